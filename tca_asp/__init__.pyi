@@ -1,0 +1,1 @@
+from .data.context import Context as Context

@@ -1,0 +1,127 @@
+"""Sets as bits: rows of 64-bit words in bulk, Python integers one at a time.
+
+Item `i` is bit `i % 64` of word `i // 64`. A row always has at least one word.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+Flags = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+
+# The rank of each 16-bit piece when sets that hold earlier items come first.
+_BYTE_RANKS = ~np.packbits(
+    np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little"), bitorder="big"
+)
+_RANKS = (_BYTE_RANKS.astype(np.uint16) << 8 | _BYTE_RANKS[:, None]).ravel()
+
+
+def word_count(items: int) -> int:
+    return max(1, -(-items // 64))
+
+
+def pack(flags: Flags) -> Words:
+    """One row of words per row of flags."""
+    octets = np.zeros((*flags.shape[:-1], 8 * word_count(flags.shape[-1])), np.uint8)
+    packed = np.packbits(np.ascontiguousarray(flags), axis=-1, bitorder="little")
+    octets[..., : packed.shape[-1]] = packed
+    return octets.view(np.uint64)
+
+
+def unpack(sets: Words, items: int) -> Flags:
+    octets = np.ascontiguousarray(sets).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=items, bitorder="little").view(np.bool_)
+
+
+def sizes(sets: Words) -> Ints:
+    counts: Ints = np.bitwise_count(sets).sum(axis=-1, dtype=np.int32)
+    return counts
+
+
+def singletons(positions: Ints, items: int) -> Words:
+    """The one-item set of each position."""
+    sets = np.zeros((len(positions), word_count(items)), np.uint64)
+    sets[np.arange(len(positions)), positions // 64] = 1 << (positions % 64).astype(np.uint64)
+    return sets
+
+
+def intersect(selections: Words, sets: Words, items: int) -> Words:
+    """For each selection, the intersection of the sets that it selects (of none: all items)."""
+    return _fold(np.bitwise_and, selections, sets, pack(np.ones(items, bool)))
+
+
+def unite(selections: Words, sets: Words) -> Words:
+    """For each selection, the union of the sets that it selects."""
+    return _fold(np.bitwise_or, selections, sets, np.zeros(sets.shape[1], np.uint64))
+
+
+def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -> Words:
+    result = np.tile(neutral, (len(selections), 1))
+    if len(selections) < 200:
+        for row, chosen in zip(result, unpack(selections, len(sets))):
+            operation(row, operation.reduce(sets[chosen]), out=row)
+        return result
+    # With many selections it pays to tabulate all 256 outcomes of each eight sets.
+    octets = np.ascontiguousarray(selections).view(np.uint8)
+    table = np.tile(neutral, (256, 1))
+    for first in range(0, len(sets), 8):
+        for bit, row in enumerate(sets[first : first + 8]):
+            operation(table[: 1 << bit], row, out=table[1 << bit : 2 << bit])
+        operation(result, table.take(octets[:, first // 8], axis=0), out=result)
+    return result
+
+
+def sort_order(sets: Words, items: int, rank: Ints) -> Ints:
+    """The order by `rank` (0 or more), then with the sets that hold earlier items first."""
+    pieces = np.ascontiguousarray(sets).view(np.uint16)
+    order = np.arange(len(sets), dtype=np.int32)
+    # numpy sorts 16-bit keys by radix, so a pass for each piece beats one sort of wide keys.
+    for piece in reversed(range(-(-items // 16))):
+        order = order[_RANKS[pieces[:, piece]][order].argsort(kind="stable")]
+    narrow = rank.astype(np.min_scalar_type(rank.max(initial=0)))
+    return order[narrow[order].argsort(kind="stable")]
+
+
+def distinct(sets: Words) -> Words:
+    """The rows without repeats, in no stated order."""
+    ordered = np.sort(sets, axis=0) if sets.shape[1] == 1 else sets[np.lexsort(sets.T)]
+    fresh = np.ones(len(ordered), bool)
+    fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    return ordered[fresh]
+
+
+def chunks(count: int, words: int) -> Iterator[slice]:
+    """Slices of `count` rows such that each slice, at `words` a row, takes a few megabytes."""
+    step = max(1, (1 << 19) // max(words, 8))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def to_int(words: Words) -> int:
+    return int.from_bytes(words.tobytes(), "little")
+
+
+def to_ints(flags: Flags) -> list[int]:
+    return [to_int(row) for row in pack(flags)]
+
+
+def from_ints(sets: Iterable[int], items: int) -> Words:
+    words = word_count(items)
+    octets = b"".join(bits.to_bytes(8 * words, "little") for bits in sets)
+    return np.frombuffer(octets, np.uint64).reshape(-1, words).copy()
+
+
+def mask_of(positions: Iterable[int]) -> int:
+    return sum(1 << int(position) for position in set(positions))
+
+
+def members(bits: int) -> Iterator[int]:
+    """The items of a set, in rising order."""
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest

@@ -1,0 +1,30 @@
+"""The stated limits. Each is checked before the memory that it guards is taken."""
+
+from collections.abc import Iterable
+
+from tca_asp.data.errors import TooLarge, quoted
+
+FILE_BYTES = 1 << 30
+CELLS = 250_000_000
+COLUMNS = 100_000
+NAME_LENGTH = 1_000
+XML_BYTES = 100 << 20
+WORKBOOK_BYTES = 500 << 20
+BLOCK_MEMBERSHIPS = 5_000_000
+GROUND_CELLS = 5_000_000
+PROGRAM_BYTES = 20 << 20
+LISTING = 1_000_000
+RESULT_BYTES = 2 << 30
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if max(rows, 1) * max(columns, 1) > CELLS:
+        raise TooLarge(f"{rows:,} rows by {columns:,} columns is past the limit of {CELLS:,} cells")
+    if columns > COLUMNS:
+        raise TooLarge(f"{columns:,} columns is past the limit of {COLUMNS:,}")
+
+
+def check_names(names: Iterable[str]) -> None:
+    longest = max(names, key=len, default="")
+    if len(longest) > NAME_LENGTH:
+        raise TooLarge(f"the name {quoted(longest)} is past the limit of {NAME_LENGTH:,} characters")

@@ -1,0 +1,60 @@
+"""Partitions of the rows, as a class number for each row."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tca_asp.data.bits import Ints
+
+
+def renumber(keys: Ints, span: int) -> tuple[Ints, int]:
+    """Number the different keys, which lie in `range(span)`, from 0 in rising order."""
+    if span <= 4 * len(keys) + 1024:
+        used = np.zeros(span, bool)
+        used[keys] = True
+        ranks = np.cumsum(used, dtype=np.int32)
+        return ranks[keys] - 1, int(ranks[-1]) if span else 0
+    different, numbers = np.unique(keys, return_inverse=True)
+    return numbers.astype(np.int32), len(different)
+
+
+def partition(columns: Iterable[tuple[Ints, int]], size: int) -> tuple[Ints, int]:
+    """The classes of rows that are equal on all columns, and how many there are.
+
+    Each column comes with its number of values. A row with a negative code is alone in its class.
+    """
+    keys, span = np.zeros(size, np.int64), 1
+    alone = np.zeros(size, bool)
+    for codes, values in columns:
+        if span * values >= 1 << 62:
+            numbers, span = renumber(np.maximum(keys, 0), span)
+            keys = numbers.astype(np.int64)
+        keys *= values
+        keys += codes
+        span *= max(values, 1)
+        alone |= codes < 0
+    singles = int(np.count_nonzero(alone))
+    keys[alone] = np.arange(span, span + singles)
+    return renumber(keys, span + singles)
+
+
+def first_rows(classes: Ints, count: int) -> Ints:
+    """The first row of each class."""
+    firsts = np.full(count, len(classes), np.int64)
+    np.minimum.at(firsts, classes, np.arange(len(classes)))
+    return firsts
+
+
+def by_appearance(classes: Ints, count: int) -> tuple[Ints, Ints]:
+    """The classes renumbered in the order of their first rows, and those rows."""
+    firsts = first_rows(classes, count)
+    order = firsts.argsort()
+    ranks = np.empty(count, np.int32)
+    ranks[order] = np.arange(count)
+    return ranks[classes], firsts[order]
+
+
+def groups(classes: Ints, count: int) -> list[Ints]:
+    """The rows of each class."""
+    ends = np.cumsum(np.bincount(classes, minlength=count))
+    return np.split(classes.argsort(kind="stable"), ends)[:-1]

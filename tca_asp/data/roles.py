@@ -1,0 +1,217 @@
+"""From a sheet to named objects, condition columns and decision columns."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypedDict
+
+import numpy as np
+
+from tca_asp.data import discretize, limits
+from tca_asp.data.bits import Ints
+from tca_asp.data.cells import MISSING, STAR, Column, Spelling, read_column
+from tca_asp.data.errors import TcaError, check_choice, counted, listed, quoted
+from tca_asp.data.frames import default_names
+from tca_asp.data.names import NameList, Names
+from tca_asp.data.sheet import RawColumn, Sheet, number_text
+
+READINGS = ("lost", "dont-care", "value")
+_ID_HEADER = re.compile(r"|#|id|no\.|nr\.?|index|key|name|objects?|unnamed: 0|编号|序号|名称|对象")
+_ID_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
+_DECISION_HEADERS = ("class", "decision", "target")
+
+
+class TableOptions(TypedDict, total=False):
+    """How to understand a table. Every function that takes data accepts these keywords."""
+
+    id: str | None
+    """The column that names the objects, or `none`."""
+    ignore: NameList | None
+    missing: str | None
+    """How to read `?`, empty and NA cells: `lost`, `dont-care` or `value`."""
+    na: Sequence[str] | None
+    """More spellings of a missing cell."""
+    decimal: str | None
+    """`point` or `comma`."""
+    discretize: str | None
+    cuts: discretize.Cuts | None
+    """Given cuts, by column name."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """A sheet's columns, read and sorted out. `decisions` are positions in `columns`."""
+
+    objects: tuple[str, ...]
+    columns: tuple[Column, ...]
+    raw: tuple[RawColumn, ...]
+    decisions: tuple[int, ...]
+    notes: tuple[str, ...]
+
+
+def spelling_of(sheet: Sheet, options: TableOptions) -> Spelling:
+    na = options.get("na") or ()
+    return Spelling([na] if isinstance(na, str) else na, options.get("decimal"), sheet.decimal)
+
+
+def check_options(options: TableOptions) -> None:
+    for option in options.keys() - TableOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {option!r}")
+    check_choice(options.get("missing") or "lost", "--missing", READINGS)
+    check_choice(options.get("decimal") or "point", "--decimal", ("point", "comma"))
+    discretize.check_method(options.get("discretize") or "none")
+
+
+def assign_roles(
+    sheet: Sheet, decision: NameList | None, options: TableOptions, *, guess: bool
+) -> Roles:
+    """Find the object names and the decisions. With `guess`, a decision is always chosen."""
+    check_options(options)
+    names = Names([column.name for column in sheet.columns], "column")
+    ignored = names.select(options.get("ignore") or ())
+    decisions = names.select(decision or ())
+    given_id = options.get("id")
+    id_at = None if given_id in (None, "none") else names.find(str(given_id))
+    if clash := set(decisions) & {*ignored, id_at}:
+        raise TcaError(f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored")
+    spelling = spelling_of(sheet, options)
+    if given_id is None and sheet.objects is None and sheet.columns and 0 not in decisions:
+        id_at = 0 if _names_objects(sheet, spelling, first_ignored=0 in ignored) else None
+
+    notes = []
+    objects = sheet.objects or default_names(sheet.size)
+    if id_at is not None:
+        objects = tuple(sheet.columns[id_at].texts())
+        limits.check_names(objects)
+        notes.append(f"objects named by column {names.names[id_at] or id_at + 1}")
+    columns = {
+        at: read_column(replace(raw, name=raw.name or f"c{at + 1}"), spelling)
+        for at, raw in enumerate(sheet.columns)
+        if at != id_at and at not in ignored
+    }
+    if given_id != "none":
+        aside = [
+            columns.pop(at).name
+            for at in list(columns)
+            if at not in decisions and _is_identifier(names.names[at], columns[at])
+        ]
+        notes += [f"set aside as identifiers: {listed(aside)}"] if aside else []
+    if guess and not decisions:
+        decisions = [_guess_decision(columns)]
+    if decisions:
+        notes.append("decision " + listed([columns[at].name for at in decisions]))
+    notes += _case_notes(list(columns.values()))
+    kept = list(columns)
+    return Roles(
+        objects,
+        _blank_columns_as_crosses(sheet, columns),
+        tuple(replace(sheet.columns[at], name=columns[at].name) for at in kept),
+        tuple(kept.index(at) for at in decisions),
+        tuple(notes),
+    )
+
+
+def _names_objects(sheet: Sheet, spelling: Spelling, first_ignored: bool) -> bool:
+    first = sheet.columns[0]
+    if first_ignored or first.name.casefold() in _DECISION_HEADERS:
+        return False
+    if _ID_HEADER.fullmatch(first.name.casefold()):
+        return True
+    if len(first.cells) < 0.9 * sheet.size or sheet.size < 2 or len(sheet.columns) < 2:
+        return False
+    column = read_column(first, spelling)
+    if sheet.size == 2:  # Two different words show nothing, unless a cross table follows.
+        rest = (read_column(raw, spelling) for raw in sheet.columns[1:])
+        if any(other.truth is None and (other.codes >= 0).any() for other in rest):
+            return False
+    return _nearly_all_different(first.name, column)
+
+
+def _is_identifier(header: str, column: Column) -> bool:
+    if header.casefold() in ("", "id"):
+        return True
+    if header.casefold() in _DECISION_HEADERS:
+        return False
+    return len(column.codes) >= 10 and _nearly_all_different(header, column)
+
+
+def _nearly_all_different(header: str, column: Column) -> bool:
+    if column.truth is not None:
+        return False
+    if column.levels is None:
+        return len(column.values) >= 0.9 * len(column.codes)
+    named = _ID_ENDING.fullmatch(header) or _ID_HEADER.fullmatch(header.casefold())
+    return bool(named) and len(set(column.levels.tolist())) >= 0.9 * len(column.codes)
+
+
+def _guess_decision(columns: dict[int, Column]) -> int:
+    if not columns:
+        raise TcaError("the table has no column that could be the decision")
+    named = [
+        at for header in _DECISION_HEADERS for at in columns if columns[at].name.casefold() == header
+    ]
+    # A column with nothing in it decides nothing, as when a spreadsheet has an unused last one.
+    filled = [at for at, column in columns.items() if (column.codes >= 0).any()]
+    at = named[0] if named else (filled or list(columns))[-1]
+    if discretize.is_measurement(columns[at]):
+        raise TcaError(
+            f"column {quoted(columns[at].name)} would be the decision, but it is numeric with "
+            "many values; name the decision with --decision"
+        )
+    return at
+
+
+def _blank_columns_as_crosses(sheet: Sheet, columns: dict[int, Column]) -> tuple[Column, ...]:
+    """In a cross table, a column with no cross at all is one that every object lacks."""
+    empty = {at for at, column in columns.items() if not column.values and column.levels is None}
+    filled = [column for at, column in columns.items() if at not in empty]
+    if not filled or any(column.crosses for column in filled):
+        for at in empty:
+            raw, codes = sheet.columns[at], columns[at].codes
+            blank = np.array([not str(cell).strip() for cell in raw.cells.tolist()], bool)
+            codes = np.where(blank[raw.codes], np.int8(1), codes)
+            columns[at] = Column(columns[at].name, ("yes", "no"), codes, (True, False), True)
+    return tuple(columns.values())
+
+
+def _case_notes(columns: list[Column]) -> list[str]:
+    mixed = [
+        column.name
+        for column in columns
+        if len({value.casefold() for value in column.values}) < len(column.values)
+    ]
+    return [f"values that differ only in case are kept apart in {listed(mixed)}"] if mixed else []
+
+
+def categorise(
+    roles: Roles, options: TableOptions, labels: Ints | None, positions: Sequence[int]
+) -> tuple[list[Column], list[str]]:
+    """The columns at `positions` with their numbers as intervals or categories, and a note."""
+    names = Names([column.name for column in roles.columns], "column")
+    given = {names.find(name): ends for name, ends in (options.get("cuts") or {}).items()}
+    default = discretize.UNSUPERVISED_DEFAULT if labels is None else discretize.SUPERVISED_DEFAULT
+    method = options.get("discretize") or default
+    columns, shown = [], []
+    for at in positions:
+        column = roles.columns[at]
+        if at in given:
+            if column.levels is None or not np.isfinite(given[at]).all():
+                raise TcaError(f"--cuts for {quoted(column.name)} needs numbers on both sides")
+            column = discretize.cut(column, sorted(set(given[at])))
+        elif method != "none" and not roles.raw[at].nominal and discretize.is_measurement(column):
+            column = discretize.cut(column, discretize.find_cuts(column, method, labels))
+        if column.cuts is not None:
+            ends = " ".join(map(number_text, column.cuts))
+            how = " (given)" if at in given else ""
+            shown.append(f"{column.name} at {ends}{how}" if ends else f"{column.name} nowhere")
+        columns.append(column.as_categories())
+    return columns, [f"numbers cut by {method}: {listed(shown, 20)}"] if shown else []
+
+
+def missing_note(columns: Sequence[Column], missing_as: str, star_as: str) -> list[str]:
+    """Says how many cells are missing or `*`, and how they were read."""
+    notes = []
+    for code, noun, reading in [(MISSING, "missing cell", missing_as), (STAR, "* cell", star_as)]:
+        if cells := sum(int(np.count_nonzero(column.codes == code)) for column in columns):
+            notes.append(f"{counted(cells, noun)} read as {reading}")
+    return notes

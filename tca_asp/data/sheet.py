@@ -1,0 +1,119 @@
+"""A table as it was saved, before any cell is given a meaning."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tca_asp.data import limits
+from tca_asp.data.bits import Flags, Ints
+from tca_asp.data.names import handles, tidy
+
+TEXT = np.dtypes.StringDType()
+FEW_TEXTS = 4096
+"""Past this many different texts a column is stored cell by cell, since sharing saves nothing."""
+
+
+@dataclass(frozen=True)
+class RawColumn:
+    """Row `r` holds `cells[codes[r]]`. The cells are text, or floats with NaN for missing."""
+
+    name: str
+    cells: NDArray[Any]
+    codes: Ints
+    nominal: bool = False
+    """The source declares categories: `NA` is one of them, and numbers are not discretised."""
+
+    def take(self, rows: Ints | Flags) -> "RawColumn":
+        used, codes = compact(self.codes[rows], len(self.cells))
+        return replace(self, cells=self.cells[used], codes=codes)
+
+    def texts(self) -> list[str]:
+        """Each row's cell as text."""
+        if self.cells.dtype == TEXT:
+            cells = list(map(tidy, self.cells.tolist()))
+        else:
+            cells = list(map(number_text, self.cells.tolist()))
+        return [cells[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Named columns of equal length. `objects` names the rows if the source does."""
+
+    columns: tuple[RawColumn, ...]
+    size: int
+    objects: tuple[str, ...] | None = None
+    origin: str = ""
+    """How the file was read, for the note."""
+    decimal: str | None = None
+    """`comma` where the source suggests that `1,234` is a fraction."""
+
+    def __post_init__(self) -> None:
+        names = [tidy(column.name) for column in self.columns]
+        limits.check_names(names)
+        renamed = (
+            replace(column, name=handle if name else "")
+            for column, name, handle in zip(self.columns, names, handles(names))
+        )
+        object.__setattr__(self, "columns", tuple(renamed))
+
+    @classmethod
+    def from_rows(cls, names: Sequence[str], rows: Iterable[Sequence[str]]) -> "Sheet":
+        """Gather rows, each as long as `names`, a few thousand cells at a time."""
+        limits.check_cells(1, len(names))
+        builders = [ColumnBuilder() for _ in names]
+        source, size = iter(rows), 0
+        while chunk := list(islice(source, 512)):
+            size += len(chunk)
+            limits.check_cells(size, len(names))
+            for builder, cells in zip(builders, zip(*chunk)):
+                builder.add(cells)
+        columns = [builders.pop().column(name) for name in reversed(names)]
+        return cls(tuple(reversed(columns)), size)
+
+    def take(self, rows: Ints) -> "Sheet":
+        objects = self.objects and tuple(self.objects[row] for row in rows.tolist())
+        columns = tuple(column.take(rows) for column in self.columns)
+        return replace(self, columns=columns, size=len(rows), objects=objects)
+
+
+class ColumnBuilder:
+    """Collects the cells of one column, storing each different text once while there are few."""
+
+    def __init__(self) -> None:
+        self._shared: dict[str, int] = defaultdict(count().__next__)
+        self._codes: list[Ints] = [np.zeros(0, np.int32)]
+        self._unshared: list[NDArray[Any]] = []
+
+    def add(self, cells: Sequence[str]) -> None:
+        if len(self._shared) > FEW_TEXTS:
+            self._unshared.append(np.array(cells, TEXT))
+        else:
+            codes = map(self._shared.__getitem__, cells)
+            self._codes.append(np.fromiter(codes, np.int32, len(cells)))
+
+    def column(self, name: str) -> RawColumn:
+        cells = np.concatenate([np.array(list(self._shared), TEXT), *self._unshared])
+        codes = np.concatenate([*self._codes, np.arange(len(self._shared), len(cells))])
+        return RawColumn(name, cells, narrowed(codes, len(cells)))
+
+
+def narrowed(codes: Ints, values: int) -> Ints:
+    """The codes in the smallest signed type that holds one value more."""
+    return codes.astype(np.min_scalar_type(-values - 2))
+
+
+def compact(codes: Ints, values: int) -> tuple[Ints, Ints]:
+    """The codes that occur, and all codes renumbered to count only those."""
+    used = np.bincount(codes, minlength=values) > 0
+    return np.flatnonzero(used), narrowed(np.cumsum(used) - 1, values)[codes]
+
+
+def number_text(number: float) -> str:
+    """One spelling for each number: `2` for 2.0, and `?` for NaN."""
+    return "?" if number != number else repr(number + 0.0).removesuffix(".0")

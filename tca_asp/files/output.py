@@ -1,0 +1,49 @@
+"""Output files that appear whole or not at all."""
+
+import io
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from tca_asp.data.errors import TcaError
+from tca_asp.files.source import PathName
+
+
+@contextmanager
+def binary_file(path: PathName) -> Iterator[BinaryIO]:
+    """Write to a temporary file that takes the place of `path` only if all goes well."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
+            with target.open("wb") as file:
+                yield file
+            return
+        target = target.resolve()
+        temporary = target.with_name(f".tca-{os.urandom(8).hex()}.part")
+        try:
+            with temporary.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, temporary)
+                yield file
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise TcaError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def text_file(path: PathName) -> Iterator[TextIO]:
+    with binary_file(path) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
+        yield text
+
+
+def refuse_overwrite(output: PathName, *inputs: PathName) -> None:
+    target = Path(output)
+    if target.is_file() and any(Path(path).exists() and target.samefile(path) for path in inputs):
+        raise TcaError(f"{output}: the output would replace the input; choose another name")

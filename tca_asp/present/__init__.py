@@ -1,0 +1,1 @@
+"""The presentation layer: text, JSON, CSV, LaTeX, diagrams and the report."""

@@ -1,0 +1,1 @@
+"""The search layer: the solvers and the compiled loops, on plain arrays and text."""

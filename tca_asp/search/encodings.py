@@ -1,0 +1,28 @@
+"""The stock encodings, and whether they have been edited."""
+
+import hashlib
+from pathlib import Path
+
+from tca_asp.data.bundled import bundled_folder
+
+STOCK_DIGESTS = {
+    "oe": "c4b837673d569686",
+    "ae": "37f998f8192983a6",
+    "classical": "b660eddbafba3947",
+    "merged": "58eedf8aacaeca76",
+    "central": "636347110be2e7c8",
+}
+"""The start of each stock file's SHA-256. Only a file that matches may give way to the lister."""
+
+
+def encoding_path(kind: str) -> Path:
+    return bundled_folder("encodings") / f"{kind}.lp"
+
+
+def digest(kind: str) -> str:
+    text = encoding_path(kind).read_bytes().replace(b"\r\n", b"\n")
+    return hashlib.sha256(text).hexdigest()[:16]
+
+
+def is_unedited(kind: str) -> bool:
+    return digest(kind) == STOCK_DIGESTS[kind]

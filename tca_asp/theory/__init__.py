@@ -1,0 +1,1 @@
+"""The theory layer: concepts, implications, rules, approximations, reducts and trends."""

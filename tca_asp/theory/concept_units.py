@@ -1,0 +1,60 @@
+"""Concepts through the closed-set lister, in independent units of work."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tca_asp.data.bits import Ints, Words, sizes
+from tca_asp.data.watch import Watch
+from tca_asp.search.closed_sets import ClosedSets, Unit
+from tca_asp.search.threads import merged
+from tca_asp.theory.kinds import LATTICE_KINDS, Packing, are_central, merged_intents
+from tca_asp.theory.results import Batch
+
+
+class ConceptLister:
+    """The concepts with some support whose intents hold the `required` items. It can be pickled."""
+
+    def __init__(self, packing: Packing, required: list[int], min_support: int) -> None:
+        self.packing = packing
+        self._base = Packing(packing.context, "ae", "intent") if packing.kind == "merged" else packing
+        matrix = self._base.matrix
+        holders = np.flatnonzero(matrix[:, required].all(axis=1))
+        matrix = matrix[holders] if required else matrix
+        if packing.side == "extent":
+            self._positions, self._sets = holders, ClosedSets(matrix.T)
+        else:
+            min_support = max(min_support, packing.kind == "central")
+            self._positions, self._sets = np.arange(matrix.shape[1]), ClosedSets(matrix, min_support)
+
+    def units(self) -> list[Unit]:
+        return self._sets.units()
+
+    def batches(self, jobs: int, watch: Watch, *, counting: bool = False) -> Iterator[Batch]:
+        """All concepts, on `jobs` threads."""
+        if jobs == 1:
+            return self.unit_batches(Unit(), watch, counting=counting)
+        return merged(lambda unit: self.unit_batches(unit, watch, counting=counting), self.units(), jobs)
+
+    def unit_batches(self, unit: Unit, watch: Watch, *, counting: bool = False) -> Iterator[Batch]:
+        """Keys and supports. When `counting`, only the length of a batch has meaning."""
+        for sets, supports in self._sets.batches(unit, watch):
+            if counting and self.packing.kind in LATTICE_KINDS:
+                yield sets, supports
+                continue
+            keys = self._sets.relabelled(sets, self._positions, self._base.items)
+            own = sizes(keys) if self.packing.side == "extent" else supports.astype(np.int32)
+            for part in self._base.chunks(len(keys)) if self._base is not self.packing else [slice(None)]:
+                yield self._refined(keys[part], own[part])
+
+    def count(self, unit: Unit, watch: Watch) -> int:
+        return sum(len(keys) for keys, _ in self.unit_batches(unit, watch, counting=True))
+
+    def _refined(self, keys: Words, supports: Ints) -> Batch:
+        if self.packing.kind == "central":
+            central = are_central(self.packing, keys)[1]
+            return keys[central], supports[central]
+        if self.packing.kind == "merged":
+            keys, origins = merged_intents(self._base, keys)
+            return keys, supports[origins]
+        return keys, supports

@@ -1,0 +1,141 @@
+"""What all results share: notes, whether they are complete, and the bounds on a listing."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tca_asp.data.display import Displayed
+from tca_asp.data.errors import TimeLimit, TooLarge, check_natural
+
+T = TypeVar("T")
+Batch = tuple[NDArray[Any], ...]
+"""Arrays with one row for each result."""
+
+ENGINES = ("auto", "solver", "kernel")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result(Displayed):
+    notes: tuple[str, ...] = ()
+    """How the data was understood, then anything else that the reader should know."""
+    stopped: str | None = None
+    """Why the result is partial: `limit` or `timeout`."""
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+
+class Items(Result, Sequence[T]):
+    """A result that is a sequence. Subclasses give its length and `_items`."""
+
+    def _items(self, part: slice) -> Iterable[T]:
+        raise NotImplementedError
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            return list(self._items(index))
+        at = range(len(self))[index]
+        return next(iter(self._items(slice(at, at + 1))))
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items(slice(None)))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self):,}{'' if self.complete else ', incomplete'}>"
+
+
+@dataclass
+class Listing:
+    """The course of one search: its bounds, and how it ended."""
+
+    what: str
+    ways_out: str
+    limit: int | None = None
+    cap: int | None = None
+    """Without a limit, more results than this are refused."""
+    engine: str = "solver"
+    stopped: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        check_natural(limit=self.limit, cap=self.cap)
+        if self.limit is not None:
+            self.cap = None
+
+    def bounded(self, batches: Iterable[Batch], *, peek: bool = True) -> Iterator[Batch]:
+        """The batches up to the limit or the deadline.
+
+        Without `peek`, reaching the limit ends the search before it can show that nothing is left.
+        """
+        count = 0
+        try:
+            for batch in batches:
+                size = len(batch[0])
+                if self.cap is not None and count + size > self.cap:
+                    raise self.too_many(self.cap)
+                if self.limit and count + size + (not peek) > self.limit:
+                    self.stopped = "limit"
+                    yield tuple(array[: self.limit - count] for array in batch)
+                    return
+                count += size
+                yield batch
+        except TimeLimit:
+            self.stopped = "timeout"
+
+    def too_many(self, most: int) -> TooLarge:
+        return TooLarge(f"there are more than {most:,} {self.what}; use {self.ways_out}")
+
+    def count(self, batches: Iterable[Batch]) -> int:
+        total = sum(len(batch[0]) for batch in batches)
+        if self.stopped == "timeout":
+            raise TimeLimit(f"stopped by the time limit after {total:,} {self.what}", total)
+        return total
+
+
+class Stream(Generic[T]):
+    """Results as they are found, in no stated order. `complete` is known once it is used up."""
+
+    def __init__(self, items: Iterator[T], listing: Listing, summary: Callable[[], Result]) -> None:
+        self._items, self._listing = items, listing
+        self._exhausted = False
+        self.summary = summary
+        """Gives the result without its items, as far as it is known."""
+
+    def __iter__(self) -> Iterator[T]:
+        return self
+
+    def __next__(self) -> T:
+        try:
+            return next(self._items)
+        except StopIteration:
+            self._exhausted = True
+            raise
+
+    @property
+    def complete(self) -> bool:
+        return self._exhausted and self._listing.stopped is None
+
+    @property
+    def engine(self) -> str:
+        return self._listing.engine
+
+
+class Collector:
+    """Gathers rows in a buffer that grows in place, so that joining them needs no second copy."""
+
+    def __init__(self, dtype: type, *shape: int) -> None:
+        self._dtype, self._shape, self._buffer = dtype, shape, bytearray()
+
+    def add(self, rows: NDArray[Any]) -> None:
+        self._buffer += np.ascontiguousarray(rows, self._dtype).reshape(-1).view(np.uint8).data
+
+    def array(self) -> NDArray[Any]:
+        return np.frombuffer(self._buffer, self._dtype).reshape(-1, *self._shape)

@@ -117,12 +117,13 @@ class Context(Displayed):
         unknown: Flags | None = None,
         decisions: Flags | None = None,
         note: str | None = None,
+        origin: str = "",
     ) -> "Context":
         """A context with exactly these cells. It takes over the arrays."""
         context = cls.__new__(cls)
         context._fill(objects, attributes, has, unknown)
         context.decisions = np.zeros(len(attributes), bool) if decisions is None else decisions
-        context.note = note or context.note
+        context.note = note or "; ".join(filter(None, [origin, context.note]))
         return context
 
     @classmethod

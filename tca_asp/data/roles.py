@@ -18,7 +18,7 @@ from tca_asp.data.sheet import RawColumn, Sheet, number_text
 READINGS = ("lost", "dont-care", "value")
 _ID_HEADER = re.compile(r"|#|id|no\.|nr\.?|index|key|name|objects?|unnamed: 0|编号|序号|名称|对象")
 _ID_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
-_DECISION_HEADERS = ("class", "decision", "target")
+DECISION_HEADERS = ("class", "decision", "target")
 
 
 class TableOptions(TypedDict, total=False):
@@ -46,6 +46,7 @@ class Roles:
     columns: tuple[Column, ...]
     raw: tuple[RawColumn, ...]
     decisions: tuple[int, ...]
+    set_aside: tuple[str, ...]
     notes: tuple[str, ...]
 
 
@@ -70,32 +71,19 @@ def assign_roles(
     names = Names([column.name for column in sheet.columns], "column")
     ignored = names.select(options.get("ignore") or ())
     decisions = names.select(decision or ())
-    given_id = options.get("id")
-    id_at = None if given_id in (None, "none") else names.find(str(given_id))
+    objects, id_at = name_objects(sheet, options, keep=[*decisions, *ignored])
     if clash := set(decisions) & {*ignored, id_at}:
         raise TcaError(f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored")
+    notes = [] if id_at is None else [f"objects named by column {names.names[id_at] or id_at + 1}"]
     spelling = spelling_of(sheet, options)
-    if given_id is None and sheet.objects is None and sheet.columns and 0 not in decisions:
-        id_at = 0 if _names_objects(sheet, spelling, first_ignored=0 in ignored) else None
-
-    notes = []
-    objects = sheet.objects or default_names(sheet.size)
-    if id_at is not None:
-        objects = tuple(sheet.columns[id_at].texts())
-        limits.check_names(objects)
-        notes.append(f"objects named by column {names.names[id_at] or id_at + 1}")
     columns = {
         at: read_column(replace(raw, name=raw.name or f"c{at + 1}"), spelling)
         for at, raw in enumerate(sheet.columns)
         if at != id_at and at not in ignored
     }
-    if given_id != "none":
-        aside = [
-            columns.pop(at).name
-            for at in list(columns)
-            if at not in decisions and _is_identifier(names.names[at], columns[at])
-        ]
-        notes += [f"set aside as identifiers: {listed(aside)}"] if aside else []
+    guessed = [at for at in columns if at not in decisions and options.get("id") != "none"]
+    aside = [columns.pop(at).name for at in guessed if _is_identifier(names.names[at], columns[at])]
+    notes += [f"set aside as identifiers: {listed(aside)}"] if aside else []
     if guess and not decisions:
         decisions = [_guess_decision(columns)]
     if decisions:
@@ -107,13 +95,30 @@ def assign_roles(
         _blank_columns_as_crosses(sheet, columns),
         tuple(replace(sheet.columns[at], name=columns[at].name) for at in kept),
         tuple(kept.index(at) for at in decisions),
+        tuple(aside),
         tuple(notes),
     )
 
 
-def _names_objects(sheet: Sheet, spelling: Spelling, first_ignored: bool) -> bool:
+def name_objects(
+    sheet: Sheet, options: TableOptions, keep: Sequence[int]
+) -> tuple[tuple[str, ...], int | None]:
+    """The objects' names and the column that gave them, which is not guessed among `keep`."""
+    given, at = options.get("id"), None
+    if given is not None and given != "none":
+        at = Names([column.name for column in sheet.columns], "column").find(str(given))
+    elif given is None and sheet.objects is None and sheet.columns and 0 not in keep:
+        at = 0 if _names_objects(sheet, spelling_of(sheet, options)) else None
+    if at is None:
+        return sheet.objects or default_names(sheet.size), None
+    objects = tuple(sheet.columns[at].texts())
+    limits.check_names(objects)
+    return objects, at
+
+
+def _names_objects(sheet: Sheet, spelling: Spelling) -> bool:
     first = sheet.columns[0]
-    if first_ignored or first.name.casefold() in _DECISION_HEADERS:
+    if first.name.casefold() in DECISION_HEADERS:
         return False
     if _ID_HEADER.fullmatch(first.name.casefold()):
         return True
@@ -130,7 +135,7 @@ def _names_objects(sheet: Sheet, spelling: Spelling, first_ignored: bool) -> boo
 def _is_identifier(header: str, column: Column) -> bool:
     if header.casefold() in ("", "id"):
         return True
-    if header.casefold() in _DECISION_HEADERS:
+    if header.casefold() in DECISION_HEADERS:
         return False
     return len(column.codes) >= 10 and _nearly_all_different(header, column)
 
@@ -148,7 +153,7 @@ def _guess_decision(columns: dict[int, Column]) -> int:
     if not columns:
         raise TcaError("the table has no column that could be the decision")
     named = [
-        at for header in _DECISION_HEADERS for at in columns if columns[at].name.casefold() == header
+        at for header in DECISION_HEADERS for at in columns if columns[at].name.casefold() == header
     ]
     # A column with nothing in it decides nothing, as when a spreadsheet has an unused last one.
     filled = [at for at, column in columns.items() if (column.codes >= 0).any()]

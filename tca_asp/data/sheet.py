@@ -1,7 +1,7 @@
 """A table as it was saved, before any cell is given a meaning."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.names import handles, tidy
+from tca_asp.data.names import NameList, Names, handles, tidy
 
 TEXT = np.dtypes.StringDType()
 FEW_TEXTS = 4096
@@ -75,6 +75,27 @@ class Sheet:
                 builder.add(cells)
         columns = [builders.pop().column(name) for name in reversed(names)]
         return cls(tuple(reversed(columns)), size)
+
+    def with_names_column(self) -> "Sheet":
+        """The sheet with its objects' names, if it has them apart, as a first column."""
+        if self.objects is None:
+            return self
+        names = RawColumn("", np.array(self.objects, TEXT), np.arange(self.size), nominal=True)
+        return replace(self, columns=(names, *self.columns), objects=None)
+
+    def rows(self) -> Iterator[Sequence[str]]:
+        """The header, and then every row."""
+        columns = self.with_names_column().columns
+        yield [column.name for column in columns]
+        yield from zip(*(column.texts() for column in columns))
+
+    def selected(self, names_column: str | None, ignore: NameList | None) -> "Sheet":
+        """The sheet without some columns, and with the one that names the objects first."""
+        names = Names([column.name for column in self.columns], "column")
+        first = [] if names_column in (None, "none") else [names.find(str(names_column))]
+        dropped = {*first, *names.select(ignore or ())}
+        order = first + [at for at in range(len(self.columns)) if at not in dropped]
+        return replace(self, columns=tuple(self.columns[at] for at in order))
 
     def take(self, rows: Ints) -> "Sheet":
         objects = self.objects and tuple(self.objects[row] for row in rows.tolist())

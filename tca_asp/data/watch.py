@@ -1,5 +1,6 @@
 """Deadlines, cancellation and progress for long work."""
 
+import atexit
 import logging
 import math
 import threading
@@ -61,6 +62,6 @@ class Watch:
         except BaseException:
             stop()
             # A native call that is still running when the interpreter exits can abort it.
-            wait([outcome], 0.5)
+            atexit.register(wait, [outcome], 30)
             raise
         return outcome.result()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TextIO
 
 import numpy as np
 
@@ -32,9 +33,8 @@ def read(source: Source) -> Context:
     names = [tidy(text) for _, text in body[: objects + attributes]]
     rows = [(f"line {number}", text) for number, text in body[objects + attributes :]]
     has, unknown = read_cells(rows or [("", "")] * objects, attributes)
-    context = Context.from_flags(names[:objects], names[objects:], has, unknown)
-    context.note = f"{source.origin('Burmeister')}; {context.note}"
-    return context
+    origin = source.origin("Burmeister")
+    return Context.from_flags(names[:objects], names[objects:], has, unknown, origin=origin)
 
 
 def _body(lines: list[tuple[int, str]], objects: int, attributes: int) -> list[tuple[int, str]]:
@@ -68,3 +68,11 @@ def read_cells(rows: Sequence[tuple[str, str]], attributes: int) -> tuple[Flags,
 def cell_rows(context: Context) -> list[str]:
     marks = np.frombuffer(b".X?", np.uint8)[context.has + 2 * context.unknown.view(np.uint8)]
     return [row.tobytes().decode() for row in marks]
+
+
+def write(context: Context, file: TextIO) -> None:
+    names = [*context.objects, *context.attributes]
+    for name in filter(re.compile(r"[\r\n]").search, names):
+        raise TcaError(f"a .cxt file cannot hold the line break in {quoted(name)}")
+    lines = ["B", "", *map(str, context.shape), "", *names, *cell_rows(context)]
+    file.writelines(line + "\n" for line in lines)

@@ -58,12 +58,19 @@ def read_context(
     """
     content, rest = read_file(path, options)
     with naming(path):
-        if isinstance(content, Sheet):
-            return Context(content, decision=decision, scale=scale, **rest)
-        check_options(rest)
-        if scale == "values" or rest.get("missing") == "value" or rest.get("id") not in (None, "none"):
-            return Context(_sheet_of(content), decision=decision, scale=scale, **rest)
-        return _marked(content, decision, rest.get("ignore"))
+        return context_from(content, decision, scale, rest)
+
+
+def context_from(
+    content: Sheet | Context, decision: NameList | None, scale: str | None, options: TableOptions
+) -> Context:
+    if isinstance(content, Context):
+        check_options(options)
+        rescaled = scale or options.get("missing") == "value" or options.get("id") not in (None, "none")
+        if not rescaled:
+            return _marked(content, decision, options.get("ignore"))
+        content = _sheet_of(content)
+    return Context(content, decision=decision, scale=scale, **options)
 
 
 def read_table(

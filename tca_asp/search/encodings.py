@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from tca_asp.data.bundled import bundled_folder
+from tca_asp.data.errors import check_choice
 
 STOCK_DIGESTS = {
     "oe": "c4b837673d569686",
@@ -17,6 +18,12 @@ STOCK_DIGESTS = {
 
 def encoding_path(kind: str) -> Path:
     return bundled_folder("encodings") / f"{kind}.lp"
+
+
+def stock_encoding(kind: str) -> str:
+    """The text of the encoding that a kind of concept runs by default."""
+    check_choice(kind := kind.removesuffix(".lp"), "the encoding", STOCK_DIGESTS)
+    return encoding_path(kind).read_text("utf-8")
 
 
 def digest(kind: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pysat.solvers import Glucose4
 
-from tca_asp.data.bits import mask_of, members
+from tca_asp.data.bits import members
 from tca_asp.data.watch import Watch
 
 _SLICE = 2_000
@@ -43,6 +43,10 @@ class Formula:
     def add(self, some_of: int, not_all_of: int = 0) -> None:
         """Require that a model holds one of `some_of`, or misses one of `not_all_of`."""
         self._add(_literals(some_of, 1) + _literals(not_all_of, -1))
+
+    def model(self, true: int = 0, false: int = 0) -> int | None:
+        """Any model with these variables true and those false."""
+        return self._model(_literals(true, 1) + _literals(false, -1))
 
     def minimal_model(
         self, within: int, require: int = 0, most: int | None = None, slices: int | None = None
@@ -103,7 +107,7 @@ class Formula:
         """Drop what can go, trying `last` last. The solver decides, as clauses may be negative."""
         for variable in [*members(model & ~last), *members(model & last)]:
             if model >> variable & 1:
-                smaller = self._model(_literals(self._everything ^ model | 1 << variable, -1))
+                smaller = self.model(false=self._everything ^ model | 1 << variable)
                 model = model if smaller is None else smaller
         return model
 
@@ -118,7 +122,7 @@ class Formula:
         raise Undecided
 
     def _true_in(self, literals: list[int]) -> int:
-        return mask_of(literal - 1 for literal in literals if 0 < literal <= self._count)
+        return sum(1 << literal - 1 for literal in literals if 0 < literal <= self._count)
 
 
 def _literals(variables: int, sign: int) -> list[int]:

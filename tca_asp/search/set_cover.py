@@ -5,12 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, distinct, pack, sizes, to_int, unpack
+from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, sizes, to_ints, unpack
 from tca_asp.data.watch import Watch
+from tca_asp.search.local_cover import good_cover
 
-_MOST_ENTRIES = 400_000
+_MOST_ENTRIES = 150_000
 """The largest reduced problem that goes to HiGHS."""
-_NODES = 500
+_OPTIONS = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    "mip_max_nodes": 3_000,
+    # The start is nearly always optimal, so plain branching proves it six times faster than
+    # the defaults, which spend their time on heuristics, cuts and strong branching.
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_pscost_minreliable": 0,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_pool_soft_limit": 20,
+}
 
 
 class Cover(NamedTuple):
@@ -21,27 +37,7 @@ class Cover(NamedTuple):
     """No cover from these sets is smaller, or as small and lighter."""
 
 
-def greedy_cover(sets: Words, weights: Ints) -> list[int]:
-    """Take what covers the most that is new, then drop what the others cover anyway."""
-    uncovered = np.bitwise_or.reduce(sets)
-    gains, chosen = sizes(sets) - weights / (weights.max(initial=0) + 1), []
-    while uncovered.any():
-        best = int(gains.argmax())
-        chosen.append(best)
-        fresh = sets[best] & uncovered
-        uncovered ^= fresh
-        touched = np.flatnonzero(fresh)
-        gains -= sizes(sets[:, touched] & fresh[touched])
-    cells = unpack(sets[chosen], 64 * sets.shape[1])
-    times = cells.sum(axis=0)
-    for at in reversed(range(len(chosen))):
-        if (times[cells[at]] > 1).all():
-            times -= cells[at]
-            del chosen[at]
-    return chosen
-
-
-def least_cover(sets: Words, weights: Ints, watch: Watch) -> Cover:
+def least_cover(sets: Words, weights: Ints, watch: Watch, *, prove: bool, effort: float) -> Cover:
     """Cover all that the sets cover. The work is bounded by counts, so a run repeats exactly."""
     forced: list[int] = []
     kept = np.arange(len(sets))
@@ -55,22 +51,21 @@ def least_cover(sets: Words, weights: Ints, watch: Watch) -> Cover:
         cells = cells[:, cells.any(axis=0) & ~cells[needed].any(axis=0)]
         if not cells.size:
             return Cover(forced, len(forced), True)
-        sets = pack(unpack(distinct(pack(cells.T)), len(cells)).T)
-        if sets.shape == shape:
+        cells = unpack(distinct(pack(cells.T)), len(cells)).T
+        if (sets := pack(cells)).shape == shape:
             break
-    start = greedy_cover(sets, weights[kept])
-    cover = Cover(start, 1, False)
-    if sizes(sets).sum() <= _MOST_ENTRIES:
-        cover = _solved(sets, weights[kept], start, watch)
+    provable = prove and cells.sum() <= _MOST_ENTRIES
+    start = good_cover(cells, weights[kept], watch, effort / (20 if provable else 1))
+    cover = _solved(cells, weights[kept], start, watch) if provable else Cover(start, 1, False)
     return Cover(forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal)
 
 
 def _undominated(sets: Words, weights: Ints) -> Ints:
-    """The sets that are not empty and lie inside no other that is at most as heavy."""
+    """The sets that are not empty and lie inside no other that is at most as heavy, best first."""
     order = np.lexsort([-sizes(sets), weights])
     order = order[sets[order].any(axis=1)]
     cells = unpack(sets[order], 64 * sets.shape[1])
-    holders = [to_int(row) for row in pack(cells.T)]
+    holders = to_ints(cells.T)
     kept = []
     for at, row in enumerate(cells):
         around = (1 << at) - 1
@@ -81,33 +76,33 @@ def _undominated(sets: Words, weights: Ints) -> Ints:
     return order[kept]
 
 
-def _solved(sets: Words, weights: Ints, start: list[int], watch: Watch) -> Cover:
+def _solved(cells: Flags, weights: Ints, start: list[int], watch: Watch) -> Cover:
+    """First the number of sets, whose bound HiGHS can round up, and then their weight."""
     import highspy
 
-    cells = unpack(sets, 64 * sets.shape[1])
-    cells = cells[:, cells.any(axis=0)]
     count, elements = cells.shape
-    # One set more outweighs any saving in weight, so one objective orders covers by both.
-    lightest = int(weights.min())
-    price = (int(weights.max()) - lightest) * len(start) + 1
-    costs = (price + weights - lightest).astype(float)
     solver = highspy.Highs()
-    options = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_max_nodes": _NODES}
-    for option, value in options.items():
+    for option, value in _OPTIONS.items():
         solver.setOptionValue(option, value)
-    everything = np.arange(count, dtype=np.int32)
-    solver.addVars(count, np.zeros(count), np.ones(count))
-    solver.changeColsCost(count, everything, costs)
+    solver.HandleUserInterrupt = True
+    everything, ones = np.arange(count, dtype=np.int32), np.ones(count)
+    solver.addVars(count, np.zeros(count), ones)
     solver.changeColsIntegrality(count, everything, np.ones(count, np.uint8))
     rows, columns = np.nonzero(cells.T)
+    bounds = np.ones(elements), np.full(elements, np.inf)
     starts = np.searchsorted(rows, np.arange(elements))
-    ones = np.ones(len(rows))
-    solver.addRows(elements, ones[:elements], np.full(elements, np.inf), len(rows), starts, columns, ones)
-    solver.setSolution(count, everything, np.isin(everything, start).astype(float))
-    solver.HandleUserInterrupt = True
-    watch.run(solver.run, "choosing the fewest rules", solver.cancelSolve)
-    chosen = np.flatnonzero(np.array(solver.getSolution().col_value) > 0.5).tolist()
-    if solver.getModelStatus() == highspy.HighsModelStatus.kOptimal:
-        return Cover(chosen, len(chosen), True)
-    bound = max(solver.getInfo().mip_dual_bound, 0) / costs.max()
-    return Cover(chosen or start, max(1, math.ceil(bound - 1e-6)), False)
+    solver.addRows(elements, *bounds, len(rows), starts, columns, np.ones(len(rows)))
+
+    def minimise(costs: Ints, known: list[int]) -> tuple[list[int], bool]:
+        solver.changeColsCost(count, everything, costs.astype(float))
+        solver.setSolution(count, everything, np.isin(everything, known).astype(float))
+        watch.run(solver.run, "choosing the fewest rules", solver.cancelSolve)
+        chosen = np.flatnonzero(np.array(solver.getSolution().col_value) > 0.5).tolist()
+        return chosen or known, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
+
+    fewest, proven = minimise(np.ones(count, int), start)
+    if not proven:
+        return Cover(fewest, math.ceil(max(solver.getInfo().mip_dual_bound, 1) - 1e-6), False)
+    solver.addRow(len(fewest), len(fewest), count, everything, ones)
+    lightest, proven = minimise(weights, fewest)
+    return Cover(lightest, len(fewest), proven)

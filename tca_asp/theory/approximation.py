@@ -37,6 +37,12 @@ def exact_beta(beta: Number) -> Fraction:
     return value
 
 
+def exact_confidence(confidence: Number | None) -> Fraction:
+    if not 0 < (value := exact(1 if confidence is None else confidence, "--min-confidence")) <= 1:
+        raise TcaError(f"--min-confidence must be above 0 and at most 1, not {confidence}")
+    return value
+
+
 @dataclass(frozen=True)
 class Distribution:
     """One approximation of every class. Its value for a row is the classes that hold the row."""

@@ -19,7 +19,7 @@ from tca_asp.search.facts import Facts
 from tca_asp.theory.concept_search import ConceptSearch
 from tca_asp.theory.concept_units import ConceptLister
 from tca_asp.theory.kinds import Concept, Packing, scaled_for
-from tca_asp.theory.queries import Query
+from tca_asp.theory.queries import Query, kind_of
 from tca_asp.theory.results import Batch, Collector, Items, Stream
 
 T = TypeVar("T")
@@ -97,7 +97,7 @@ def count_concepts(
 
 def to_facts(data: Data, kind: str = "oe") -> str:
     """The facts that the encoding of a kind runs on, as text for plain clingo."""
-    return Facts(scaled_for(data, kind)[0]).text()
+    return Facts(scaled_for(data, kind_of(kind, None))[0]).text()
 
 
 def collect(search: ConceptSearch) -> Concepts:

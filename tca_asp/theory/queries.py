@@ -12,7 +12,7 @@ from tca_asp.data.errors import TcaError, check_choice, check_natural
 from tca_asp.data.names import NameList, Names, Signed, handles
 from tca_asp.files.source import PathName
 from tca_asp.search.asp import Program
-from tca_asp.search.encodings import encoding_path, is_unedited
+from tca_asp.search.encodings import encoding_path, is_unedited, stock_encoding
 from tca_asp.search.facts import Facts
 from tca_asp.search.programs import Part, UserProgram, parse_program, predicates_of, read_program
 from tca_asp.theory.kinds import KINDS, Packing
@@ -86,7 +86,7 @@ class Compiled:
         self.edited = query.get("encoding") is not None or not is_unedited(kind)
         seen: set[Path] = set()
         parts: list[Part] = []
-        self.stock = "" if self.edited else encoding_path(kind).read_text("utf-8")
+        self.stock = "" if self.edited else stock_encoding(kind)
         if self.edited:
             parts += read_program(query.get("encoding") or encoding_path(kind), seen)
             self._check_outputs(parts)

@@ -53,6 +53,7 @@ class Reducts(Items[Reduct]):
     costs: tuple[Fraction, ...] | None
     beta: Fraction
     preserve: str
+    published: bool
     engine: str
     core: tuple[str, ...] | None
     """The columns that all reducts share, whatever the query; None unless proven."""
@@ -114,10 +115,10 @@ def find_reducts(
 
 
 def iter_reducts(
-    data: Data, beta: Number = 1, preserve: str = "upper", **query: Unpack[ReductQuery]
+    data: Data, beta: Number = 1, preserve: str = "upper", *, cap: int | None = None, **query: Unpack[ReductQuery]
 ) -> Stream[Reduct]:
     """The same reducts, each as soon as it is proven."""
-    run = ReductListing(data, beta, preserve, query)
+    run = ReductListing(data, beta, preserve, query, cap)
 
     def reducts() -> Iterator[Reduct]:
         for batch in run.batches(in_order=True):
@@ -196,6 +197,7 @@ def _result(run: ReductListing, batches: Iterable[Batch]) -> Reducts:
         costs=tuple(run.costs) if run.costs else None,
         beta=run.beta,
         preserve=run.preserve,
+        published=bool(run.query.get("published")),
         engine=run.listing.engine,
         core=None if run.core is None else _named(names, run.core),
         lower_bound=run.lower_bound,

@@ -1,0 +1,23 @@
+"""The `tca` command's process: how it starts and how it ends."""
+
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    # Nothing here gains from a pool of BLAS threads, and starting one slows every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from tca_asp.cli.app import run
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = 130
+    # A solver that ignores interrupts may still be running in a thread: do not wait for it.
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""The `tca` command: its subcommands, and how every failure becomes one line and a status."""
+
+import logging
+import sys
+from collections.abc import Sequence
+
+import click
+
+import tca_asp
+from tca_asp.cli import concept_commands, encoding_commands, file_commands, table_commands
+from tca_asp.cli.console import Console
+from tca_asp.cli.job import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT
+from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.watch import log
+
+
+@click.group(
+    commands=[
+        value
+        for module in (concept_commands, table_commands, file_commands)
+        for value in vars(module).values()
+        if isinstance(value, click.Command)
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nStart with:\n  tca analyze\n  tca COMMAND --help",
+)
+@click.version_option(tca_asp.__version__, prog_name="tca_asp")
+def tca() -> None:
+    """Three-way concepts, implications, decision rules and rough-set reducts.
+
+    FILE is a path, - for standard input, or example:NAME for a bundled table: cars, central,
+    decision-context, flu, mixed, twelve or weather.
+    """
+
+
+tca.add_command(encoding_commands.encodings)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run the command line, and return the exit status."""
+    console = Console()
+    log.addHandler(console)
+    log.setLevel(logging.INFO)
+    try:
+        status = _dispatch(list(arguments) or ["--help"], console)
+        sys.stdout.flush()
+        return status
+    except click.ClickException as error:
+        console.say(f"error: {' '.join(error.format_message().split())} (see --help)")
+    except TimeLimit as error:
+        console.say(f"INCOMPLETE: {error}")
+        return TIMED_OUT
+    except TcaError as error:
+        console.say(f"error: {error}")
+    except KeyboardInterrupt:
+        console.say("interrupted; any output so far is incomplete")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return DONE
+    except OSError as error:
+        console.say(f"error: {error.filename or 'the output'}: {error.strerror}")
+    except MemoryError:
+        console.say("error: out of memory; ask for less with --min-support, --limit or --ignore")
+    finally:
+        console.clear()
+        log.removeHandler(console)
+    return BAD_INPUT
+
+
+def _dispatch(arguments: list[str], console: Console) -> int:
+    # An implication may start with a minus sign, and is then no option.
+    guarded = [
+        " " + word if word.startswith("-") and not word.startswith("--") and "->" in word else word
+        for word in arguments
+    ]
+    try:
+        with tca.make_context("tca", guarded, obj=console) as call:
+            call.meta["arguments"] = arguments
+            return int(tca.invoke(call) or DONE)
+    except click.exceptions.Exit as finished:
+        return finished.exit_code

@@ -1,0 +1,166 @@
+"""The commands on contexts: concepts, lattices, implications and bases."""
+
+import json
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+import tca_asp as tca
+from tca_asp.cli import options
+from tca_asp.cli.job import DONE, FAILS, Job, command
+from tca_asp.data.errors import TcaError, optional_module
+from tca_asp.data.limits import LISTING
+
+
+@command(
+    "concepts",
+    "concepts example:mixed",
+    "concepts example:weather --with 'not windy' --top 3",
+    "concepts example:mixed --where ':- not negative(\"a\").' --count",
+)
+@options.file
+@options.count
+@options.query
+@click.option("--shards", metavar="FOLDER", help="Write all concepts as many files, in parallel.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run --count or --shards on a Dask cluster.")
+@options.result()
+@options.context
+def concepts(job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any) -> int:
+    """List what objects share, and share the lack of."""
+    from tca_asp.theory.kinds import scaled_for
+
+    if scheduler and not (count or shards):
+        raise TcaError("--scheduler works with --count or --shards")
+    format, context = job.format(), job.context()
+    query["timeout"] = job.timeout
+    if not (count or shards):
+        if format in ("jsonl", "csv") and query["limit"] is not None:
+            return job.show(tca.iter_concepts(context, kind, **query))
+        return job.show(tca.find_concepts(context, kind, cap=LISTING, **query))
+
+    def counter() -> int:
+        with _cluster(scheduler) as executor:
+            if shards:
+                shard_format = "jsonl" if format == "text" else format
+                return tca.write_shards(context, shards, kind, format=shard_format, executor=executor, **query)
+            return tca.count_concepts(context, kind, executor=executor, **query)
+
+    return job.show_count(counter, lambda: scaled_for(context, kind or "oe")[0].note, query["limit"])
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    try:
+        client = optional_module("distributed", "dask").Client(address, timeout=5)
+    except TcaError:
+        raise
+    except (OSError, ValueError) as error:
+        raise TcaError(f"--scheduler {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+@command(
+    "lattice",
+    "lattice example:mixed",
+    "lattice example:mixed --highlight 'd -> b, not c' -o mixed.svg",
+    "lattice example:weather --top 12 -o weather.html",
+)
+@options.file
+@options.count
+@options.query
+@click.option("--around", metavar="'a, not b'", help="Only the concept of these attributes, and its neighbours.")
+@click.option("--labels", metavar="reduced|full|counts", help="What a picture's nodes show.")
+@click.option("--highlight", metavar="IMPLICATION", help="Show in a picture why it holds or fails.")
+@options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
+@options.context
+def lattice(job: Job, kind: str | None, count: bool, labels: str | None, highlight: str | None, **query: Any) -> int:
+    """Order the concepts, or draw their line diagram."""
+    from tca_asp.present.formats import PICTURES
+
+    format, context = job.format(PICTURES), job.context()
+    query["timeout"] = job.timeout
+    if count:
+        if query.pop("around") is not None:
+            raise TcaError("give --count or --around, not both")
+        return job.show_count(lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"])
+    if format not in PICTURES:
+        if labels or highlight:
+            raise TcaError("--labels and --highlight are for pictures; add -o FILE.svg")
+        return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))
+    from tca_asp.present.pictures import drawable_lattice
+
+    if format in ("png", "pdf") and not job.output:
+        raise TcaError(f"{format} output needs -o FILE")
+    ordered = drawable_lattice(context, kind, format, query)
+    picture = tca.draw(ordered, labels=labels, highlight=highlight)
+    if job.output:
+        picture.save(job.output, format)
+    else:
+        with job.opened(format) as file:
+            file.write(picture.text(format))
+    return job.finish(ordered)
+
+
+@command("implies", "implies example:mixed 'd -> b, not c'", "implies example:mixed '1 -> 2' --objects")
+@options.file
+@click.argument("implication")
+@options.flag("--objects", "The names are objects, not attributes.")
+@options.result()
+@options.context
+def implies(job: Job, implication: str, objects: bool) -> int:
+    """Check an implication; exit with 1 if it fails.
+
+    Put a name in double quotes if it has a comma or could be read as a negation.
+    """
+    verdict = tca.check_implication(job.context(), implication, objects=objects)
+    job.show(verdict)
+    return DONE if verdict else FAILS
+
+
+@command("basis", "basis example:mixed", "basis example:mixed --compact --follows 'a -> not d'")
+@options.file
+@options.flag("--classical", "The Duquenne-Guigues basis, without negation.")
+@options.flag("--objects", "Implications between objects.")
+@options.flag("--compact", "A basis whose models are exactly the rows.")
+@options.number("--min-support", "Only premises that N objects satisfy.")
+@options.number("--max-premise", "Only premises of at most N attributes.")
+@options.min_confidence
+@click.option("--follows", metavar="IMPLICATION", help="Say only whether this follows; exit with 1 if not.")
+@options.count
+@options.limit
+@options.result()
+@options.context
+def basis(job: Job, follows: str | None, count: bool, min_support: int | None, **settings: Any) -> int:
+    """Find the fewest implications from which all others follow."""
+    found = tca.find_basis(job.context(), min_support=min_support or 0, timeout=job.timeout, **settings)
+    if follows is None:
+        return job.show_length(found) if count else job.show(found)
+    holds = found.follows(follows)
+    with job.opened("text") as file:
+        if job.format() in ("json", "jsonl"):
+            print(json.dumps({"follows": holds, "complete": found.complete}), file=file)
+        else:
+            print("follows from" if holds else "does not follow from", f"these {len(found):,} implications", file=file)
+    return job.finish(found) or (DONE if holds else FAILS)
+
+
+@command("facts", "facts example:mixed -o mixed.lp")
+@options.file
+@click.option("--kind", default="oe", metavar="KIND", help="The encoding that the facts are for.")
+@options.output
+@options.context
+def facts(job: Job, kind: str) -> int:
+    """Print the context as ASP facts for plain clingo."""
+    context = job.context()
+    text = tca.to_facts(context, kind)
+    job.say(context.note)
+    with job.opened("facts") as file:
+        file.write(text)
+    return DONE

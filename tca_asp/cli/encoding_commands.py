@@ -1,0 +1,70 @@
+"""`tca encodings`: list, show, copy and check ASP encodings."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tca_asp as tca
+from tca_asp.cli import options
+from tca_asp.cli.job import DONE, FAILS, Job, command
+from tca_asp.data.errors import TcaError
+from tca_asp.search.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
+
+
+@click.group(invoke_without_command=True, epilog="\b\nExamples:\n  tca encodings\n  tca encodings show oe")
+@click.pass_context
+def encodings(call: click.Context) -> Any:
+    """List, show, copy or check the ASP encodings."""
+    return None if call.invoked_subcommand else call.invoke(list_)
+
+
+@command("list", "encodings list")
+def list_(job: Job) -> int:
+    """List the stock encodings and their files."""
+    with job.opened("text") as file:
+        for kind in STOCK_DIGESTS:
+            print(f"{kind:10} {encoding_path(kind)}{'' if is_unedited(kind) else '  (edited)'}", file=file)
+    return DONE
+
+
+@command("show", "encodings show oe")
+@click.argument("kind")
+@options.output
+def show(job: Job, kind: str) -> int:
+    """Print a stock encoding."""
+    text = stock_encoding(kind)
+    with job.opened("asp") as file:
+        file.write(text)
+    return DONE
+
+
+@command("copy", "encodings copy classical mine.lp")
+@click.argument("kind")
+@click.argument("target", metavar="[FILE.lp]", required=False)
+def copy(job: Job, kind: str, target: str | None) -> int:
+    """Copy a stock encoding to a new file, to edit it."""
+    text, job.output = stock_encoding(kind), target or f"{kind}.lp"
+    if Path(job.output).exists():
+        raise TcaError(f"{job.output} exists, and may hold your edits; choose another name")
+    with job.opened("asp") as file:
+        file.write(text)
+    job.say(f"wrote {job.output}; run it with: tca concepts FILE --encoding {job.output}")
+    return DONE
+
+
+@command("check", "encodings check mine.lp")
+@click.argument("encoding", metavar="FILE.lp")
+@click.option("--kind", metavar="KIND", help="The stock concepts to compare with (default: by its answers).")
+@click.option("--trials", type=options.NATURAL, default=200, metavar="N", help="Random contexts to try (default 200).")
+@click.option("--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds them (default 0).")
+@options.result()
+def check(job: Job, encoding: str, **settings: Any) -> int:
+    """Find a smallest context on which an encoding differs from the stock one; exit with 1 if so."""
+    verdict = tca.check_encoding(encoding, timeout=job.timeout, **settings)
+    job.show(verdict)
+    return DONE if verdict else FAILS
+
+
+for subcommand in (list_, show, copy, check):
+    encodings.add_command(subcommand)

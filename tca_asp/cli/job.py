@@ -1,0 +1,155 @@
+"""One run of a command: its input, its output, its clock, and its exit status."""
+
+import io
+import sys
+from collections.abc import Callable, Collection, Iterator, Sized
+from contextlib import contextmanager
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TextIO
+
+import click
+
+from tca_asp.cli.console import Console
+from tca_asp.cli.options import ReadingOption
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, quoted
+from tca_asp.data.names import assignments
+from tca_asp.data.watch import Watch
+
+if TYPE_CHECKING:
+    from tca_asp.data.context import Context
+    from tca_asp.data.table import DecisionTable
+
+DONE, FAILS, BAD_INPUT, TIMED_OUT, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, reading in (("Options", False), ("Reading FILE", True)):
+            options = (p for p in self.get_params(ctx) if isinstance(p, ReadingOption) == reading)
+            records = [record for option in options if (record := option.get_help_record(ctx))]
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl([(name, text.replace("  [x>=0]", "")) for name, text in records])
+
+
+def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.Command]:
+    """Make a command of a function that takes a `Job` and its own options, and returns a status."""
+
+    def make(function: Callable[..., int]) -> click.Command:
+        @wraps(function)
+        def callback(**values: Any) -> int:
+            return function(Job(click.get_current_context(), values), **values)
+
+        epilog = "\b\nExamples:\n" + "\n".join(f"  tca {example}" for example in examples)
+        return click.command(name, cls=Command, epilog=epilog)(callback)
+
+    return make
+
+
+class Job:
+    """Takes the shared options out of `values`, and leaves the command its own."""
+
+    def __init__(self, call: click.Context, values: dict[str, Any]) -> None:
+        self.console: Console = call.obj
+        self.file: str = values.pop("file", "")
+        self.output: str | None = values.pop("output", None)
+        self.output = None if self.output == "-" else self.output
+        self._format: str | None = values.pop("format", None)
+        self._watch = Watch(values.pop("timeout", None))
+        names = [str(p.name) for p in call.command.params if isinstance(p, ReadingOption)]
+        self.reading = {name: value for name in names if (value := values.pop(name)) not in (None, ())}
+        if "cuts" in self.reading:
+            self.reading["cuts"] = _cuts(",".join(self.reading["cuts"]))
+        if self.output:
+            from tca_asp.files.output import refuse_overwrite
+            from tca_asp.files.reading import locate
+
+            others = [values.get("encoding"), values.get("rules_file"), *values.get("include", ())]
+            refuse_overwrite(self.output, *map(locate, filter(None, [self.file, *others])))
+
+    @property
+    def timeout(self) -> float | None:
+        """The seconds that are left."""
+        return self._watch.remaining
+
+    def context(self) -> "Context":
+        from tca_asp.files.reading import read_context
+
+        return read_context(self.file, **self.reading)
+
+    def table(self) -> "DecisionTable":
+        from tca_asp.files.reading import read_table
+
+        return read_table(self.file, **self.reading)
+
+    def format(self, more: Collection[str] = ()) -> str:
+        from tca_asp.present.formats import FORMATS, format_for
+
+        known = (*FORMATS, *more)
+        name = self._format or (format_for(self.output, known) if self.output else "text")
+        check_choice(name, "--format", known)
+        return name
+
+    @contextmanager
+    def opened(self, format: str, *, by_line: bool = False) -> Iterator[TextIO]:
+        """The output. Text for people adapts to the terminal; other formats are always UTF-8."""
+        if self.output:
+            from tca_asp.files.output import text_file
+
+            with text_file(self.output) as file:
+                yield file
+            return
+        self.console.clear()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            charset = None if format == "text" else "utf-8"
+            sys.stdout.reconfigure(encoding=charset, errors="backslashreplace", line_buffering=by_line or None)
+        yield sys.stdout
+        sys.stdout.flush()
+
+    def show(self, result: object, more_formats: Collection[str] = (), *, by_line: bool = False) -> int:
+        """Print a result and its notes."""
+        from tca_asp.present.formats import write
+        from tca_asp.present.views import status_of
+
+        format, early = self.format(more_formats), status_of(result)
+        said = early.notes if early is not None and early is result else ()
+        with self.opened(format, by_line=by_line) as file:
+            self.say(*said)
+            write(result, file, format)
+        return self.finish(result, len(said), marked=format == "text" and not self.output)
+
+    def finish(self, result: object, said: int = 0, *, marked: bool = False) -> int:
+        """Give the notes that are not yet said, and the exit status."""
+        from tca_asp.present.views import incomplete, status_of
+
+        status = status_of(result)
+        assert status is not None
+        self.say(*status.notes[said:], "" if marked else incomplete(status))
+        return TIMED_OUT if status.stopped == "timeout" else DONE
+
+    def show_count(self, counter: Callable[[], int], note: Callable[[], str], limit: int | None) -> int:
+        try:
+            total, status = counter(), DONE
+            remark = "INCOMPLETE: stopped at the limit; there may be more" * bool(limit and total == limit)
+        except TimeLimit as error:
+            total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
+        self.say(note(), remark)
+        with self.opened("text") as file:
+            print(f"at least {total} (INCOMPLETE)" if status and self.output else total, file=file)
+        return status
+
+    def show_length(self, result: Sized) -> int:
+        with self.opened("text") as file:
+            print(len(result), file=file)
+        return self.finish(result)
+
+    def say(self, *notes: str) -> None:
+        for note in filter(None, notes):
+            self.console.say(note)
+
+
+def _cuts(text: str) -> dict[str, list[float]]:
+    try:
+        return {name: [float(end) for end in ends.split()] for name, ends in assignments(text, "--cuts")}
+    except ValueError:
+        raise TcaError(f"--cuts expects numbers with spaces between, as in 'age=30 60', not {quoted(text)}") from None

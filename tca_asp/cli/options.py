@@ -1,0 +1,109 @@
+"""The options that commands share, so that each is spelt and explained once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Any], Any]
+NATURAL = click.IntRange(min=0)
+
+
+class ReadingOption(click.Option):
+    """An option on how to read the input. Help lists these apart."""
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def number(name: str, text: str) -> Decorator:
+    return click.option(name, type=NATURAL, metavar="N", help=text)
+
+
+def flag(name: str, text: str) -> Decorator:
+    return click.option(name, is_flag=True, help=text)
+
+
+def names(*spellings: str, text: str, metavar: str = "NAMES", **settings: Any) -> Decorator:
+    """A list with commas. Given twice, the lists are joined."""
+
+    def join(_context: object, _option: object, values: tuple[str, ...]) -> str | None:
+        return ",".join(values) if values else None
+
+    return click.option(*spellings, multiple=True, callback=join, metavar=metavar, help=text, **settings)
+
+
+def _reading(name: str, metavar: str, text: str, **settings: Any) -> Decorator:
+    return click.option(name, cls=ReadingOption, metavar=metavar, help=text, **settings)
+
+
+file = click.argument("file")
+parsing = together(
+    _reading("--id", "COL|none", "The column that names the objects."),
+    _reading("--missing", "lost|dont-care|value", "How to read ?, empty and NA cells."),
+    _reading("--na", "TEXT", "Another spelling of a missing cell.", multiple=True),
+    _reading("--decimal", "point|comma", "The decimal mark."),
+    _reading("--input-format", "NAME", "csv, tsv, xlsx, arff, data, cxt, cex, fimi, pairs or json."),
+    click.option("--header/--no-header", cls=ReadingOption, default=None, help="Whether the first row names the columns."),
+    _reading("--skip", "N", "The number of lines above the table.", type=NATURAL),
+    _reading("--delimiter", "CHAR", "The field separator, or tab."),
+    _reading("--charset", "NAME", "The text encoding, such as cp1252 or gbk."),
+    _reading("--sheet", "NAME", "The sheet of a workbook."),
+)
+table = together(
+    names("--decision", cls=ReadingOption, metavar="COLS", text="The decision columns."),
+    names("--ignore", cls=ReadingOption, metavar="COLS", text="Columns to leave out."),
+    _reading("--discretize", "METHOD", "discern, mdl, quantile[:N], width[:N] or none."),
+    _reading("--cuts", "'COL=X Y'", "Cut a numeric column at these values.", multiple=True),
+    parsing,
+)
+context = together(
+    _reading("--scale", "NAME", "nominal (default), values, ordinal or interordinal."), table
+)
+timeout = click.option(
+    "--timeout", type=float, metavar="SECONDS", help="Stop, print what was found, and exit with 3."
+)
+limit = number("--limit", "Stop after N results; 0 lifts the cap of a million.")
+count = flag("--count", "Print only how many there are.")
+beta = click.option("--beta", default="1", metavar="B", help="The precision: above 0.5, at most 1 (default).")
+preserve = click.option(
+    "--preserve", default="upper", metavar="WHAT", help="upper (default), lower, pessimistic-lower or blocks."
+)
+engine = click.option("--engine", default="auto", metavar="auto|solver|kernel", help="Who lists the results.")
+min_confidence = click.option("--min-confidence", metavar="C", help="Also give uncertain rules, down to this confidence.")
+output = click.option("-o", "--output", metavar="FILE", help="Write here; the suffix gives the format.")
+
+
+def result(*more: str) -> Decorator:
+    formats = ", ".join(["text (default)", "json", "jsonl", "csv", "latex", *more])
+    return together(click.option("--format", metavar="NAME", help=f"{formats}."), output, timeout)
+
+
+query = together(
+    click.option("--kind", metavar="KIND", help="oe (default), ae, classical, merged or central."),
+    names("--with", "with_attributes", metavar="'a, not b'", text="The intent must hold these."),
+    names("--without", "without_attributes", metavar="'a, not b'", text="The intent must hold none of these."),
+    names("--with-objects", text="The extent must hold these."),
+    names("--without-objects", text="The extent must hold none of these."),
+    number("--min-support", "The least number of objects."),
+    number("--max-support", "The greatest number of objects."),
+    number("--min-intent", "The least number of attributes."),
+    number("--max-intent", "The greatest number of attributes."),
+    number("--min-positive", "The least size of the positive part."),
+    number("--min-negative", "The least size of the negative part."),
+    number("--top", "Only the N best."),
+    click.option("--by", metavar="support|size|area", help="What --top ranks by (default: support)."),
+    click.option("--where", multiple=True, metavar="ASP", help="Add rules or constraints."),
+    click.option("--include", multiple=True, metavar="FILE.lp", help="Add the rules of a file."),
+    click.option("--encoding", metavar="FILE.lp", help="Run this in place of the stock encoding."),
+    flag("--best", "Only answers optimal under your #minimize or #maximize."),
+    engine,
+    click.option("--jobs", type=NATURAL, default=1, metavar="N", help="Threads for the kernel engine."),
+    limit,
+)

@@ -1,0 +1,46 @@
+"""Pieces of plain text: sets of names and aligned columns."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from tca_asp.data.names import Signed, written
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def phrase(names: Sequence[object]) -> str:
+    """`a, not b`: names as they would be typed. The parts of any other pair are kept apart."""
+    if isinstance(names, Signed):
+        return str(names)
+    if names and not isinstance(names[0], str):
+        return " | ".join(phrase(part) for part in names)  # type: ignore[arg-type]
+    return ", ".join(map(written, names))  # type: ignore[arg-type]
+
+
+def braced(names: Sequence[object]) -> str:
+    return "{" + phrase(names) + "}"
+
+
+def printable(text: str) -> str:
+    """Text in which no control character can act on a terminal or break a document."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def share(value: float | Fraction | None) -> str:
+    return "undefined" if value is None else f"{float(value):.3f}".rstrip("0").removesuffix(".")
+
+
+def cell_width(text: str) -> int:
+    """The columns that text takes on a terminal."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+
+
+def aligned(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    table = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_width, column)) for column in zip(*table)]
+    for row in table:
+        padded = (cell + " " * (width - cell_width(cell)) for cell, width in zip(row, widths))
+        yield "  ".join(padded).rstrip()

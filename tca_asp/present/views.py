@@ -1,0 +1,84 @@
+"""Every result as plain data: a summary and a list of records, from which all formats are made."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+from tca_asp.data.errors import TcaError
+from tca_asp.theory.results import Result, Stream
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class View:
+    """`records` and `lines` are lazy, and a format uses only one of them."""
+
+    name: str
+    """What the records are, and their key in JSON."""
+    fields: tuple[str, ...]
+    """The keys of a record that a table shows."""
+    records: Iterable[Record]
+    lines: Iterable[str]
+    summary: Record = field(default_factory=dict)
+    """The other keys of the JSON document."""
+    listed: bool = True
+    """False where the summary alone is the JSON document."""
+
+
+Viewer = Callable[[Any, Iterable[Any]], View]
+"""Takes a result and its items, which come from elsewhere when the result is streamed."""
+
+
+def view_of(result: object) -> View:
+    """The view of a result, a stream, a context or a table."""
+    if isinstance(result, Stream):
+        return _viewer(result.summary())(result.summary(), result)
+    return _viewer(result)(result, result if isinstance(result, Iterable) else ())
+
+
+def _viewer(result: object) -> Viewer:
+    # Each family of views is imported when it is needed, and with it only that part of the theory.
+    module = type(result).__module__.rpartition(".")[2]
+    for family, modules in _FAMILIES.items():
+        if module in modules:
+            viewer: Viewer = import_module(f"tca_asp.present.{family}").VIEWERS[type(result)]
+            return viewer
+    raise TcaError(f"there is no way to show a {type(result).__name__}")
+
+
+_FAMILIES = {
+    "data_views": ("context", "table"),
+    "overview": ("overview",),
+    "encoding_views": ("encoding_check",),
+    "concept_views": ("concepts", "lattice"),
+    "implication_views": ("implications", "basis"),
+    "reduct_views": ("approximation", "discernibility", "reducts"),
+    "rule_views": ("rules", "concept_rules", "classify", "evaluation", "trend"),
+}
+
+
+def status_of(result: object) -> Result | None:
+    """The part of a result, or of a used-up stream, that has its notes and completeness."""
+    if isinstance(result, Stream):
+        return result.summary()
+    return result if isinstance(result, Result) else None
+
+
+def incomplete(result: Result) -> str:
+    """The words that mark a partial result; empty for a complete one."""
+    reasons = {"limit": "stopped at the limit", "timeout": "stopped by the time limit"}
+    return "" if result.stopped is None else f"INCOMPLETE: {reasons[result.stopped]}"
+
+
+def plain(value: Any) -> Any:
+    """A value with its named tuples as dictionaries, which JSON can hold."""
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
+    if isinstance(value, tuple | list) and value and not isinstance(value[0], str | int):
+        return [plain(inner) for inner in value]
+    return float(value) if isinstance(value, Fraction) else value

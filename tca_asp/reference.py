@@ -1,0 +1,227 @@
+"""The definitions, transcribed on plain sets: short, slow, and independent of everything else.
+
+A context is a list of rows of True (has), False (lacks) and None (unknown). A table is a list of
+rows of values, in which `*` is don't care and `?` is lost, with a list of decisions beside it.
+Objects, attributes and columns are positions, and sets of them are frozensets.
+"""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Set = frozenset[int]
+Rows = Sequence[Sequence[Any]]
+Literals = frozenset[tuple[int, bool]]
+
+
+def subsets(items: Iterable[T]) -> Iterator[frozenset[T]]:
+    """Every subset, smallest first."""
+    pool = list(items)
+    return (frozenset(part) for size in range(len(pool) + 1) for part in combinations(pool, size))
+
+
+def minimal(sets: Iterable[frozenset[T]]) -> set[frozenset[T]]:
+    family = set(sets)
+    return {one for one in family if not any(other < one for other in family)}
+
+
+class Context:
+    def __init__(self, rows: Rows, width: int, decisions: Collection[int] = ()) -> None:
+        self.rows = rows
+        self.objects, self.attributes = frozenset(range(len(rows))), frozenset(range(width))
+        self.decisions = frozenset(decisions)
+
+    def shared(self, objects: Set, sign: bool) -> Set:
+        """What the objects all have (True) or all lack (False)."""
+        return frozenset(m for m in self.attributes if all(self.rows[g][m] is sign for g in objects))
+
+    def holders(self, attributes: Set, sign: bool) -> Set:
+        """Who has (True) or lacks (False) all the attributes."""
+        return frozenset(g for g in self.objects if all(self.rows[g][m] is sign for m in attributes))
+
+    def satisfying(self, literals: Iterable[tuple[int, bool]]) -> Set:
+        return self.objects.intersection(*(self.holders(frozenset([m]), sign) for m, sign in literals))
+
+    def part(self, attributes: Set) -> "Context":
+        part = Context(self.rows, 0)
+        part.attributes = attributes
+        return part
+
+    def concepts(self, kind: str) -> set[tuple[Any, Any]]:
+        """Pairs of extent and intent. A three-way side is itself a pair."""
+        up, down = self.shared, self.holders
+        if kind == "classical":
+            return {(down(up(x, True), True), up(x, True)) for x in subsets(self.objects)}
+        if kind == "oe":
+            intents = {(up(x, True), up(x, False)) for x in subsets(self.objects)}
+            return {(down(a, True) & down(b, False), (a, b)) for a, b in intents}
+        if kind == "ae":
+            extents = {(down(a, True), down(a, False)) for a in subsets(self.attributes)}
+            return {((x, y), up(x, True) & up(y, False)) for x, y in extents}
+        if kind == "merged":
+            return {(extent, intent) for extent, intent, _ in self.merged_sides()}
+        return {
+            (x, a)
+            for x, a in self.concepts("classical")
+            if x and a - self.decisions and a & self.decisions
+            if all(
+                g in down(a & self.decisions, True)
+                for g in self.objects
+                if all(self.rows[g][m] is not False for m in a - self.decisions)
+            )
+        }
+
+    def merged_sides(self) -> Iterator[tuple[Any, Any, bool]]:
+        """Each merged concept, and whether it arises on the having side."""
+        for (x, y), a in self.concepts("ae"):
+            for side, sign in ((x, True), (y, False)):
+                if self.shared(side, sign) == a:
+                    yield (x, y), (a, self.shared(side, not sign)), sign
+
+    def counterexamples(self, premise: Literals, conclusion: Literals) -> Set:
+        return self.satisfying(premise) - self.satisfying(conclusion)
+
+    def basis(self, classical: bool) -> set[tuple[Literals, Literals]]:
+        """The pseudo-intents without a contradiction, each with its closure."""
+        literals = list(product(self.attributes, [True] if classical else [True, False]))
+        found: set[tuple[Literals, Literals]] = set()
+        for premise in subsets(literals):
+            closure = frozenset(x for x in literals if not self.counterexamples(premise, frozenset([x])))
+            if closure != premise and all(c <= premise for p, c in found if p < premise):
+                found.add((premise, closure))
+        return {(p, c) for p, c in found if len({m for m, _ in p}) == len(p)}
+
+    def is_consistent(self, kind: str) -> bool:
+        conditions, decisions = self.part(self.attributes - self.decisions), self.part(self.decisions)
+        if kind == "ae-oe":
+            sides = {side for extent, _ in conditions.concepts("ae") for side in extent}
+            return all(extent in sides for extent, _ in conditions.concepts("oe"))
+        return {x for x, _ in decisions.concepts(kind)} <= {x for x, _ in conditions.concepts(kind)}
+
+    def rules(self, method: str) -> dict[tuple[Literals, Literals, bool], bool]:
+        """Each premise, conclusion and whether it is mirrored, and whether the rule is redundant."""
+        conditions, decisions = self.part(self.attributes - self.decisions), self.part(self.decisions)
+        trivial = [frozenset(), self.objects, (frozenset(),) * 2, (self.objects,) * 2]
+        firm, halves = set(), set()
+
+        def signed(attributes: Set, sign: bool = True) -> Literals:
+            return frozenset((m, sign) for m in attributes)
+
+        def half(premise: Literals, other: Literals, conclusion: Literals) -> tuple[Literals, Literals, bool]:
+            return premise | other if self.counterexamples(premise, conclusion) else premise, conclusion, False
+
+        for (x, a), (w, c) in product(conditions.concepts(method), decisions.concepts(method)):
+            if x in trivial or w in trivial or not (x[0] == w[0] and x[1] <= w[1] if method == "ae" else x == w):
+                continue
+            if method == "oe":
+                firm.add(half(signed(a[0]), signed(a[1], False), signed(c[0])))
+                firm.add(half(signed(a[1], False), signed(a[0]), signed(c[1], False)))
+            elif method == "merged":
+                firm.add((signed(a[0]), signed(c[0]), True))
+                for sign in (True, False):
+                    if (x, a, sign) in conditions.merged_sides() and (w, c, sign) in decisions.merged_sides():
+                        halves.add(half(signed(a[1], not sign), signed(a[0], sign), signed(c[1], not sign)))
+            else:
+                firm.add((signed(a), signed(c), method == "ae"))
+        every = {rule for rule in firm | halves if rule[0] and rule[1]}
+
+        def signs(rule: tuple[Literals, Literals, bool]) -> list[list[Literals]]:
+            return [[frozenset((m, s != flip) for m, s in side) for side in rule[:2]] for flip in {False, rule[2]}]
+
+        every -= {h for h in halves if any(list(h[:2]) in signs(r) for r in every & firm)}
+        marks = {
+            rule: all(any(q <= p and c <= d for r in every - {rule} for q, d in signs(r)) for p, c in signs(rule))
+            for rule in every
+        }
+        return {rule: mark for rule, mark in marks.items() if not (mark and rule in halves)}
+
+
+def covers(items: Collection[T], below: Callable[[T, T], bool]) -> set[tuple[T, T]]:
+    """The pairs (lower, upper) of a strict order with nothing between."""
+    pairs = {(low, high) for low in items for high in items if below(low, high)}
+    return {(low, high) for low, high in pairs if not any({(low, m), (m, high)} <= pairs for m in items)}
+
+
+def agree(cell: Any, other: Any) -> bool:
+    return "?" not in (cell, other) and (cell == other or "*" in (cell, other))
+
+
+class Table:
+    def __init__(self, rows: Rows, width: int, decisions: Sequence[Hashable]) -> None:
+        self.rows, self.decisions = rows, decisions
+        self.objects, self.columns = frozenset(range(len(rows))), frozenset(range(width))
+        self.classes = {d: frozenset(x for x in self.objects if decisions[x] == d) for d in decisions}
+
+    def blocks(self, columns: Set) -> set[Set]:
+        cliques = {frozenset[int]()}
+        for x in self.objects:
+            near = {y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in columns)}
+            cliques |= {clique & near | {x} for clique in cliques}
+        return {clique for clique in cliques if clique and not any(clique < other for other in cliques)}
+
+    def characteristic_set(self, x: int, columns: Set) -> Set:
+        if [self.rows[x][c] for c in columns] == ["?"]:
+            return frozenset([x])
+        known = [c for c in columns if self.rows[x][c] not in ("*", "?")]
+        return frozenset(y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in known))
+
+    def distribution(self, columns: Set, name: str, beta: Fraction) -> Any:
+        blocks = self.blocks(columns)
+        if name == "blocks":
+            return blocks
+
+        def enough(block: Set, members: Set) -> bool:
+            share = Fraction(len(block & members), len(block))
+            return share > 1 - beta if name == "upper" else share >= beta
+
+        quantifier = all if name == "pessimistic-lower" else any
+        return {
+            d: frozenset(x for x in self.objects if quantifier(enough(y, members) for y in blocks if x in y))
+            for d, members in self.classes.items()
+        }
+
+    def reducts(self, name: str, beta: Fraction) -> set[Set]:
+        target = self.distribution(self.columns, name, beta)
+        return minimal(b for b in subsets(self.columns) if self.distribution(b, name, beta) == target)
+
+    def published(self, name: str, beta: Fraction) -> set[Set]:
+        target = self.distribution(self.columns, name, beta)
+
+        def label(block: Set) -> Any:
+            return block if name == "blocks" else {d for d in target if block <= target[d]}
+
+        def value(block: Set, column: int) -> Any:
+            return min({self.rows[x][column] for x in block} - {"*"}, default="*")
+
+        clauses = [
+            {c for c in self.columns if not agree(value(y, c), value(z, c))}
+            for y, z in combinations(self.blocks(self.columns), 2)
+            if label(y) != label(z)
+        ]
+        return minimal(b for b in subsets(self.columns) if all(b & clause for clause in clauses))
+
+    def minimal_rules(self) -> dict[tuple[frozenset[tuple[int, Any]], Hashable], Set]:
+        """Each minimal certain premise and its class, with the objects that it covers."""
+
+        def certain(premise: frozenset[tuple[int, Any]], decision: Hashable) -> bool:
+            others = self.objects - self.classes[decision]
+            return not any(all(self.rows[y][c] in (value, "*") for c, value in premise) for y in others)
+
+        rules: dict[tuple[frozenset[tuple[int, Any]], Hashable], Set] = {}
+        for x, row in enumerate(self.rows):
+            known = [(c, value) for c, value in enumerate(row) if value not in ("*", "?")]
+            for premise in minimal(p for p in subsets(known) if certain(p, self.decisions[x])):
+                rule = premise, self.decisions[x]
+                rules[rule] = rules.get(rule, frozenset()) | {x}
+        return rules
+
+    def fewest_rules(self) -> tuple[int, int]:
+        """The least number of rules that cover all coverable objects, and then their least length."""
+        best = {frozenset[int](): (0, 0)}
+        for (premise, _), covered in self.minimal_rules().items():
+            for before, (count, length) in list(best.items()):
+                score = count + 1, length + len(premise)
+                best[before | covered] = min(score, best.get(before | covered, score))
+        return best[max(best, key=len)]

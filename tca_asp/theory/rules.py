@@ -1,0 +1,92 @@
+"""Decision rules, and sets of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tca_asp.data.cells import Column
+from tca_asp.data.names import Signed
+from tca_asp.data.table import DecisionTable
+from tca_asp.theory.results import Items
+
+TABLE_METHODS = ("fewest", "central", "all", "partition")
+CONCEPT_METHODS = ("classical", "ae", "oe", "merged")
+
+
+class Rule(NamedTuple):
+    """`support` counts the objects on both sides; `confidence` is their share of those that may match."""
+
+    premise: Signed
+    conclusion: Signed
+    support: int
+    confidence: float = 1.0
+    mirrored: bool = False
+    """Lacking the whole premise also implies lacking the whole conclusion."""
+    redundant: bool = False
+    conditions: tuple[tuple[str, str], ...] = ()
+    """For a rule of a table: the premise as columns and values."""
+    decision: str | None = None
+    """For a rule of a table: the class that it concludes."""
+
+    def __str__(self) -> str:
+        return f"{self.premise} -> {self.conclusion}".strip()
+
+
+class Feature(NamedTuple):
+    """What a rule set remembers of a column, in order to read that column in new data."""
+
+    name: str
+    values: tuple[str, ...]
+    cuts: tuple[float, ...] | None = None
+    truth: tuple[bool, ...] | None = None
+    crosses: bool = False
+    numeric: bool = False
+
+    @classmethod
+    def of(cls, column: Column) -> "Feature":
+        numeric = column.levels is not None
+        return cls(column.name, column.values, column.cuts, column.truth, column.crosses, numeric)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class RuleSet(Items[Rule]):
+    """Rules, with what was proven about them and what is needed to apply them."""
+
+    rules: tuple[Rule, ...]
+    method: str
+    optimal: bool | None = None
+    """For `fewest`: whether no fewer certain rules, nor as few and shorter, cover as much."""
+    lower_bound: int | None = None
+    """For `fewest`: no fewer certain rules can cover the coverable objects."""
+    uncovered: tuple[str, ...] = ()
+    """The objects that no certain rule can cover."""
+    consistent: bool | None = None
+    witness: tuple[str, ...] | Signed | None = None
+    """If inconsistent: a decision extent that is no condition extent, or a mixed class."""
+    features: tuple[Feature, ...] = ()
+    missing: str | None = None
+    """How missing cells were read, and will be in new data."""
+    class_sizes: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def mean_length(self) -> float:
+        lengths = [len(rule.premise.positive) + len(rule.premise.negative) for rule in self.rules]
+        return sum(lengths) / max(len(lengths), 1)
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def _items(self, part: slice) -> Iterable[Rule]:
+        return self.rules[part]
+
+
+def table_rule(
+    table: DecisionTable, conditions: Iterable[tuple[str, str]], label: int, support: int, matching: int
+) -> Rule:
+    """The rule from columns and values to a class, which `support` of `matching` objects have."""
+    pairs = tuple(conditions)
+    concluded = zip((column.name for column in table.decisions), table.class_values[label])
+    premise, conclusion = (Signed(tuple(map("=".join, side))) for side in (pairs, concluded))
+    return Rule(
+        premise, conclusion, support, support / matching, conditions=pairs, decision=table.classes[label]
+    )

@@ -35,14 +35,20 @@ class Context:
 
     def shared(self, objects: Set, sign: bool) -> Set:
         """What the objects all have (True) or all lack (False)."""
-        return frozenset(m for m in self.attributes if all(self.rows[g][m] is sign for g in objects))
+        return frozenset(
+            m for m in self.attributes if all(self.rows[g][m] is sign for g in objects)
+        )
 
     def holders(self, attributes: Set, sign: bool) -> Set:
         """Who has (True) or lacks (False) all the attributes."""
-        return frozenset(g for g in self.objects if all(self.rows[g][m] is sign for m in attributes))
+        return frozenset(
+            g for g in self.objects if all(self.rows[g][m] is sign for m in attributes)
+        )
 
     def satisfying(self, literals: Iterable[tuple[int, bool]]) -> Set:
-        return self.objects.intersection(*(self.holders(frozenset([m]), sign) for m, sign in literals))
+        return self.objects.intersection(
+            *(self.holders(frozenset([m]), sign) for m, sign in literals)
+        )
 
     def part(self, attributes: Set) -> "Context":
         part = Context(self.rows, 0)
@@ -88,13 +94,18 @@ class Context:
         literals = list(product(self.attributes, [True] if classical else [True, False]))
         found: set[tuple[Literals, Literals]] = set()
         for premise in subsets(literals):
-            closure = frozenset(x for x in literals if not self.counterexamples(premise, frozenset([x])))
+            closure = frozenset(
+                x for x in literals if not self.counterexamples(premise, frozenset([x]))
+            )
             if closure != premise and all(c <= premise for p, c in found if p < premise):
                 found.add((premise, closure))
         return {(p, c) for p, c in found if len({m for m, _ in p}) == len(p)}
 
     def is_consistent(self, kind: str) -> bool:
-        conditions, decisions = self.part(self.attributes - self.decisions), self.part(self.decisions)
+        conditions, decisions = (
+            self.part(self.attributes - self.decisions),
+            self.part(self.decisions),
+        )
         if kind == "ae-oe":
             sides = {side for extent, _ in conditions.concepts("ae") for side in extent}
             return all(extent in sides for extent, _ in conditions.concepts("oe"))
@@ -102,18 +113,31 @@ class Context:
 
     def rules(self, method: str) -> dict[tuple[Literals, Literals, bool], bool]:
         """Each premise, conclusion and whether it is mirrored, and whether the rule is redundant."""
-        conditions, decisions = self.part(self.attributes - self.decisions), self.part(self.decisions)
+        conditions, decisions = (
+            self.part(self.attributes - self.decisions),
+            self.part(self.decisions),
+        )
         trivial = [frozenset(), self.objects, (frozenset(),) * 2, (self.objects,) * 2]
         firm, halves = set(), set()
 
         def signed(attributes: Set, sign: bool = True) -> Literals:
             return frozenset((m, sign) for m in attributes)
 
-        def half(premise: Literals, other: Literals, conclusion: Literals) -> tuple[Literals, Literals, bool]:
-            return premise | other if self.counterexamples(premise, conclusion) else premise, conclusion, False
+        def half(
+            premise: Literals, other: Literals, conclusion: Literals
+        ) -> tuple[Literals, Literals, bool]:
+            return (
+                premise | other if self.counterexamples(premise, conclusion) else premise,
+                conclusion,
+                False,
+            )
 
         for (x, a), (w, c) in product(conditions.concepts(method), decisions.concepts(method)):
-            if x in trivial or w in trivial or not (x[0] == w[0] and x[1] <= w[1] if method == "ae" else x == w):
+            if (
+                x in trivial
+                or w in trivial
+                or not (x[0] == w[0] and x[1] <= w[1] if method == "ae" else x == w)
+            ):
                 continue
             if method == "oe":
                 firm.add(half(signed(a[0]), signed(a[1], False), signed(c[0])))
@@ -121,18 +145,30 @@ class Context:
             elif method == "merged":
                 firm.add((signed(a[0]), signed(c[0]), True))
                 for sign in (True, False):
-                    if (x, a, sign) in conditions.merged_sides() and (w, c, sign) in decisions.merged_sides():
-                        halves.add(half(signed(a[1], not sign), signed(a[0], sign), signed(c[1], not sign)))
+                    if (x, a, sign) in conditions.merged_sides() and (
+                        w,
+                        c,
+                        sign,
+                    ) in decisions.merged_sides():
+                        halves.add(
+                            half(signed(a[1], not sign), signed(a[0], sign), signed(c[1], not sign))
+                        )
             else:
                 firm.add((signed(a), signed(c), method == "ae"))
         every = {rule for rule in firm | halves if rule[0] and rule[1]}
 
         def signs(rule: tuple[Literals, Literals, bool]) -> list[list[Literals]]:
-            return [[frozenset((m, s != flip) for m, s in side) for side in rule[:2]] for flip in {False, rule[2]}]
+            return [
+                [frozenset((m, s != flip) for m, s in side) for side in rule[:2]]
+                for flip in {False, rule[2]}
+            ]
 
         every -= {h for h in halves if any(list(h[:2]) in signs(r) for r in every & firm)}
         marks = {
-            rule: all(any(q <= p and c <= d for r in every - {rule} for q, d in signs(r)) for p, c in signs(rule))
+            rule: all(
+                any(q <= p and c <= d for r in every - {rule} for q, d in signs(r))
+                for p, c in signs(rule)
+            )
             for rule in every
         }
         return {rule: mark for rule, mark in marks.items() if not (mark and rule in halves)}
@@ -141,7 +177,9 @@ class Context:
 def covers(items: Collection[T], below: Callable[[T, T], bool]) -> set[tuple[T, T]]:
     """The pairs (lower, upper) of a strict order with nothing between."""
     pairs = {(low, high) for low in items for high in items if below(low, high)}
-    return {(low, high) for low, high in pairs if not any({(low, m), (m, high)} <= pairs for m in items)}
+    return {
+        (low, high) for low, high in pairs if not any({(low, m), (m, high)} <= pairs for m in items)
+    }
 
 
 def agree(cell: Any, other: Any) -> bool:
@@ -152,20 +190,30 @@ class Table:
     def __init__(self, rows: Rows, width: int, decisions: Sequence[Hashable]) -> None:
         self.rows, self.decisions = rows, decisions
         self.objects, self.columns = frozenset(range(len(rows))), frozenset(range(width))
-        self.classes = {d: frozenset(x for x in self.objects if decisions[x] == d) for d in decisions}
+        self.classes = {
+            d: frozenset(x for x in self.objects if decisions[x] == d) for d in decisions
+        }
 
     def blocks(self, columns: Set) -> set[Set]:
         cliques = {frozenset[int]()}
         for x in self.objects:
-            near = {y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in columns)}
+            near = {
+                y
+                for y in self.objects
+                if all(agree(self.rows[x][c], self.rows[y][c]) for c in columns)
+            }
             cliques |= {clique & near | {x} for clique in cliques}
-        return {clique for clique in cliques if clique and not any(clique < other for other in cliques)}
+        return {
+            clique for clique in cliques if clique and not any(clique < other for other in cliques)
+        }
 
     def characteristic_set(self, x: int, columns: Set) -> Set:
         if [self.rows[x][c] for c in columns] == ["?"]:
             return frozenset([x])
         known = [c for c in columns if self.rows[x][c] not in ("*", "?")]
-        return frozenset(y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in known))
+        return frozenset(
+            y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in known)
+        )
 
     def distribution(self, columns: Set, name: str, beta: Fraction) -> Any:
         blocks = self.blocks(columns)
@@ -178,13 +226,17 @@ class Table:
 
         quantifier = all if name == "pessimistic-lower" else any
         return {
-            d: frozenset(x for x in self.objects if quantifier(enough(y, members) for y in blocks if x in y))
+            d: frozenset(
+                x for x in self.objects if quantifier(enough(y, members) for y in blocks if x in y)
+            )
             for d, members in self.classes.items()
         }
 
     def reducts(self, name: str, beta: Fraction) -> set[Set]:
         target = self.distribution(self.columns, name, beta)
-        return minimal(b for b in subsets(self.columns) if self.distribution(b, name, beta) == target)
+        return minimal(
+            b for b in subsets(self.columns) if self.distribution(b, name, beta) == target
+        )
 
     def published(self, name: str, beta: Fraction) -> set[Set]:
         target = self.distribution(self.columns, name, beta)
@@ -207,7 +259,9 @@ class Table:
 
         def certain(premise: frozenset[tuple[int, Any]], decision: Hashable) -> bool:
             others = self.objects - self.classes[decision]
-            return not any(all(self.rows[y][c] in (value, "*") for c, value in premise) for y in others)
+            return not any(
+                all(self.rows[y][c] in (value, "*") for c, value in premise) for y in others
+            )
 
         rules: dict[tuple[frozenset[tuple[int, Any]], Hashable], Set] = {}
         for x, row in enumerate(self.rows):

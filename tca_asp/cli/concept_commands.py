@@ -28,7 +28,9 @@ from tca_asp.data.limits import LISTING
 @click.option("--scheduler", metavar="ADDRESS", help="Run --count or --shards on a Dask cluster.")
 @options.result()
 @options.context
-def concepts(job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any) -> int:
+def concepts(
+    job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
+) -> int:
     """List what objects share, and share the lack of."""
     from tca_asp.theory.kinds import scaled_for
 
@@ -45,10 +47,14 @@ def concepts(job: Job, kind: str | None, count: bool, shards: str | None, schedu
         with _cluster(scheduler) as executor:
             if shards:
                 shard_format = "jsonl" if format == "text" else format
-                return tca.write_shards(context, shards, kind, format=shard_format, executor=executor, **query)
+                return tca.write_shards(
+                    context, shards, kind, format=shard_format, executor=executor, **query
+                )
             return tca.count_concepts(context, kind, executor=executor, **query)
 
-    return job.show_count(counter, lambda: scaled_for(context, kind or "oe")[0].note, query["limit"])
+    return job.show_count(
+        counter, lambda: scaled_for(context, kind or "oe")[0].note, query["limit"]
+    )
 
 
 @contextmanager
@@ -75,12 +81,18 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 @options.file
 @options.count
 @options.query
-@click.option("--around", metavar="'a, not b'", help="Only the concept of these attributes, and its neighbours.")
+@click.option(
+    "--around",
+    metavar="'a, not b'",
+    help="Only the concept of these attributes, and its neighbours.",
+)
 @click.option("--labels", metavar="reduced|full|counts", help="What a picture's nodes show.")
 @click.option("--highlight", metavar="IMPLICATION", help="Show in a picture why it holds or fails.")
 @options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 @options.context
-def lattice(job: Job, kind: str | None, count: bool, labels: str | None, highlight: str | None, **query: Any) -> int:
+def lattice(
+    job: Job, kind: str | None, count: bool, labels: str | None, highlight: str | None, **query: Any
+) -> int:
     """Order the concepts, or draw their line diagram."""
     from tca_asp.present.formats import PICTURES
 
@@ -89,7 +101,9 @@ def lattice(job: Job, kind: str | None, count: bool, labels: str | None, highlig
     if count:
         if query.pop("around") is not None:
             raise TcaError("give --count or --around, not both")
-        return job.show_count(lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"])
+        return job.show_count(
+            lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"]
+        )
     if format not in PICTURES:
         if labels or highlight:
             raise TcaError("--labels and --highlight are for pictures; add -o FILE.svg")
@@ -108,7 +122,9 @@ def lattice(job: Job, kind: str | None, count: bool, labels: str | None, highlig
     return job.finish(ordered)
 
 
-@command("implies", "implies example:mixed 'd -> b, not c'", "implies example:mixed '1 -> 2' --objects")
+@command(
+    "implies", "implies example:mixed 'd -> b, not c'", "implies example:mixed '1 -> 2' --objects"
+)
 @options.file
 @click.argument("implication")
 @options.flag("--objects", "The names are objects, not attributes.")
@@ -132,14 +148,20 @@ def implies(job: Job, implication: str, objects: bool) -> int:
 @options.number("--min-support", "Only premises that N objects satisfy.")
 @options.number("--max-premise", "Only premises of at most N attributes.")
 @options.min_confidence
-@click.option("--follows", metavar="IMPLICATION", help="Say only whether this follows; exit with 1 if not.")
+@click.option(
+    "--follows", metavar="IMPLICATION", help="Say only whether this follows; exit with 1 if not."
+)
 @options.count
 @options.limit
 @options.result()
 @options.context
-def basis(job: Job, follows: str | None, count: bool, min_support: int | None, **settings: Any) -> int:
+def basis(
+    job: Job, follows: str | None, count: bool, min_support: int | None, **settings: Any
+) -> int:
     """Find the fewest implications from which all others follow."""
-    found = tca.find_basis(job.context(), min_support=min_support or 0, timeout=job.timeout, **settings)
+    found = tca.find_basis(
+        job.context(), min_support=min_support or 0, timeout=job.timeout, **settings
+    )
     if follows is None:
         return job.show_length(found) if count else job.show(found)
     holds = found.follows(follows)
@@ -147,7 +169,11 @@ def basis(job: Job, follows: str | None, count: bool, min_support: int | None, *
         if job.format() in ("json", "jsonl"):
             print(json.dumps({"follows": holds, "complete": found.complete}), file=file)
         else:
-            print("follows from" if holds else "does not follow from", f"these {len(found):,} implications", file=file)
+            print(
+                "follows from" if holds else "does not follow from",
+                f"these {len(found):,} implications",
+                file=file,
+            )
     return job.finish(found) or (DONE if holds else FAILS)
 
 

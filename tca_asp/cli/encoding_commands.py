@@ -12,7 +12,9 @@ from tca_asp.data.errors import TcaError
 from tca_asp.search.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
 
 
-@click.group(invoke_without_command=True, epilog="\b\nExamples:\n  tca encodings\n  tca encodings show oe")
+@click.group(
+    invoke_without_command=True, epilog="\b\nExamples:\n  tca encodings\n  tca encodings show oe"
+)
 @click.pass_context
 def encodings(call: click.Context) -> Any:
     """List, show, copy or check the ASP encodings."""
@@ -24,7 +26,10 @@ def list_(job: Job) -> int:
     """List the stock encodings and their files."""
     with job.opened("text") as file:
         for kind in STOCK_DIGESTS:
-            print(f"{kind:10} {encoding_path(kind)}{'' if is_unedited(kind) else '  (edited)'}", file=file)
+            print(
+                f"{kind:10} {encoding_path(kind)}{'' if is_unedited(kind) else '  (edited)'}",
+                file=file,
+            )
     return DONE
 
 
@@ -55,9 +60,19 @@ def copy(job: Job, kind: str, target: str | None) -> int:
 
 @command("check", "encodings check mine.lp")
 @click.argument("encoding", metavar="FILE.lp")
-@click.option("--kind", metavar="KIND", help="The stock concepts to compare with (default: by its answers).")
-@click.option("--trials", type=options.NATURAL, default=200, metavar="N", help="Random contexts to try (default 200).")
-@click.option("--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds them (default 0).")
+@click.option(
+    "--kind", metavar="KIND", help="The stock concepts to compare with (default: by its answers)."
+)
+@click.option(
+    "--trials",
+    type=options.NATURAL,
+    default=200,
+    metavar="N",
+    help="Random contexts to try (default 200).",
+)
+@click.option(
+    "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds them (default 0)."
+)
 @options.result()
 def check(job: Job, encoding: str, **settings: Any) -> int:
     """Find a smallest context on which an encoding differs from the stock one; exit with 1 if so."""

@@ -27,7 +27,9 @@ def analyze(job: Job) -> int:
 def report(job: Job, beta: str) -> int:
     """Write one HTML page with everything that applies to FILE."""
     line = shlex.join(["tca", *click.get_current_context().meta["arguments"]])
-    page = tca.build_report(job.context(), title=job.file, beta=beta, command=line, timeout=job.timeout)
+    page = tca.build_report(
+        job.context(), title=job.file, beta=beta, command=line, timeout=job.timeout
+    )
     with job.opened("html") as file:
         file.write(page.html)
     return job.finish(page)
@@ -36,7 +38,9 @@ def report(job: Job, beta: str) -> int:
 @command("convert", "convert example:mixed mixed.cxt", "convert example:weather weather.xlsx")
 @click.argument("file", metavar="IN")
 @click.argument("target", metavar="OUT")
-@click.option("--output-format", metavar="NAME", help="csv, tsv, xlsx, arff, json, cxt, cex, fimi or pairs.")
+@click.option(
+    "--output-format", metavar="NAME", help="csv, tsv, xlsx, arff, json, cxt, cex, fimi or pairs."
+)
 @options.context
 def convert(job: Job, target: str, output_format: str | None) -> int:
     """Write IN in the format of OUT, unless something would be lost."""

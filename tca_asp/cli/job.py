@@ -29,7 +29,9 @@ class Command(click.Command):
             records = [record for option in options if (record := option.get_help_record(ctx))]
             if records:
                 with formatter.section(heading):
-                    formatter.write_dl([(name, text.replace("  [x>=0]", "")) for name, text in records])
+                    formatter.write_dl(
+                        [(name, text.replace("  [x>=0]", "")) for name, text in records]
+                    )
 
 
 def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.Command]:
@@ -57,7 +59,9 @@ class Job:
         self._format: str | None = values.pop("format", None)
         self._watch = Watch(values.pop("timeout", None))
         names = [str(p.name) for p in call.command.params if isinstance(p, ReadingOption)]
-        self.reading = {name: value for name in names if (value := values.pop(name)) not in (None, ())}
+        self.reading = {
+            name: value for name in names if (value := values.pop(name)) not in (None, ())
+        }
         if "cuts" in self.reading:
             self.reading["cuts"] = _cuts(",".join(self.reading["cuts"]))
         if self.output:
@@ -102,11 +106,15 @@ class Job:
         self.console.clear()
         if isinstance(sys.stdout, io.TextIOWrapper):
             charset = None if format == "text" else "utf-8"
-            sys.stdout.reconfigure(encoding=charset, errors="backslashreplace", line_buffering=by_line or None)
+            sys.stdout.reconfigure(
+                encoding=charset, errors="backslashreplace", line_buffering=by_line or None
+            )
         yield sys.stdout
         sys.stdout.flush()
 
-    def show(self, result: object, more_formats: Collection[str] = (), *, by_line: bool = False) -> int:
+    def show(
+        self, result: object, more_formats: Collection[str] = (), *, by_line: bool = False
+    ) -> int:
         """Print a result and its notes."""
         from tca_asp.present.formats import write
         from tca_asp.present.views import status_of
@@ -127,10 +135,14 @@ class Job:
         self.say(*status.notes[said:], "" if marked else incomplete(status))
         return TIMED_OUT if status.stopped == "timeout" else DONE
 
-    def show_count(self, counter: Callable[[], int], note: Callable[[], str], limit: int | None) -> int:
+    def show_count(
+        self, counter: Callable[[], int], note: Callable[[], str], limit: int | None
+    ) -> int:
         try:
             total, status = counter(), DONE
-            remark = "INCOMPLETE: stopped at the limit; there may be more" * bool(limit and total == limit)
+            remark = "INCOMPLETE: stopped at the limit; there may be more" * bool(
+                limit and total == limit
+            )
         except TimeLimit as error:
             total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
         self.say(note(), remark)
@@ -150,6 +162,10 @@ class Job:
 
 def _cuts(text: str) -> dict[str, list[float]]:
     try:
-        return {name: [float(end) for end in ends.split()] for name, ends in assignments(text, "--cuts")}
+        return {
+            name: [float(end) for end in ends.split()] for name, ends in assignments(text, "--cuts")
+        }
     except ValueError:
-        raise TcaError(f"--cuts expects numbers with spaces between, as in 'age=30 60', not {quoted(text)}") from None
+        raise TcaError(
+            f"--cuts expects numbers with spaces between, as in 'age=30 60', not {quoted(text)}"
+        ) from None

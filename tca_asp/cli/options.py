@@ -36,7 +36,9 @@ def names(*spellings: str, text: str, metavar: str = "NAMES", **settings: Any) -
     def join(_context: object, _option: object, values: tuple[str, ...]) -> str | None:
         return ",".join(values) if values else None
 
-    return click.option(*spellings, multiple=True, callback=join, metavar=metavar, help=text, **settings)
+    return click.option(
+        *spellings, multiple=True, callback=join, metavar=metavar, help=text, **settings
+    )
 
 
 def _reading(name: str, metavar: str, text: str, **settings: Any) -> Decorator:
@@ -49,8 +51,15 @@ parsing = together(
     _reading("--missing", "lost|dont-care|value", "How to read ?, empty and NA cells."),
     _reading("--na", "TEXT", "Another spelling of a missing cell.", multiple=True),
     _reading("--decimal", "point|comma", "The decimal mark."),
-    _reading("--input-format", "NAME", "csv, tsv, xlsx, arff, data, cxt, cex, fimi, pairs or json."),
-    click.option("--header/--no-header", cls=ReadingOption, default=None, help="Whether the first row names the columns."),
+    _reading(
+        "--input-format", "NAME", "csv, tsv, xlsx, arff, data, cxt, cex, fimi, pairs or json."
+    ),
+    click.option(
+        "--header/--no-header",
+        cls=ReadingOption,
+        default=None,
+        help="Whether the first row names the columns.",
+    ),
     _reading("--skip", "N", "The number of lines above the table.", type=NATURAL),
     _reading("--delimiter", "CHAR", "The field separator, or tab."),
     _reading("--charset", "NAME", "The text encoding, such as cp1252 or gbk."),
@@ -71,13 +80,24 @@ timeout = click.option(
 )
 limit = number("--limit", "Stop after N results; 0 lifts the cap of a million.")
 count = flag("--count", "Print only how many there are.")
-beta = click.option("--beta", default="1", metavar="B", help="The precision: above 0.5, at most 1 (default).")
-preserve = click.option(
-    "--preserve", default="upper", metavar="WHAT", help="upper (default), lower, pessimistic-lower or blocks."
+beta = click.option(
+    "--beta", default="1", metavar="B", help="The precision: above 0.5, at most 1 (default)."
 )
-engine = click.option("--engine", default="auto", metavar="auto|solver|kernel", help="Who lists the results.")
-min_confidence = click.option("--min-confidence", metavar="C", help="Also give uncertain rules, down to this confidence.")
-output = click.option("-o", "--output", metavar="FILE", help="Write here; the suffix gives the format.")
+preserve = click.option(
+    "--preserve",
+    default="upper",
+    metavar="WHAT",
+    help="upper (default), lower, pessimistic-lower or blocks.",
+)
+engine = click.option(
+    "--engine", default="auto", metavar="auto|solver|kernel", help="Who lists the results."
+)
+min_confidence = click.option(
+    "--min-confidence", metavar="C", help="Also give uncertain rules, down to this confidence."
+)
+output = click.option(
+    "-o", "--output", metavar="FILE", help="Write here; the suffix gives the format."
+)
 
 
 def result(*more: str) -> Decorator:
@@ -88,7 +108,12 @@ def result(*more: str) -> Decorator:
 query = together(
     click.option("--kind", metavar="KIND", help="oe (default), ae, classical, merged or central."),
     names("--with", "with_attributes", metavar="'a, not b'", text="The intent must hold these."),
-    names("--without", "without_attributes", metavar="'a, not b'", text="The intent must hold none of these."),
+    names(
+        "--without",
+        "without_attributes",
+        metavar="'a, not b'",
+        text="The intent must hold none of these.",
+    ),
     names("--with-objects", text="The extent must hold these."),
     names("--without-objects", text="The extent must hold none of these."),
     number("--min-support", "The least number of objects."),
@@ -98,12 +123,16 @@ query = together(
     number("--min-positive", "The least size of the positive part."),
     number("--min-negative", "The least size of the negative part."),
     number("--top", "Only the N best."),
-    click.option("--by", metavar="support|size|area", help="What --top ranks by (default: support)."),
+    click.option(
+        "--by", metavar="support|size|area", help="What --top ranks by (default: support)."
+    ),
     click.option("--where", multiple=True, metavar="ASP", help="Add rules or constraints."),
     click.option("--include", multiple=True, metavar="FILE.lp", help="Add the rules of a file."),
     click.option("--encoding", metavar="FILE.lp", help="Run this in place of the stock encoding."),
     flag("--best", "Only answers optimal under your #minimize or #maximize."),
     engine,
-    click.option("--jobs", type=NATURAL, default=1, metavar="N", help="Threads for the kernel engine."),
+    click.option(
+        "--jobs", type=NATURAL, default=1, metavar="N", help="Threads for the kernel engine."
+    ),
     limit,
 )

@@ -19,7 +19,12 @@ _METHODS = "fewest (default), central, all or partition"
     "rules example:decision-context --decision g,h,k --method ae --irredundant",
 )
 @options.file
-@click.option("--method", default="fewest", metavar="NAME", help=f"{_METHODS}; or from concepts: classical, ae, oe or merged.")
+@click.option(
+    "--method",
+    default="fewest",
+    metavar="NAME",
+    help=f"{_METHODS}; or from concepts: classical, ae, oe or merged.",
+)
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
 @options.min_confidence
 @options.count
@@ -37,7 +42,9 @@ def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
 
 @command("consistent", "consistent example:decision-context --decision g,h,k --kind merged")
 @options.file
-@click.option("--kind", default="oe", metavar="KIND", help="oe (default), ae, classical, merged or ae-oe.")
+@click.option(
+    "--kind", default="oe", metavar="KIND", help="oe (default), ae, classical, merged or ae-oe."
+)
 @options.result()
 @options.context
 def consistent(job: Job, kind: str) -> int:
@@ -63,12 +70,18 @@ def predict(job: Job, rules_file: str) -> int:
     return job.show(predictions)
 
 
-@command("evaluate", "evaluate example:weather --folds 7", "evaluate example:central --method central --half")
+@command(
+    "evaluate",
+    "evaluate example:weather --folds 7",
+    "evaluate example:central --method central --half",
+)
 @options.file
 @click.option("--method", default="fewest", metavar="NAME", help=f"{_METHODS}.")
 @options.number("--folds", "The number of stratified folds (default 10).")
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
-@click.option("--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds the split (default 0).")
+@click.option(
+    "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds the split (default 0)."
+)
 @options.min_confidence
 @options.result()
 @options.table
@@ -77,7 +90,9 @@ def evaluate(job: Job, **settings: Any) -> int:
     return job.show(tca.evaluate(job.table(), timeout=job.timeout, **settings))
 
 
-@command("approximate", "approximate example:cars --beta 0.7", "approximate example:flu --characteristic")
+@command(
+    "approximate", "approximate example:cars --beta 0.7", "approximate example:flu --characteristic"
+)
 @options.file
 @options.beta
 @options.names("--columns", metavar="COLS", text="Use only these conditions.")
@@ -110,7 +125,9 @@ def approximate(job: Job, **settings: Any) -> int:
 @options.limit
 @options.result()
 @options.table
-def reducts(job: Job, beta: str, preserve: str, count: bool, check: str | None, **query: Any) -> int:
+def reducts(
+    job: Job, beta: str, preserve: str, count: bool, check: str | None, **query: Any
+) -> int:
     """Find the minimal sets of columns that classify as all of them do."""
     format, table = job.format(), job.table()
     if check is not None:
@@ -128,12 +145,20 @@ def reducts(job: Job, beta: str, preserve: str, count: bool, check: str | None, 
         )
     # With *, proofs take time: show each reduct as it comes, unless the format needs them all.
     slow = (table.has_stars or table.reading() == "dont-care") and not query["published"]
-    if format == "jsonl" or (format == "csv" and query["limit"] is not None) or (format == "text" and slow):
+    if (
+        format == "jsonl"
+        or (format == "csv" and query["limit"] is not None)
+        or (format == "text" and slow)
+    ):
         return job.show(tca.iter_reducts(table, beta, preserve, cap=LISTING, **query), by_line=True)
     return job.show(tca.find_reducts(table, beta, preserve, cap=LISTING, **query))
 
 
-@command("discernibility", "discernibility example:cars --beta 0.7", "discernibility example:weather -o weather.cnf")
+@command(
+    "discernibility",
+    "discernibility example:cars --beta 0.7",
+    "discernibility example:weather -o weather.cnf",
+)
 @options.file
 @options.preserve
 @options.beta
@@ -147,10 +172,20 @@ def discernibility(job: Job, beta: str, preserve: str, no_matrix: bool) -> int:
     return job.show(result, ["dimacs"])
 
 
-@command("trend", "trend example:weather", "trend example:weather --start outlook --step +windy --step '-outlook,+decision:humidity'")
+@command(
+    "trend",
+    "trend example:weather",
+    "trend example:weather --start outlook --step +windy --step '-outlook,+decision:humidity'",
+)
 @options.file
 @options.names("--start", metavar="COLS", text="The conditions to begin with.")
-@click.option("--step", "steps", multiple=True, metavar="'+c,-a'", help="One step; +decision:e adds a decision.")
+@click.option(
+    "--step",
+    "steps",
+    multiple=True,
+    metavar="'+c,-a'",
+    help="One step; +decision:e adds a decision.",
+)
 @options.flag("--details", "List the classes, approximations and rules of each step.")
 @options.result()
 @options.table

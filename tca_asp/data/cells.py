@@ -22,7 +22,7 @@ MISSING = -2
 _ABSENT = ["?", "", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
 _CROSSES = {"x", "×", "✓", "✔", "√", "☑"}
 _YES = _CROSSES | {"1", "1.0", "1,0", "1.00", "true", "yes", "y", "t", "是", "wahr", "vrai"}
-_NO = {"0", "0.0", "0,0", "0.00", "false", "no", "n", "f", ".", "否", "falsch", "faux"}
+_NO = {"0", "0.0", "0,0", "0.00", "false", "no", "n", "f", ".", "-", "否", "falsch", "faux"}
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _NUMBERS = {
     # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
@@ -142,7 +142,8 @@ def _is_yes_no(texts: list[str]) -> bool:
     # Single letters are also plain categories, so they count only beside their own partner.
     letters = words & {"x", "y", "n", "t", "f"}
     paired = letters <= {"x"} or letters <= {"y", "n"} or letters == {"t", "f"}
-    return bool(words) and words <= _YES | _NO and paired
+    # A dash says no beside crosses; beside anything else it may as well mean missing.
+    return bool(words) and words <= (_CROSSES | {"-"} if "-" in words else _YES | _NO) and paired
 
 
 def _yes_no_column(raw: RawColumn, column: Column, cells: NDArray[Any], texts: list[str]) -> Column:

@@ -13,7 +13,6 @@ from tca_asp.data.display import Displayed
 from tca_asp.data.errors import TcaError, check_choice, counted
 from tca_asp.data.frames import checked_names, default_names, is_frame, to_matrix, to_sheet
 from tca_asp.data.names import NameList, Names, handles
-from tca_asp.data.partitions import partition
 from tca_asp.data.roles import TableOptions, assign_roles, categorise, check_options, missing_note
 from tca_asp.data.scaling import SCALES, Scaled, scale_columns
 from tca_asp.data.sheet import TEXT, RawColumn, Sheet
@@ -77,11 +76,7 @@ class Context(Displayed):
         self, sheet: Sheet, decision: NameList | None, scale: str, options: TableOptions
     ) -> None:
         roles = assign_roles(sheet, decision, options, guess=False)
-        labels = None
-        if roles.decisions:
-            deciding = (roles.columns[at].as_categories() for at in roles.decisions)
-            labels, _ = partition([(c.codes + 2, len(c.values) + 2) for c in deciding], sheet.size)
-        columns, cuts = categorise(roles, options, labels, range(len(roles.columns)))
+        columns, cuts, _ = categorise(roles, options)
         as_value = options.get("missing") == "value"
         read = [resolve_missing(column, "value" if as_value else "lost") for column in columns]
         scaled = scale_columns(read, sheet.size, scale, lost_lacks=False)

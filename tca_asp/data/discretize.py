@@ -11,20 +11,21 @@ import numpy as np
 from tca_asp.data.bits import Floats, Ints
 from tca_asp.data.cells import Column
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.partitions import partition
 from tca_asp.data.sheet import number_text
 
 Cuts = Mapping[str, Sequence[float]]
 
-SUPERVISED_DEFAULT = "mdl"
-UNSUPERVISED_DEFAULT = "quantile"
-_METHOD = re.compile(r"none|mdl|(?:quantile|width)(?::(?:[2-9]|[1-9]\d{1,2}))?")
+SUPERVISED = ("discern", "mdl")
+_METHOD = re.compile(r"none|discern|mdl|(?:quantile|width)(?::(?:[2-9]|[1-9]\d{1,2}))?")
 _BINS = 3
+_MOST_FURTHER_CUTS, _MOST_CONFLICTING_ROWS = 12, 20_000
 
 
 def check_method(method: str) -> None:
     if not _METHOD.fullmatch(method):
         raise TcaError(
-            "--discretize must be mdl, quantile[:N], width[:N] (N from 2 to 999) or none, "
+            "--discretize must be discern, mdl, quantile[:N], width[:N] (N from 2 to 999) or none, "
             f"not {quoted(method)}"
         )
 
@@ -61,6 +62,65 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
         levels, ranks = np.unique(numbers, return_inverse=True)
         gaps = _entropy_gaps(ranks, labels[known])
     return [_between(levels[gap], levels[gap + 1]) for gap in sorted(gaps)]
+
+
+def discerning_cuts(
+    columns: Sequence[Column], cuts: dict[int, list[float]], labels: Ints
+) -> dict[int, list[float]]:
+    """More cuts for the columns in `cuts`, while objects of different classes look alike.
+
+    Each is the cut that tells the most such pairs apart (Nguyen and Skowron's heuristic).
+    """
+    cuts = {at: ends.copy() for at, ends in cuts.items()}
+    coded = (
+        cut(column, cuts[at]) if at in cuts else column.as_categories()
+        for at, column in enumerate(columns)
+    )
+    classes, _ = partition(
+        [(column.codes + 2, len(column.values) + 2) for column in coded], len(labels)
+    )
+    rows = np.flatnonzero(
+        np.isin(classes, classes[_earlier(classes) > _earlier(_joint(classes, labels))])
+    )
+    rows = rows[:: len(rows) // _MOST_CONFLICTING_ROWS + 1]
+    classes, labels = classes[rows], labels[rows]
+    numbers = {at: columns[at].numbers()[rows] for at in cuts}
+    for _ in range(_MOST_FURTHER_CUTS):
+        gain, end, at = max((*_most_discerning(numbers[at], classes, labels), at) for at in cuts)
+        if not gain:
+            break
+        cuts[at] = sorted([*cuts[at], end])
+        classes = _joint(classes, (numbers[at] > end).astype(np.int8))
+    return cuts
+
+
+def _most_discerning(numbers: Floats, classes: Ints, labels: Ints) -> tuple[int, float]:
+    """The most pairs of one class and different labels that a cut separates, and that cut."""
+    order = numbers.argsort(kind="stable")[: np.count_nonzero(~np.isnan(numbers))]
+    numbers, classes, joint = numbers[order], classes[order], _joint(classes, labels)[order]
+    # Moving a row below the cut separates it from its rivals above, and joins it to those below.
+    below = _earlier(classes) - _earlier(joint)
+    above = (_earlier(classes[::-1]) - _earlier(joint[::-1]))[::-1]
+    gains = np.cumsum(above - below)[:-1] * (numbers[1:] > numbers[:-1])
+    if not gains.any():
+        return 0, 0.0
+    best = int(gains.argmax())
+    return int(gains[best]), _between(numbers[best], numbers[best + 1])
+
+
+def _joint(first: Ints, second: Ints) -> Ints:
+    return partition(
+        [(codes, int(codes.max(initial=0)) + 1) for codes in (first, second)], len(first)
+    )[0]
+
+
+def _earlier(classes: Ints) -> Ints:
+    """For each row, how many rows before it are in its class."""
+    counts = np.bincount(classes)
+    earlier = np.empty(len(classes), np.int64)
+    order = classes.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    earlier[order] = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return earlier
 
 
 def cut(column: Column, cuts: Sequence[float]) -> Column:
@@ -110,11 +170,7 @@ def _entropy_gaps(ranks: Ints, labels: Ints) -> set[int]:
 
 def _information(classes: Ints) -> Floats:
     """For each k, the class entropy in bits of the first k rows, times k."""
-    order = classes.argsort(kind="stable")
-    counts = np.bincount(classes)
-    earlier = np.empty(len(classes), np.int64)
-    earlier[order] = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
     sizes = np.arange(len(classes) + 1)
     weights = sizes * np.log2(np.maximum(sizes, 1))
-    information: Floats = weights - np.append(0, np.cumsum(np.diff(weights)[earlier]))
+    information: Floats = weights - np.append(0, np.cumsum(np.diff(weights)[_earlier(classes)]))
     return information

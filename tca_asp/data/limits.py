@@ -27,4 +27,6 @@ def check_cells(rows: int, columns: int) -> None:
 def check_names(names: Iterable[str]) -> None:
     longest = max(names, key=len, default="")
     if len(longest) > NAME_LENGTH:
-        raise TooLarge(f"the name {quoted(longest)} is past the limit of {NAME_LENGTH:,} characters")
+        raise TooLarge(
+            f"the name {quoted(longest)} is past the limit of {NAME_LENGTH:,} characters"
+        )

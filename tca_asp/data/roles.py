@@ -13,6 +13,7 @@ from tca_asp.data.cells import MISSING, STAR, Column, Spelling, read_column
 from tca_asp.data.errors import TcaError, check_choice, counted, listed, quoted
 from tca_asp.data.frames import default_names
 from tca_asp.data.names import NameList, Names
+from tca_asp.data.partitions import partition
 from tca_asp.data.sheet import RawColumn, Sheet, number_text
 
 READINGS = ("lost", "dont-care", "value")
@@ -188,29 +189,54 @@ def _case_notes(columns: list[Column]) -> list[str]:
     return [f"values that differ only in case are kept apart in {listed(mixed)}"] if mixed else []
 
 
-def categorise(
-    roles: Roles, options: TableOptions, labels: Ints | None, positions: Sequence[int]
+def categorise(roles: Roles, options: TableOptions) -> tuple[list[Column], list[str], Ints]:
+    """The columns with their numbers as intervals or categories, notes, and each row's class."""
+    method = options.get("discretize")
+    # A decision cannot supervise its own cuts.
+    plain = None if method in discretize.SUPERVISED else method
+    decisions, notes = _categorised(roles, options, plain, None, roles.decisions)
+    keys = [(column.codes + 2, len(column.values) + 2) for column in decisions]
+    labels, _ = partition(keys, len(roles.objects))
+    others = [at for at in range(len(roles.columns)) if at not in roles.decisions]
+    conditions, more = _categorised(roles, options, method, labels if decisions else None, others)
+    columns = dict(zip([*roles.decisions, *others], decisions + conditions))
+    return [columns[at] for at in sorted(columns)], notes + more, labels
+
+
+def _categorised(
+    roles: Roles,
+    options: TableOptions,
+    method: str | None,
+    labels: Ints | None,
+    positions: Sequence[int],
 ) -> tuple[list[Column], list[str]]:
-    """The columns at `positions` with their numbers as intervals or categories, and a note."""
     names = Names([column.name for column in roles.columns], "column")
     given = {names.find(name): ends for name, ends in (options.get("cuts") or {}).items()}
-    default = discretize.UNSUPERVISED_DEFAULT if labels is None else discretize.SUPERVISED_DEFAULT
-    method = options.get("discretize") or default
-    columns, shown = [], []
-    for at in positions:
-        column = roles.columns[at]
+    method = method or ("quantile" if labels is None else "discern")
+    columns = [roles.columns[at] for at in positions]
+    cuts: dict[int, list[float]] = {}
+    for place, (at, column) in enumerate(zip(positions, columns)):
         if at in given:
             if column.levels is None or not np.isfinite(given[at]).all():
                 raise TcaError(f"--cuts for {quoted(column.name)} needs numbers on both sides")
-            column = discretize.cut(column, sorted(set(given[at])))
+            columns[place] = discretize.cut(column, sorted(set(given[at])))
         elif method != "none" and not roles.raw[at].nominal and discretize.is_measurement(column):
-            column = discretize.cut(column, discretize.find_cuts(column, method, labels))
-        if column.cuts is not None:
-            ends = " ".join(map(number_text, column.cuts))
-            how = " (given)" if at in given else ""
-            shown.append(f"{column.name} at {ends}{how}" if ends else f"{column.name} nowhere")
-        columns.append(column.as_categories())
-    return columns, [f"numbers cut by {method}: {listed(shown, 20)}"] if shown else []
+            cuts[place] = discretize.find_cuts(column, method, labels)
+    if cuts and labels is not None and method == "discern":
+        cuts = discretize.discerning_cuts(columns, cuts, labels)
+    columns = [
+        discretize.cut(column, cuts[place]) if place in cuts else column.as_categories()
+        for place, column in enumerate(columns)
+    ]
+    notes = []
+    for how, learned in ((f"by {method}", True), ("as given", False)):
+        shown = [
+            f"{column.name} at {' '.join(map(number_text, column.cuts)) or 'no point'}"
+            for place, column in enumerate(columns)
+            if column.cuts is not None and (place in cuts) == learned
+        ]
+        notes += [f"numbers cut {how}: {listed(shown, 20)}"] if shown else []
+    return columns, notes
 
 
 def missing_note(columns: Sequence[Column], missing_as: str, star_as: str) -> list[str]:

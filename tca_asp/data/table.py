@@ -14,7 +14,7 @@ from tca_asp.data.display import Displayed
 from tca_asp.data.errors import counted
 from tca_asp.data.frames import checked_names, to_sheet
 from tca_asp.data.names import NameList, Names
-from tca_asp.data.partitions import by_appearance, partition
+from tca_asp.data.partitions import by_appearance
 from tca_asp.data.roles import TableOptions, assign_roles, categorise, missing_note, spelling_of
 from tca_asp.data.sheet import Sheet
 
@@ -58,14 +58,11 @@ class DecisionTable(Displayed):
             names = tuple(compress(roles.objects, decided))
             roles = replace(roles, objects=names, columns=read, raw=raw)
 
-        plain = options.copy()
-        if not (plain.get("discretize") or "").startswith(("none", "quantile", "width")):
-            plain["discretize"] = None  # A decision cannot supervise its own cuts.
-        decisions, decision_cuts = categorise(roles, plain, None, roles.decisions)
+        read_columns, cuts, labels = categorise(roles, options)
+        decisions = [read_columns[at] for at in roles.decisions]
+        conditions = [column for at, column in enumerate(read_columns) if at not in roles.decisions]
         size = len(roles.objects)
-        labels, firsts = by_appearance(*partition([(c.codes, len(c.values)) for c in decisions], size))
-        others = [at for at in range(len(roles.columns)) if at not in roles.decisions]
-        conditions, cuts = categorise(roles, options, labels, others)
+        labels, firsts = by_appearance(labels, int(labels.max(initial=-1)) + 1)
 
         self.objects: tuple[str, ...] = roles.objects
         self.conditions: tuple[Column, ...] = tuple(conditions)
@@ -80,7 +77,7 @@ class DecisionTable(Displayed):
         self.sheet = Sheet(roles.raw, size, roles.objects, decimal=sheet.decimal)
         """The cells as they were written, from which cuts can be learned again."""
         shape = f"{counted(size, 'object')}, {counted(len(conditions), 'condition')}"
-        self._notes = [*filter(None, [sheet.origin]), shape, *notes, *decision_cuts, *cuts]
+        self._notes = [*filter(None, [sheet.origin]), shape, *notes, *cuts]
 
     @property
     def attributes(self) -> tuple[str, ...]:

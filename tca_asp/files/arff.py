@@ -7,9 +7,10 @@ from typing import TextIO
 
 import numpy as np
 
-from tca_asp.data.cells import MISSING, STAR, Spelling, read_column
+from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.errors import TcaError, counted, quoted
 from tca_asp.data.names import tidy
+from tca_asp.data.roles import assign_roles
 from tca_asp.data.sheet import RawColumn, Sheet, number_text
 from tca_asp.files.source import Source
 
@@ -17,7 +18,9 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _CODE = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _FIELD = re.compile(rf"""\s*+((?:[0-9]+\s+)?(?:{_QUOTED})|(?!['"])[^,]*+)\s*+(,|\Z)""")
-_PLAIN_ROW = re.compile(r"""(?:'[^'"\\,%]*+'|[^'"\\,%{]*+)(?:, *+(?:'[^'"\\,%]*+'|[^'"\\,%]*+))*+""")
+_PLAIN_ROW = re.compile(
+    r"""(?:'[^'"\\,%]*+'|[^'"\\,%{]*+)(?:, *+(?:'[^'"\\,%]*+'|[^'"\\,%]*+))*+"""
+)
 _SPARSE_CELL = re.compile(r"([0-9]{1,9})\s+(.+)")
 _NUMERIC = re.compile(r"numeric|real|integer", re.IGNORECASE)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
@@ -126,17 +129,28 @@ def _checked(column: RawColumn, attribute: _Attribute, numbers: list[int]) -> Ra
 def write(sheet: Sheet, file: TextIO) -> None:
     file.write("@relation table\n\n")
     columns = []
-    for raw in sheet.with_names_column().columns:
-        column = read_column(raw, Spelling(likely_decimal=sheet.decimal))
+    sheet = sheet.with_names_column()
+    for raw, column in zip(
+        sheet.columns, assign_roles(sheet, None, {"id": "none"}, guess=False).columns
+    ):
         numeric = not raw.nominal and column.levels is not None and not (column.codes == STAR).any()
         if numeric:
             texts = list(map(number_text, column.numbers().tolist()))
         else:
             # A blank among crosses says no, which ARFF must spell out.
-            spelt = [column.values[code] if code >= 0 else "" for code in column.codes] if column.crosses else raw.texts()
-            texts = ["?" if code == MISSING else _quoted(text or "*") for text, code in zip(spelt, column.codes)]
+            spelt = (
+                [column.values[code] if code >= 0 else "" for code in column.codes]
+                if column.crosses
+                else raw.texts()
+            )
+            texts = [
+                "?" if code == MISSING else _quoted(text or "*")
+                for text, code in zip(spelt, column.codes)
+            ]
         values = ",".join(text for text in dict.fromkeys(texts) if text != "?")
-        file.write(f"@attribute {_quoted(raw.name)} {'numeric' if numeric else '{' + values + '}'}\n")
+        file.write(
+            f"@attribute {_quoted(raw.name)} {'numeric' if numeric else '{' + values + '}'}\n"
+        )
         columns.append(texts)
     file.write("\n@data\n")
     file.writelines(",".join(row) + "\n" for row in zip(*columns))
@@ -146,4 +160,8 @@ def _quoted(text: str) -> str:
     if re.fullmatch(r"[\w.+*-]+", text):
         return text
     escapes = {mark: letter for letter, mark in _ESCAPES.items()}
-    return "'" + re.sub(r"""[\\'"\n\t\r]""", lambda found: "\\" + escapes.get(found[0], found[0]), text) + "'"
+    return (
+        "'"
+        + re.sub(r"""[\\'"\n\t\r]""", lambda found: "\\" + escapes.get(found[0], found[0]), text)
+        + "'"
+    )

@@ -24,7 +24,9 @@ def read(source: Source) -> Context:
     except ElementTree.ParseError as error:
         raise TcaError(f"this is not well-formed XML: {error}") from None
     except ValueError:
-        raise TcaError("XML with a DTD or entities is refused, as it can expand without bound") from None
+        raise TcaError(
+            "XML with a DTD or entities is refused, as it can expand without bound"
+        ) from None
     contexts = root.findall("Contexts/Context")
     numbers = [str(number) for number in range(1, len(contexts) + 1)]
     if not contexts:

@@ -39,7 +39,11 @@ def read(source: Source) -> Context:
     objects, attributes, details = list(default_names(len(rows))), list(map(str, numbers)), []
     if source.path and (beside := names_path(source.path)).exists():
         names = read_document(Source(read_bytes(beside)), "tca-names")
-        objects, attributes, columns = texts(names, "objects"), texts(names, "attributes"), cells - 1
+        objects, attributes, columns = (
+            texts(names, "objects"),
+            texts(names, "attributes"),
+            cells - 1,
+        )
         if len(objects) != len(rows) or not np.isin(numbers - 1, range(len(attributes))).all():
             raise TcaError(f"the names in {beside.name} do not fit this file")
         details.append(f"names from {beside.name}")

@@ -63,8 +63,10 @@ def _title_rows(head: list[Row]) -> int:
             is_data = len(following) == 2 and _reach(following) and _is_cell_value(value)
             title = _reach(cells) <= 1 and not is_data
         else:
-            comment = cells[0].startswith("# ") and len(cells) != len(following) if cells else False
-            title = width > 2 and (filled <= 1 or 2 * filled < width - 1 or comment)
+            apart = len(cells) != width and (
+                not _reach(following) or "".join(cells).startswith("# ")
+            )
+            title = width > 2 and (filled <= 1 or 2 * filled < width or apart)
         if not title:
             return at
     return len(head) - 1 if _reach(head[-1][1]) == width > 1 else 0

@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from typing import Any, TextIO
 
-
 from tca_asp.data import limits
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError
@@ -37,16 +36,22 @@ def read(source: Source) -> Sheet | Context:
     document = read_document(source, "tca-context", "tca-table")
     if document["format"] == "tca-table":
         names, rows = texts(document, "columns"), document.get("rows")
-        if not isinstance(rows, list) or any(len(texts({"row": row}, "row")) != len(names) for row in rows):
+        if not isinstance(rows, list) or any(
+            len(texts({"row": row}, "row")) != len(names) for row in rows
+        ):
             raise TcaError(f'"rows" must be lists of {len(names)} strings')
         sheet, nominal = Sheet.from_rows(names, rows), texts({"nominal": []} | document, "nominal")
         columns = (replace(column, nominal=column.name in nominal) for column in sheet.columns)
         return replace(sheet, columns=tuple(columns), origin=source.origin("JSON"))
     objects, attributes, marks = (texts(document, key) for key in ("objects", "attributes", "rows"))
     limits.check_cells(len(marks), len(attributes))
-    has, unknown = read_cells([(f"row {at}", row) for at, row in enumerate(marks, 1)], len(attributes))
+    has, unknown = read_cells(
+        [(f"row {at}", row) for at, row in enumerate(marks, 1)], len(attributes)
+    )
     context = Context.from_flags(objects, attributes, has, unknown, origin=source.origin("JSON"))
-    context.decisions[context.attribute_names.select(texts({"decisions": []} | document, "decisions"))] = True
+    context.decisions[
+        context.attribute_names.select(texts({"decisions": []} | document, "decisions"))
+    ] = True
     return context
 
 

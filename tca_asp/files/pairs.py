@@ -16,7 +16,11 @@ from tca_asp.files.source import Source
 
 def read(source: Source) -> Context:
     rows = read_rows(source, choose_delimiter(replace(source, header=False)))
-    lines = ((line, [unguarded(tidy(cell)) for cell in cells]) for line, cells in rows if line > (source.skip or 0))
+    lines = (
+        (line, [unguarded(tidy(cell)) for cell in cells])
+        for line, cells in rows
+        if line > (source.skip or 0)
+    )
     objects: dict[str, int] = {}
     attributes: dict[str, int] = {}
     crosses = []
@@ -26,7 +30,11 @@ def read(source: Source) -> Context:
         looks_like_header = [cell.casefold() for cell in cells[:2]] == ["object", "attribute"]
         if count == 0 and (looks_like_header if source.header is None else source.header):
             continue
-        places = [seen.setdefault(name, len(seen)) for name, seen in zip(cells, (objects, attributes)) if name]
+        places = [
+            seen.setdefault(name, len(seen))
+            for name, seen in zip(cells, (objects, attributes))
+            if name
+        ]
         crosses += [places] * (len(places) == 2)
     limits.check_cells(len(objects), len(attributes))
     has = np.zeros((len(objects), len(attributes)), bool)
@@ -38,7 +46,9 @@ def write(context: Context, file: TextIO) -> None:
     objects, attributes = context.objects, context.attributes
     if any("" in names or len(set(names)) < len(names) for names in (objects, attributes)):
         raise TcaError("a pair list cannot hold names that are blank or repeat")
-    in_order = list(dict.fromkeys(np.nonzero(context.has)[1].tolist())) == list(range(len(attributes)))
+    in_order = list(dict.fromkeys(np.nonzero(context.has)[1].tolist())) == list(
+        range(len(attributes))
+    )
     declarations = [] if in_order else [("", name) for name in attributes]
     crosses = (
         (name, attribute)

@@ -66,7 +66,9 @@ def context_from(
 ) -> Context:
     if isinstance(content, Context):
         check_options(options)
-        rescaled = scale or options.get("missing") == "value" or options.get("id") not in (None, "none")
+        rescaled = (
+            scale or options.get("missing") == "value" or options.get("id") not in (None, "none")
+        )
         if not rescaled:
             return _marked(content, decision, options.get("ignore"))
         content = _sheet_of(content)
@@ -99,7 +101,9 @@ def read_file(path: PathName, options: FileOptions) -> tuple[Sheet | Context, Ta
     rest: Any = dict(options)
     located = locate(path)
     name = rest.pop("input_format", None) or format_of(located)
-    settings = {key: rest.pop(key, None) for key in ("header", "charset", "delimiter", "skip", "sheet")}
+    settings = {
+        key: rest.pop(key, None) for key in ("header", "charset", "delimiter", "skip", "sheet")
+    }
     if name == "data" and settings["header"] is None:
         settings["header"] = False
     with naming(path):

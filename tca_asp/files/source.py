@@ -38,12 +38,14 @@ class Source:
     def encoding(self) -> str:
         name = (
             self.charset
-            or chardet.detect(
-                self.data, max_bytes=len(self.data) + 1, include_encodings=_CHARSETS
-            )["encoding"]
+            or chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=_CHARSETS)[
+                "encoding"
+            ]
         )
         if name is None:
-            raise TcaError("this is not text; name its format with --input-format, or its --charset")
+            raise TcaError(
+                "this is not text; name its format with --input-format, or its --charset"
+            )
         return name
 
     def lines(self) -> Iterator[str]:

@@ -13,7 +13,15 @@ from tca_asp.data.roles import TableOptions, assign_roles, categorise
 from tca_asp.data.sheet import Sheet
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.output import binary_file, refuse_overwrite, text_file
-from tca_asp.files.reading import READERS, FileOptions, context_from, format_of, locate, naming, read_file
+from tca_asp.files.reading import (
+    READERS,
+    FileOptions,
+    context_from,
+    format_of,
+    locate,
+    naming,
+    read_file,
+)
 from tca_asp.files.source import PathName
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "arff", "json")
@@ -67,10 +75,14 @@ def _format(path: PathName, given: str | None) -> str:
 def _refuse_losses(sheet: Sheet, options: TableOptions) -> None:
     roles = assign_roles(sheet, None, options, guess=False)
     if roles.set_aside:
-        raise TcaError(f"scaling would drop {listed(roles.set_aside)}; give --ignore to agree, or --id none to keep")
-    columns, _ = categorise(roles, options, None, range(len(roles.columns)))
+        raise TcaError(
+            f"scaling would drop {listed(roles.set_aside)}; give --ignore to agree, or --id none to keep"
+        )
+    columns = categorise(roles, options)[0]
     if rounded := [column.name for column in columns if column.cuts is not None]:
-        raise TcaError(f"scaling would round the numbers in {listed(rounded)}; say how with --discretize")
+        raise TcaError(
+            f"scaling would round the numbers in {listed(rounded)}; say how with --discretize"
+        )
 
 
 def _write(content: Sheet | Context, path: PathName, name: str) -> None:
@@ -91,7 +103,11 @@ def _write(content: Sheet | Context, path: PathName, name: str) -> None:
         return
     with nullcontext(sys.stdout) if path == "-" else text_file(path) as file:
         if isinstance(content, Sheet) and name in ("csv", "tsv"):
-            write_rows(content.rows(), file, "\t" if name == "tsv" else ";" if content.decimal == "comma" else ",")
+            write_rows(
+                content.rows(),
+                file,
+                "\t" if name == "tsv" else ";" if content.decimal == "comma" else ",",
+            )
         else:
             module.write(content, file)
         if name == "fimi":

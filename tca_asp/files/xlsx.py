@@ -27,15 +27,21 @@ def read(source: Source) -> Sheet:
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-                raise TooLarge(f"the workbook unpacks to more than the limit of {limits.WORKBOOK_BYTES >> 20} MB")
-        with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
+                raise TooLarge(
+                    f"the workbook unpacks to more than the limit of {limits.WORKBOOK_BYTES >> 20} MB"
+                )
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # They are about styles, which we do not read.
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
             with closing(book):
                 page = _chosen_sheet(book, source.sheet)
                 return find_table(_rows(page), source, f"workbook (sheet {page.title})")
     except TcaError:
         raise
-    except Exception as error:  # openpyxl lets through whatever its parsers raise on a damaged file.
+    except (
+        Exception
+    ) as error:  # openpyxl lets through whatever its parsers raise on a damaged file.
         raise TcaError(f"this is not a readable .xlsx workbook ({error!r:.80})") from None
 
 
@@ -47,9 +53,13 @@ def _chosen_sheet(book: Any, name: str | None) -> Any:
         return pages[name]
     visible = [page for page in pages.values() if page.sheet_state == "visible"]
     # A sheet of notes has one column; a table has more.
-    tables = [page for page in visible if any(sum(map(bool, cells)) > 1 for _, cells in _rows(page))]
+    tables = [
+        page for page in visible if any(sum(map(bool, cells)) > 1 for _, cells in _rows(page))
+    ]
     if len(tables) > 1:
-        raise TcaError(f"several sheets hold a table ({listed([page.title for page in tables])}); choose with --sheet")
+        raise TcaError(
+            f"several sheets hold a table ({listed([page.title for page in tables])}); choose with --sheet"
+        )
     return (tables or visible)[0]
 
 
@@ -74,7 +84,9 @@ def _text(value: object) -> str:
 
 def write(sheet: Sheet, file: BinaryIO) -> None:
     if sheet.size >= _MOST_ROWS or len(sheet.columns) >= _MOST_COLUMNS:
-        raise TooLarge(f"a workbook holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns")
+        raise TooLarge(
+            f"a workbook holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns"
+        )
     rows = list(sheet.rows())
     for text in (text for row in rows for text in row if NOT_XML.search(text)):
         raise TcaError(f"a workbook cannot hold the control character in {quoted(text)}")
@@ -82,7 +94,10 @@ def write(sheet: Sheet, file: BinaryIO) -> None:
     page = book.create_sheet("table")
 
     def cell(text: str) -> Any:
-        if re.fullmatch(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9])?", text) and cell_text(float(text)) == text:
+        if (
+            re.fullmatch(r"-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9])?", text)
+            and cell_text(float(text)) == text
+        ):
             return float(text)
         written = WriteOnlyCell(page, text or None)
         written.data_type = "s"  # Never a formula.

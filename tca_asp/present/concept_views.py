@@ -41,7 +41,10 @@ def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
         yield f"{title(concepts)} ({concepts.engine} engine): support, extent, intent"
         yield from _optimality(concepts)
         digits = len(str(concepts.supports.max(initial=0)))
-        yield from (f"{concept.support:>{digits}}  {braced(concept.extent)}  {braced(concept.intent)}" for concept in items)
+        yield from (
+            f"{concept.support:>{digits}}  {braced(concept.extent)}  {braced(concept.intent)}"
+            for concept in items
+        )
 
     return View("concepts", FIELDS, map(record, items), lines(), _summary(concepts))
 
@@ -59,8 +62,14 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
         yield from _optimality(lattice)
         for each in records():
-            below = f"  below {' '.join(f'#{node}' for node in each['upper'])}" * bool(each["upper"])
-            own = (f"  {name}: {text}" for name, side in each["label"]._asdict().items() if (text := phrase(side)))
+            below = f"  below {' '.join(f'#{node}' for node in each['upper'])}" * bool(
+                each["upper"]
+            )
+            own = (
+                f"  {name}: {text}"
+                for name, side in each["label"]._asdict().items()
+                if (text := phrase(side))
+            )
             yield f"#{each['node']}  {braced(each['extent'])}  {braced(each['intent'])}{below}{''.join(own)}"
 
     summary = _summary(lattice) | {"whole": lattice.whole, "edges": lattice.edges}

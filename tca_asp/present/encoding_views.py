@@ -15,7 +15,9 @@ def _check(check: EncodingCheck, _: object) -> View:
         yield f"differs from the stock {check.kind} concepts on this context:"
         yield from (f"  {line}" for line in view_of(check.context).lines)
         for side, concepts in (("stock", check.missing), ("yours", check.extra)):
-            yield from (f"only {side}: {braced(extent)}  {braced(intent)}" for extent, intent in concepts)
+            yield from (
+                f"only {side}: {braced(extent)}  {braced(intent)}" for extent, intent in concepts
+            )
 
     records = [
         {"only": side, "extent": extent, "intent": intent}

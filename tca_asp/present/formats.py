@@ -19,7 +19,14 @@ from tca_asp.present.views import Record, View, incomplete, plain, status_of, vi
 
 FORMATS = ("text", "json", "jsonl", "csv", "latex")
 PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
-_SUFFIXES = {"txt": "text", "tex": "latex", "cnf": "dimacs", "ndjson": "jsonl", "gv": "dot", "htm": "html"}
+_SUFFIXES = {
+    "txt": "text",
+    "tex": "latex",
+    "cnf": "dimacs",
+    "ndjson": "jsonl",
+    "gv": "dot",
+    "htm": "html",
+}
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
 
 
@@ -48,7 +55,9 @@ def format_for(path: PathName, known: Collection[str]) -> str:
     suffix = Path(path).suffix.lower().removeprefix(".")
     name = "tikz" if suffix == "tex" and "tikz" in known else _SUFFIXES.get(suffix, suffix)
     if name not in known and name in (*FORMATS, *PICTURES, "dimacs", "xlsx"):
-        raise TcaError(f"{path}: this result cannot be written as {name}; choose from {', '.join(known)}")
+        raise TcaError(
+            f"{path}: this result cannot be written as {name}; choose from {', '.join(known)}"
+        )
     return name if name in known else "text"
 
 
@@ -64,7 +73,10 @@ def write(result: object, file: TextIO, format: str) -> None:
     elif format == "text":
         lines = map(printable, view.lines)
     elif format == "latex":
-        lines = latex.tabular([name.replace("_", " ") if status_of(result) else name for name in view.fields], _rows(view))
+        lines = latex.tabular(
+            [name.replace("_", " ") if status_of(result) else name for name in view.fields],
+            _rows(view),
+        )
     elif view.name == "discernibility":
         from tca_asp.present.reduct_views import dimacs_lines
 
@@ -78,7 +90,10 @@ def write(result: object, file: TextIO, format: str) -> None:
     if (status := status_of(result)) is not None and (mark := incomplete(status)):
         marks = {"text": mark, "latex": rf"\par\emph{{{mark}}}"}
         if status.stopped == "timeout":  # Who asks a program for N rows must get N rows.
-            marks |= {"csv": f"# {mark}", "jsonl": _encode({"complete": False, "stopped": "timeout"})}
+            marks |= {
+                "csv": f"# {mark}",
+                "jsonl": _encode({"complete": False, "stopped": "timeout"}),
+            }
         file.write(marks[format] + "\n" if format in marks else "")
 
 
@@ -93,7 +108,9 @@ def write_records(view: View, file: TextIO, format: str) -> None:
 def to_frame(result: object) -> Any:
     """A result's records as a pandas data frame. `attrs` holds its notes and completeness."""
     view = view_of(result)
-    frame = optional_module("pandas", "frames").DataFrame(list(_rows(view)), columns=list(view.fields))
+    frame = optional_module("pandas", "frames").DataFrame(
+        list(_rows(view)), columns=list(view.fields)
+    )
     frame.attrs.update(_status(result))
     return frame
 
@@ -102,7 +119,13 @@ def flat(value: Any) -> Any:
     """A record's value as one cell."""
     if isinstance(value, list):
         return " ".join(map(str, value))
-    return phrase(value) if isinstance(value, tuple) else float(value) if isinstance(value, Fraction) else value
+    return (
+        phrase(value)
+        if isinstance(value, tuple)
+        else float(value)
+        if isinstance(value, Fraction)
+        else value
+    )
 
 
 def _rows(view: View) -> Iterator[list[Any]]:
@@ -125,11 +148,18 @@ def _write_json(result: object, view: View, file: TextIO) -> None:
             file.write(f"{',' * bool(number)}\n  {_encode(plain(record))}")
         file.write("\n ],\n")
     status = status_of(result)
-    summary = (view if status is result or status is None else view_of(status)).summary | _status(result)
-    members = (f" {_encode(key)}: {_encode(plain(value))}" for key, value in (summary or {"complete": True}).items())
+    summary = (view if status is result or status is None else view_of(status)).summary | _status(
+        result
+    )
+    members = (
+        f" {_encode(key)}: {_encode(plain(value))}"
+        for key, value in (summary or {"complete": True}).items()
+    )
     file.write(",\n".join(members) + "\n}\n")
 
 
 def _formula(function: Iterable[Iterable[str]]) -> str:
-    clauses = (r" \vee ".join(rf"\mbox{{{latex.escaped(name)}}}" for name in clause) for clause in function)
+    clauses = (
+        r" \vee ".join(rf"\mbox{{{latex.escaped(name)}}}" for name in clause) for clause in function
+    )
     return r" \wedge ".join(f"({clause})" for clause in clauses) or r"\top"

@@ -8,7 +8,11 @@ from tca_asp.present.views import View, Viewer
 from tca_asp.theory.basis import Basis
 from tca_asp.theory.implications import Implication, Verdict
 
-_FORMS = {"mixed": "canonical mixed basis", "classical": "Duquenne-Guigues basis", "compact": "compact basis"}
+_FORMS = {
+    "mixed": "canonical mixed basis",
+    "classical": "Duquenne-Guigues basis",
+    "compact": "compact basis",
+}
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
@@ -37,7 +41,9 @@ def _basis(basis: Basis, items: Iterable[Implication]) -> View:
         yield f"{counted(exact, noun)} of the {_FORMS[basis.form]}{more}"
         for each in items:
             confidence = f", confidence {share(each.confidence)}" * (each.confidence < 1)
-            statement = each if each.support else f"{each.premise} -> everything, as nothing has this"
+            statement = (
+                each if each.support else f"{each.premise} -> everything, as nothing has this"
+            )
             yield f"{statement}  (support {each.support:,}{confidence})"
 
     records = (each._asdict() for each in items)

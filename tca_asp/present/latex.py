@@ -30,7 +30,10 @@ def escaped(text: str) -> str:
 
 def tabular(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
     def line(cells: Sequence[object]) -> str:
-        texts = (f"{cell:.3g}" if isinstance(cell, float) else "" if cell is None else str(cell) for cell in cells)
+        texts = (
+            f"{cell:.3g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+            for cell in cells
+        )
         return " & ".join(map(escaped, texts)) + r" \\"
 
     yield from (rf"\begin{{tabular}}{{{'l' * len(header)}}}", r"\hline", line(header), r"\hline")

@@ -2,7 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from typing import TypeVar
 
+import numpy as np
+
+from tca_asp.data.bits import Flags, unpack
 from tca_asp.data.context import Context, Data, as_context, as_table
 from tca_asp.data.errors import TcaError, TimeLimit, counted, listed
 from tca_asp.data.roles import DECISION_HEADERS
@@ -12,16 +18,19 @@ from tca_asp.present.concept_views import KIND_NAMES
 from tca_asp.present.reduct_views import reduct_line
 from tca_asp.present.rule_views import rule_line, rules_title
 from tca_asp.present.text import braced
+from tca_asp.present.timebox import timeboxed
 from tca_asp.present.views import View, Viewer
 from tca_asp.theory.basis import find_basis
-from tca_asp.theory.concepts import count_concepts, find_concepts
-from tca_asp.theory.implications import Implication
-from tca_asp.theory.kinds import LATTICE_KINDS
+from tca_asp.theory.concepts import count_concepts
+from tca_asp.theory.groups import telling_groups
+from tca_asp.theory.implications import signed
+from tca_asp.theory.kinds import LATTICE_KINDS, incidence
 from tca_asp.theory.reducts import find_reducts
 from tca_asp.theory.results import Result
 from tca_asp.theory.rule_finder import find_rules
 
-_SHOWN, _WIDTH = 4, 110
+T = TypeVar("T")
+_SHOWN, _WIDTH = 3, 116
 _MOST_COUNTED, _MOST_REDUCTS, _PART_SECONDS = 1_000_000, 500, 2.0
 
 
@@ -34,33 +43,41 @@ class Overview(Result):
 
 
 def analyze(data: Data, *, timeout: float | None = None) -> Overview:
-    """Concept counts, the largest concepts, the strongest implications, rules and reducts.
+    """Concept counts, telling groups of objects, the strongest implications, rules and reducts.
 
     >>> from tca_asp import read_context
     >>> analyze(read_context("example:mixed")).sections["Concepts"][0]
     '11 OE, 11 AE, 6 classical'
     """
     context, table = as_context(data), decision_table_of(data)
-    writer = _Writer(context, table, Watch(timeout))
+    writer = _Writer(context, Watch(timeout))
     parts: dict[str, Callable[[], Iterator[str]]] = {
         "Concepts": writer.counts,
-        "What the most objects share and lack": writer.largest,
-        "Strongest implications": writer.implications,
+        "What groups of objects share and lack": writer.groups,
+        "Strongest implications from one attribute": writer.implications,
     }
     if table is not None:
-        parts |= {f"Rules for {listed([column.name for column in table.decisions])}": writer.rules}
-        parts |= {"Reducts": writer.reducts}
+        parts |= {
+            f"Rules for {listed([column.name for column in table.decisions])}": partial(
+                writer.rules, table
+            )
+        }
+        parts |= {"Reducts": partial(writer.reducts, table)}
     sections = {}
     for heading, part in parts.items():
         try:
             sections[heading] = tuple(part())
         except TcaError as error:
             writer.left_out.append(f"{heading.lower()}: {error}")
-    notes = [context.note, *([f"for rules: {table.note(table.reading('lost'))}"] if table else [])]
+    note = context.note
+    if table is not None:
+        readings = " and ".join(dict.fromkeys([table.reading("lost"), table.reading()]))
+        further = [part for part in table.note(readings).split("; ") if part not in note]
+        note += "; for rules and reducts: " + "; ".join(further)
     return Overview(
         sections={heading: lines for heading, lines in sections.items() if lines},
         left_out=tuple(writer.left_out),
-        notes=tuple(notes),
+        notes=(note,),
         stopped="timeout" if writer.watch.remaining == 0 else None,
     )
 
@@ -75,58 +92,73 @@ def decision_table_of(data: Data) -> DecisionTable | None:
         return None
     if table is None or table.decisions[0].name.casefold() in DECISION_HEADERS:
         return table
-    return table if any(column.truth is None for column in (*table.conditions, *table.decisions)) else None
+    return (
+        table
+        if any(column.truth is None for column in (*table.conditions, *table.decisions))
+        else None
+    )
 
 
 class _Writer:
-    def __init__(self, context: Context, table: DecisionTable | None, watch: Watch) -> None:
-        self.context, self.table, self.watch = context, table, watch
+    def __init__(self, context: Context, watch: Watch) -> None:
+        self.context, self.watch = context, watch
         self.left_out: list[str] = []
 
-    @property
-    def _seconds(self) -> float:
-        return _PART_SECONDS if self.watch.remaining is None else min(_PART_SECONDS, self.watch.remaining)
+    def _run(self, job: Callable[[float], T]) -> T:
+        return timeboxed(job, _PART_SECONDS, self.watch)
 
     def counts(self) -> Iterator[str]:
         counts = []
         for kind in LATTICE_KINDS:
             try:
-                count = count_concepts(self.context, kind, limit=_MOST_COUNTED + 1, timeout=self._seconds)
+                count = self._run(partial(self._count, kind))
                 exact = count <= _MOST_COUNTED
             except TimeLimit as error:
                 count, exact = error.found, False
-            counts.append(f"{'' if exact else 'at least '}{min(count, _MOST_COUNTED):,} {KIND_NAMES.get(kind, kind)}")
-            self.left_out += [] if exact else [f"the full count: tca concepts FILE --kind {kind} --count"]
+            counts.append(
+                f"{'' if exact else 'at least '}{min(count, _MOST_COUNTED):,} {KIND_NAMES.get(kind, kind)}"
+            )
+            self.left_out += (
+                [] if exact else [f"the full count: tca concepts FILE --kind {kind} --count"]
+            )
         yield ", ".join(counts)
 
-    def largest(self) -> Iterator[str]:
-        concepts = find_concepts(self.context, top=_SHOWN + 1, timeout=self._seconds)
-        if not concepts.complete:
-            raise TimeLimit("they take longer; run tca concepts FILE --top 10")
-        named = [concept for concept in concepts if concept.support and any(concept.intent)]
-        yield from (f"{counted(c.support, 'object')}: {c.intent}" for c in named[:_SHOWN])
+    def _count(self, kind: str, seconds: float) -> int:
+        return count_concepts(self.context, kind, limit=_MOST_COUNTED + 1, timeout=seconds)
+
+    @cached_property
+    def _telling(self) -> Flags:
+        """Not having one value of a many-valued column says little, and is left unsaid."""
+        plain = [self.context.source is None or "=" not in name for name in self.context.attributes]
+        return np.array([True] * len(plain) + plain, bool)
+
+    def groups(self) -> Iterator[str]:
+        def first_groups(seconds: float) -> list[tuple[int, Flags]]:
+            return list(islice(telling_groups(self.context, self._telling, Watch(seconds)), _SHOWN))
+
+        for support, intent in self._run(first_groups):
+            yield f"{counted(support, 'object')}: {signed(self.context, intent & self._telling)}"
 
     def implications(self) -> Iterator[str]:
-        """Lowers the support in steps, since the strongest few are found long before the rest."""
-        watch, size = Watch(self._seconds), len(self.context)
-        found = []
-        for percent in (90, 70, 50, 35, 20, 10, 5, 0):
-            basis = find_basis(self.context, min_support=max(1, size * percent // 100), timeout=watch.remaining)
-            if not basis.complete:
-                self.left_out.append("weaker implications: tca basis FILE --min-support N")
-                break
-            found = [each for each in basis if not self._restates_scaling(each)]
-            if len(found) >= _SHOWN:
-                break
-        yield from (f"{each}  (support {each.support:,})" for each in found[:_SHOWN])
+        """The basis's shortest premises, beside what holds of every object."""
+        constant = incidence(self.context, "oe").all(axis=0)
+        longest = int(constant.sum()) + 1
+        basis = self._run(
+            lambda t: find_basis(self.context, min_support=1, max_premise=longest, timeout=t)
+        )
+        if not basis.complete:
+            raise TimeLimit("they take longer; run tca basis FILE --min-support N")
+        premises, conclusions = (
+            unpack(sets, len(constant)) for sets in (basis.premises, basis.conclusions)
+        )
+        premises, conclusions = premises & ~constant, conclusions & self._telling
+        telling = conclusions.any(axis=1) & ~(premises & ~self._telling).any(axis=1)
+        for at in np.flatnonzero(telling)[:_SHOWN]:
+            sides = (str(signed(self.context, side[at])) for side in (premises, conclusions))
+            yield f"{' -> '.join(sides).strip()}  (support {basis.supports[at]:,})"
 
-    def _restates_scaling(self, implication: Implication) -> bool:
-        names = [name for side in implication[:2] for part in side for name in part]
-        return self.context.source is not None and len({name.partition("=")[0] for name in names}) == 1
-
-    def rules(self) -> Iterator[str]:
-        assert self.table is not None
-        rules = find_rules(self.table, timeout=self._seconds * 2)
+    def rules(self, table: DecisionTable) -> Iterator[str]:
+        rules = self._run(lambda seconds: find_rules(table, timeout=2 * seconds))
         if not rules.complete:
             raise TimeLimit("they take longer; run tca rules FILE")
         yield rules_title(rules)
@@ -134,9 +166,10 @@ class _Writer:
         if rules.uncovered:
             yield f"no certain rule covers {counted(len(rules.uncovered), 'object')}"
 
-    def reducts(self) -> Iterator[str]:
-        assert self.table is not None
-        reducts = find_reducts(self.table, limit=_MOST_REDUCTS, timeout=self._seconds)
+    def reducts(self, table: DecisionTable) -> Iterator[str]:
+        reducts = self._run(
+            lambda seconds: find_reducts(table, limit=_MOST_REDUCTS, timeout=seconds)
+        )
         if not reducts.complete:
             self.left_out.append("the other reducts: tca reducts FILE --count, or --shortest")
         core = "not proven" if reducts.core is None else braced(reducts.core)
@@ -152,7 +185,9 @@ def _view(overview: Overview, _: object) -> View:
             yield heading
             yield from ("  " + _shortened(line) for line in body)
 
-    records = ({"section": heading, "line": line} for heading, body in sections.items() for line in body)
+    records = (
+        {"section": heading, "line": line} for heading, body in sections.items() for line in body
+    )
     summary = {"sections": overview.sections, "left_out": overview.left_out}
     return View("overview", ("section", "line"), records, lines(), summary, listed=False)
 

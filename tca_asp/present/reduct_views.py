@@ -30,7 +30,10 @@ def _approximation(result: Approximation, _: object) -> View:
             yield f"characteristic set of {name}: {braced(sets)}"
         for name, values in classes.items():
             yield f"class {name}, beta {float(result.beta):g}"
-            rows = ((f"  {key}", braced(v) if isinstance(v, tuple) else share(v)) for key, v in values.items())
+            rows = (
+                (f"  {key}", braced(v) if isinstance(v, tuple) else share(v))
+                for key, v in values.items()
+            )
             yield from aligned(rows)
 
     summary: Record = {"beta": result.beta, "blocks": result.blocks, "classes": classes}
@@ -55,9 +58,13 @@ def _discernibility(result: Discernibility, _: object) -> View:
 
     def lines() -> Iterator[str]:
         if result.matrix is not None:
-            rows = ([each["block"], *(phrase(each[name]) for name in fields[1:])] for each in records)
+            rows = (
+                [each["block"], *(phrase(each[name]) for name in fields[1:])] for each in records
+            )
             yield from aligned([fields, *rows])
-        clauses = ("(" + " or ".join(phrase([name]) for name in clause) + ")" for clause in result.function)
+        clauses = (
+            "(" + " or ".join(phrase([name]) for name in clause) + ")" for clause in result.function
+        )
         yield f"discernibility function: {' and '.join(clauses) or 'true'}"
 
     return View("discernibility", fields, records, lines(), summary, listed=False)
@@ -68,7 +75,9 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
     numbers = {name: number for number, name in enumerate(result.attributes, 1)}
     yield from (f"c {number} {printable(name)}" for name, number in numbers.items())
     yield f"p cnf {len(numbers)} {len(result.function)}"
-    yield from (" ".join([*(str(numbers[name]) for name in clause), "0"]) for clause in result.function)
+    yield from (
+        " ".join([*(str(numbers[name]) for name in clause), "0"]) for clause in result.function
+    )
 
 
 def reduct_line(reduct: Reduct) -> str:
@@ -86,7 +95,11 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
             yield reduct_line(reduct)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
-        kept = "the blocks" if final.preserve == "blocks" else f"the {final.preserve} distribution at beta {float(final.beta):g}"
+        kept = (
+            "the blocks"
+            if final.preserve == "blocks"
+            else f"the {final.preserve} distribution at beta {float(final.beta):g}"
+        )
         noun = "published set" if final.published else "reduct"
         yield f"{counted(count * final.minimal, noun)} for {kept} ({final.engine} engine)"
         if final.lower_bound is not None:
@@ -96,7 +109,9 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     names = ("beta", "preserve", "published", "engine", "core", "lower_bound")
     fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
     records = (dict(zip(fields, reduct)) for reduct in items)
-    return View("reducts", fields, records, lines(), {name: getattr(result, name) for name in names})
+    return View(
+        "reducts", fields, records, lines(), {name: getattr(result, name) for name in names}
+    )
 
 
 def _check(result: ReductCheck, _: object) -> View:

@@ -41,10 +41,14 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
     def lines() -> Iterator[str]:
         yield rules_title(rules)
         digits = len(str(len(rules)))
-        yield from (f"{number:>{digits}}. {rule_line(rule)}" for number, rule in enumerate(items, 1))
+        yield from (
+            f"{number:>{digits}}. {rule_line(rule)}" for number, rule in enumerate(items, 1)
+        )
         if rules.method == "partition" and rules.complete:
             none_certain = all(rule.confidence < 1 for rule in rules)
-            yield "the rules are " + ("all certain" if rules.consistent else "all uncertain" if none_certain else "mixed")
+            yield "the rules are " + (
+                "all certain" if rules.consistent else "all uncertain" if none_certain else "mixed"
+            )
         if rules.consistent is not None:
             yield _consistency_line(rules.method, rules.witness)
         if rules.uncovered:
@@ -84,7 +88,11 @@ def _predictions(_: Predictions, items: Iterable[Prediction]) -> View:
 
 
 def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
-    how = "recognition rate from a random half" if result.half else f"accuracy over {counted(len(result), 'fold')}"
+    how = (
+        "recognition rate from a random half"
+        if result.half
+        else f"accuracy over {counted(len(result), 'fold')}"
+    )
     lines = [
         f"{how} (seed {result.seed}): {result.accuracy:.1%}",
         f"{result.method} method: {result.rules:.1f} rules of mean length {result.length:.2f}",
@@ -101,8 +109,14 @@ def _trend(_: Trend, items: Iterable[Step]) -> View:
 
     def lines() -> Iterator[str]:
         header = [name.replace("observed_", "seen: ") for name in fields]
-        yield from aligned([header, *(["" if r[name] is None else r[name] for name in fields] for r in records)])
-        yield f"start: conditions {braced(records[0]['conditions'])}, decisions {braced(records[0]['decisions'])}" if records else ""
+        yield from aligned(
+            [header, *(["" if r[name] is None else r[name] for name in fields] for r in records)]
+        )
+        yield (
+            f"start: conditions {braced(records[0]['conditions'])}, decisions {braced(records[0]['decisions'])}"
+            if records
+            else ""
+        )
         for each in records:
             if each["details"]:
                 yield f"after {each['change']}:"

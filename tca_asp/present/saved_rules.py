@@ -29,7 +29,10 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
         uncovered=tuple(map(str, document["uncovered"])),
         notes=tuple(map(str, document["notes"])),
         class_sizes={name: int(size) for name, size in document["class_sizes"].items()},
-        **{key: document[key] for key in ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")},
+        **{
+            key: document[key]
+            for key in ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")
+        },
     )
 
 
@@ -49,7 +52,9 @@ def _rule(record: dict[str, Any]) -> Rule:
 def _feature(record: dict[str, Any]) -> Feature:
     cuts, truth = _optional(float, record["cuts"]), _optional(bool, record["truth"])
     values = tuple(map(str, record["values"]))
-    return Feature(str(record["name"]), values, cuts, truth, bool(record["crosses"]), bool(record["numeric"]))
+    return Feature(
+        str(record["name"]), values, cuts, truth, bool(record["crosses"]), bool(record["numeric"])
+    )
 
 
 def _signed(record: dict[str, Any]) -> Signed:
@@ -61,13 +66,23 @@ def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:
 
 
 def _checked(rules: RuleSet) -> RuleSet:
-    known = {(feature.name, value) for feature in rules.features for value in (*feature.values, "?")}
-    if rules.method not in (*TABLE_METHODS, *CONCEPT_METHODS) or rules.stopped not in (None, "limit", "timeout"):
+    known = {
+        (feature.name, value) for feature in rules.features for value in (*feature.values, "?")
+    }
+    if rules.method not in (*TABLE_METHODS, *CONCEPT_METHODS) or rules.stopped not in (
+        None,
+        "limit",
+        "timeout",
+    ):
         raise ValueError("unknown method or state")
     if rules.missing not in (None, "lost", "value", "dont-care"):
         raise ValueError("unknown reading of missing cells")
     for number, rule in enumerate(rules if rules.method in TABLE_METHODS else (), 1):
         sound = 0 <= rule.support < 1 << 53 and 0 <= rule.confidence <= 1
-        if not sound or rule.decision not in rules.class_sizes or not known.issuperset(rule.conditions):
+        if (
+            not sound
+            or rule.decision not in rules.class_sizes
+            or not known.issuperset(rule.conditions)
+        ):
             raise ValueError(f"rule {number} has an unknown class, column or value")
     return rules

@@ -47,7 +47,9 @@ def write_shards(
         raise TcaError(f"{folder}: cannot be written: {error.strerror}") from None
     counts, complete = {}, False
     try:
-        with nullcontext(executor) if executor else ThreadPoolExecutor(query.get("jobs", 1)) as pool:
+        with (
+            nullcontext(executor) if executor else ThreadPoolExecutor(query.get("jobs", 1)) as pool
+        ):
             for unit, count in run_units(search, pool, partial(_write_shard, target, format)):
                 counts[_file_name(unit, format)] = count
         complete = True

@@ -40,7 +40,7 @@ class ClosedSets:
         self.items: Ints = order[supports[order] >= min_support]
         self.rows = weighted_rows(matrix[:, self.items])
         top, everything = supports[self.items] == len(matrix), np.ones(len(self.items), bool)
-        self.open = pack(~top).view(np.int64)
+        self.open = pack(~top & (supports[self.items] > 0)).view(np.int64)
         # The search finds neither what all rows share nor the full set that no row holds.
         ends = [(top, len(matrix))] if len(matrix) >= min_support else []
         if len(matrix) and not min_support and not matrix.all(axis=1).any():

@@ -1,6 +1,8 @@
 """The one module that talks to numba: compiles kernels, once, and keeps them on disk."""
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +16,8 @@ from tca_asp.search import kernels
 
 _dispatchers: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
+busy_until = 0.0
+"""When the last compilation ended."""
 
 
 def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], watch: Watch) -> Any:
@@ -37,13 +41,16 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     """Hears of real compilations only, not of loading from the cache."""
 
     def on_start(self, happening: Any) -> None:
-        kernel = happening.data["dispatcher"].py_func
-        if kernel in _dispatchers:
+        global busy_until
+        if (kernel := happening.data["dispatcher"].py_func) in _dispatchers:
+            busy_until = math.inf
             name = kernel.__module__.rpartition(".")[2].replace("_", " ")
             log.warning("compiling the loop for %s; this takes a few seconds, once", name)
 
     def on_end(self, happening: Any) -> None:
-        pass
+        global busy_until
+        if happening.data["dispatcher"].py_func in _dispatchers:
+            busy_until = time.time()
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Any:

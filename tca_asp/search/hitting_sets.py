@@ -80,7 +80,9 @@ class HittingSets:
         found, depth = np.empty((64 * words + (1 << 15), words), np.int64), 0
         while depth >= 0:
             self._watch.check()
-            lines = with_room(lines, 3 * int(bounds[depth, _END]) - 2 * int(bounds[depth, _ONCE]) + 4)
+            lines = with_room(
+                lines, 3 * int(bounds[depth, _END]) - 2 * int(bounds[depth, _ONCE]) + 4
+            )
             depth, count, steps = self._advance(
                 width_of(words), lines, bounds, sets, depth, deepest, found
             )

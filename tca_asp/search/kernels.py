@@ -18,6 +18,7 @@ from tca_asp.data.watch import Watch
 
 Array = NDArray[np.int64]
 ONE = np.int64(1)
+_COMPILER = "tca_asp.search.compiler"
 INTERPRETED_SECONDS = 0.12
 """How long a job runs uncompiled before it is worth the half second that numba takes to load."""
 
@@ -63,7 +64,12 @@ def with_room(array: Array, rows: int) -> Array:
 
 
 def compiler_loaded() -> bool:
-    return "tca_asp.search.compiler" in sys.modules
+    return _COMPILER in sys.modules
+
+
+def compiled_since(moment: float) -> bool:
+    """Whether any time since then went into a first compile."""
+    return compiler_loaded() and getattr(sys.modules[_COMPILER], "busy_until", 0) > moment
 
 
 class Runner:

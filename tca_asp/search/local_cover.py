@@ -29,6 +29,19 @@ def greedy_cover(sets: Words, weights: Ints) -> list[int]:
     return chosen
 
 
+def widened(sets: Words, weights: Ints, chosen: list[int]) -> list[int]:
+    """The cover with each set exchanged for the largest, and no heavier, that can stand in for it."""
+    chosen, extents = chosen.copy(), sizes(sets)
+    for at, current in enumerate(chosen):
+        own = sets[current] & ~np.bitwise_or.reduce(sets[chosen[:at] + chosen[at + 1 :]])
+        words = np.flatnonzero(own)
+        able = (sets[:, words] & own[words] == own[words]).all(axis=1) & (
+            weights <= weights[current]
+        )
+        chosen[at] = int(np.where(able, extents, -1).argmax()) if own.any() else current
+    return chosen
+
+
 def good_cover(cells: Flags, weights: Ints, watch: Watch, effort: float) -> list[int]:
     """Keep one set fewer than the best cover, and swap sets while uncovered elements gain urgency."""
     cells, holders = np.ascontiguousarray(cells), np.ascontiguousarray(cells.T)
@@ -43,7 +56,9 @@ def good_cover(cells: Flags, weights: Ints, watch: Watch, effort: float) -> list
         watch.check("improving the cover")
         while chosen and len(chosen) >= len(best) - 1:
             alone = times == 1
-            losses = np.bincount(holder_sums[alone], urgency[alone], len(cells))[chosen].astype(float)
+            losses = np.bincount(holder_sums[alone], urgency[alone], len(cells))[chosen].astype(
+                float
+            )
             losses[moved[chosen] == swap - 1] = np.inf
             dropped = chosen.pop(int(np.lexsort([moved[chosen], losses])[0]))
             times, holder_sums = times - cells[dropped], holder_sums - dropped * cells[dropped]

@@ -88,7 +88,10 @@ def _without_comments(part: Part) -> Part:
                 raise part.error(found.start(), "a %* comment is never closed")
             depth += {"%*": 1, "*%": -1}.get(mark[0], 0)
             end = mark.end()
-        pieces += [text[position : found.start()], found["string"] or _blanked(text[found.start() : end])]
+        pieces += [
+            text[position : found.start()],
+            found["string"] or _blanked(text[found.start() : end]),
+        ]
         position = end
     return Part(part.name, "".join([*pieces, text[position:]]))
 

@@ -57,7 +57,9 @@ def least_cover(sets: Words, weights: Ints, watch: Watch, *, prove: bool, effort
     provable = prove and cells.sum() <= _MOST_ENTRIES
     start = good_cover(cells, weights[kept], watch, effort / (20 if provable else 1))
     cover = _solved(cells, weights[kept], start, watch) if provable else Cover(start, 1, False)
-    return Cover(forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal)
+    return Cover(
+        forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal
+    )
 
 
 def _undominated(sets: Words, weights: Ints) -> Ints:

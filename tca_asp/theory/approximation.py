@@ -26,7 +26,9 @@ DISTRIBUTIONS = ("upper", "lower", "pessimistic-lower")
 def exact(number: Number, what: str) -> Fraction:
     """The number as it was written: 0.7 is 7/10."""
     text = str(number).strip().replace(",", ".")
-    if not re.fullmatch(r"\d{1,30}/0*[1-9]\d{0,29}|-?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?", text):
+    if not re.fullmatch(
+        r"\d{1,30}/0*[1-9]\d{0,29}|-?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?", text
+    ):
         raise TcaError(f"{what} must be a number such as 0.7 or 2/3, not {quoted(str(number))}")
     return Fraction(text)
 
@@ -67,14 +69,19 @@ class Distribution:
         key_of[pairs] = keys
         blocks, classes = np.divmod(key_of, max(self.classes, 1))
         exactly = np.int64 if self.beta.denominator < 1 << 31 else object
-        shares = np.bincount(pairs).astype(exactly), np.bincount(found.blocks)[blocks].astype(exactly)
+        shares = (
+            np.bincount(pairs).astype(exactly),
+            np.bincount(found.blocks)[blocks].astype(exactly),
+        )
         enough = self.passes(*shares).astype(bool)
         marks = singletons(classes[enough], self.classes)
         return fold_rows(np.bitwise_or, marks, blocks[enough], found.total)
 
     def of_rows(self, found: Blocks) -> Words:
         operation = np.bitwise_and if self.name == "pessimistic-lower" else np.bitwise_or
-        return fold_rows(operation, self.of_blocks(found)[found.blocks], found.rows, len(self.labels))
+        return fold_rows(
+            operation, self.of_blocks(found)[found.blocks], found.rows, len(self.labels)
+        )
 
 
 def fold_rows(operation: np.ufunc, sets: Words, targets: Ints, count: int) -> Words:

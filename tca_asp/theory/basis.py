@@ -67,7 +67,9 @@ class Basis(Items[Implication]):
         for at in range(len(self))[part]:
             sides = unpack(np.array([self.premises[at], self.conclusions[at]]), self._items_per_set)
             premise, conclusion = (signed(self.context, side) for side in sides)
-            yield Implication(premise, conclusion, int(self.supports[at]), float(self.confidences[at]))
+            yield Implication(
+                premise, conclusion, int(self.supports[at]), float(self.confidences[at])
+            )
 
 
 def find_basis(
@@ -96,14 +98,18 @@ def find_basis(
     confidence = exact_confidence(min_confidence)
     packing = Packing(context, kind, "intent")
     if packing.items > MOST_LITERALS:
-        raise TooLarge(f"a basis over {packing.items:,} literals is past the limit of {MOST_LITERALS:,}")
+        raise TooLarge(
+            f"a basis over {packing.items:,} literals is past the limit of {MOST_LITERALS:,}"
+        )
     ways_out = "--min-support N, --max-premise N, or --limit N (0 lifts the cap)"
     listing = Listing("implications", ways_out, limit, limits.LISTING, notes=[context.note])
     longest = packing.items if max_premise is None else min(max_premise, packing.items)
     batches: Iterator[Batch]
     if compact:
         if classical or min_support or max_premise is not None:
-            raise TcaError("--compact cannot be combined with --classical, --min-support or --max-premise")
+            raise TcaError(
+                "--compact cannot be combined with --classical, --min-support or --max-premise"
+            )
         if context.unknown.any():
             raise TcaError("a compact basis exists only without unknown cells; see --missing value")
         batches = compact_basis(packing.matrix, watch)
@@ -119,7 +125,9 @@ def find_basis(
             yield from _association_rules(packing, max(min_support, 1), longest, confidence, watch)
 
     empty = packing.rows[:0], packing.rows[:0], np.zeros(0)
-    premises, closures, confidences = map(np.concatenate, zip(empty, *listing.bounded(everything())))
+    premises, closures, confidences = map(
+        np.concatenate, zip(empty, *listing.bounded(everything()))
+    )
     supports = packing.supports(closures)
     order = sort_order(premises, packing.items, sizes(premises))
     order = order[np.lexsort([-supports[order], confidences[order] < 1])]
@@ -141,7 +149,11 @@ def _association_rules(
 ) -> Iterator[Batch]:
     """Luxenburger's rules: with the basis they give every association rule and its confidence."""
     lattice = build_lattice(
-        packing.context, packing.kind, min_support=min_support, cap=limits.LISTING, timeout=watch.remaining
+        packing.context,
+        packing.kind,
+        min_support=min_support,
+        cap=limits.LISTING,
+        timeout=watch.remaining,
     )
     watch.check()
     lower, upper = lattice.edges.T

@@ -66,7 +66,9 @@ def _split(found: Blocks, codes: Ints, values: int) -> Blocks:
     parent_of = np.zeros(total, np.int64)
     parent_of[parts] = parents
     children = np.bincount(parent_of, minlength=found.total)
-    copies, more = _expand(children, found.blocks[floating], limits.BLOCK_MEMBERSHIPS + len(codes) - len(parts))
+    copies, more = _expand(
+        children, found.blocks[floating], limits.BLOCK_MEMBERSHIPS + len(codes) - len(parts)
+    )
     rows = np.concatenate([found.rows[~floating], found.rows[floating][copies]])
     return Blocks(np.concatenate([parts, more]), rows, total)
 

@@ -80,4 +80,8 @@ class CentralProcedure:
         own = np.flatnonzero(self._space.has[extent.bit_length() - 1]).tolist()
         intent = [item for item in own if not extent & ~self._holders[item]]
         in_class = self._space.members(self._label(extent))
-        return self._space.simplest(intent, in_class) if self._space.reaches(intent, in_class) else None
+        return (
+            self._space.simplest(intent, in_class)
+            if self._space.reaches(intent, in_class)
+            else None
+        )

@@ -54,7 +54,9 @@ def predict(rules: RuleSet, data: Any, **options: Unpack[TableOptions]) -> Predi
     'poor'
     """
     if rules.method not in TABLE_METHODS:
-        raise TcaError(f"rules by --method {rules.method} name no classes; use {', '.join(TABLE_METHODS)}")
+        raise TcaError(
+            f"rules by --method {rules.method} name no classes; use {', '.join(TABLE_METHODS)}"
+        )
     if not rules.class_sizes:
         raise TcaError("these rules were learned from no objects")
     check_options(options)
@@ -69,7 +71,9 @@ def predict(rules: RuleSet, data: Any, **options: Unpack[TableOptions]) -> Predi
         raise TcaError(f"the rules need a column that the data does not have: {error}") from None
     objects, _ = name_objects(sheet, options, keep=positions)
     reading = options.get("missing") or rules.missing
-    codes = [_codes(sheet.columns[at], f, spelling, reading) for at, f in zip(positions, rules.features)]
+    codes = [
+        _codes(sheet.columns[at], f, spelling, reading) for at, f in zip(positions, rules.features)
+    ]
     notes = ["; ".join(filter(None, [sheet.origin, counted(sheet.size, "object")]))]
     if unseen := [f.name for f, column in zip(rules.features, codes) if (column == _UNSEEN).any()]:
         notes.append(f"values that the rules never saw meet no condition, in {listed(unseen)}")
@@ -80,31 +84,42 @@ def predict(rules: RuleSet, data: Any, **options: Unpack[TableOptions]) -> Predi
 
 def _codes(raw: RawColumn, feature: Feature, spelling: Spelling, reading: str | None) -> Ints:
     """Each row's value among the feature's, read as the training column was."""
-    cells, marks = marked_cells(replace(raw, nominal=raw.nominal or "NA" in feature.values), spelling)
+    cells, marks = marked_cells(
+        replace(raw, nominal=raw.nominal or "NA" in feature.values), spelling
+    )
     codes, known = marks.astype(np.int64), marks == 0
     present = cells[known]
     if feature.cuts is not None or feature.numeric:
         numbers = read_numbers(raw.name, present, spelling) if present.dtype == TEXT else present
         if np.isnan(numbers).any():
             stray = str(present[np.isnan(numbers)][0])
-            raise TcaError(f"column {quoted(raw.name)} must hold numbers, not {quoted(stray)}; see --na")
+            raise TcaError(
+                f"column {quoted(raw.name)} must hold numbers, not {quoted(stray)}; see --na"
+            )
         present = numbers
     if feature.cuts is not None:
         codes[known] = np.searchsorted(feature.cuts, present)
     else:
         texts = map(tidy if present.dtype == TEXT else number_text, present.tolist())
         meanings = {meaning: at for at, meaning in enumerate(feature.truth or feature.values)}
-        codes[known] = [meanings.get(truth_of(text) if feature.truth else text, _UNSEEN) for text in texts]
+        codes[known] = [
+            meanings.get(truth_of(text) if feature.truth else text, _UNSEEN) for text in texts
+        ]
     if feature.crosses and cells.dtype == TEXT:
         codes[cells == ""] = 1
-    codes[codes == MISSING] = {"value": len(feature.values), "dont-care": STAR}.get(reading or "", MISSING)
+    codes[codes == MISSING] = {"value": len(feature.values), "dont-care": STAR}.get(
+        reading or "", MISSING
+    )
     return codes[raw.codes]
 
 
 def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterable[Prediction]:
     classes = sorted(rules.class_sizes, key=lambda name: -rules.class_sizes[name])
     ranks = {name: at for at, name in enumerate(classes)}
-    items = {pair: at for at, pair in enumerate(dict.fromkeys(c for rule in rules for c in rule.conditions))}
+    items = {
+        pair: at
+        for at, pair in enumerate(dict.fromkeys(c for rule in rules for c in rule.conditions))
+    }
     columns = {f.name: (column, [*f.values, "?"]) for f, column in zip(rules.features, codes)}
     meets = np.zeros((len(objects), len(items)), bool)
     for (name, value), at in items.items():
@@ -125,14 +140,22 @@ def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterab
         votes = weights @ concludes
         winners = votes.argmax(axis=1)
         behind = np.where(labels == winners[:, None], weights, 0)
-        for name, winner, is_match, tally, own in zip(objects[part], winners, matched, votes, behind):
+        for name, winner, is_match, tally, own in zip(
+            objects[part], winners, matched, votes, behind
+        ):
             if not own.any():
                 yield Prediction(name, classes[0], "majority", None, None)
                 continue
-            basis = "nearest" if not is_match else "conflict" if np.count_nonzero(tally) > 1 else "match"
+            basis = (
+                "nearest"
+                if not is_match
+                else "conflict"
+                if np.count_nonzero(tally) > 1
+                else "match"
+            )
             number = int(own.argmax())
             yield Prediction(name, classes[winner], basis, rules.rules[number], number + 1)
 
 
 def _nearness(met: Any, lengths: Any) -> Any:
-    return (met / np.maximum(lengths, 1)).astype(np.float64) ** 8
+    return (met / np.maximum(lengths, 1)).astype(np.float64) ** 20

@@ -110,6 +110,8 @@ def _add_clause(formula: Formula, count: int, not_all: int, switch: int = 0) -> 
     formula.add(false, true | switch)
 
 
-def _add_implication(formula: Formula, count: int, premise: int, conclusion: int, switch: int = 0) -> None:
+def _add_implication(
+    formula: Formula, count: int, premise: int, conclusion: int, switch: int = 0
+) -> None:
     for literal in members(conclusion & ~premise):
         _add_clause(formula, count, premise | 1 << (literal + count) % (2 * count), switch)

@@ -95,7 +95,9 @@ class DecisionContext:
                 intent, sides = self._pair(having, lacking, self._conditions)
                 fits = intent is not None and (kind == "ae" or bool(sides))
             if not fits:
-                names = [tuple(self._context.objects[at] for at in members(o)) for o in (having, lacking)]
+                names = [
+                    tuple(self._context.objects[at] for at in members(o)) for o in (having, lacking)
+                ]
                 return Signed(*names) if kind in ("ae", "merged") else names[0]
         return None
 
@@ -103,7 +105,9 @@ class DecisionContext:
         """The rules of a method, each once, without those that have an empty side."""
         seen = set()
         for having, lacking in self._extents(self._decisions, method):
-            if having in (0, self._everyone) and (method in ("classical", "oe") or having == lacking):
+            if having in (0, self._everyone) and (
+                method in ("classical", "oe") or having == lacking
+            ):
                 continue
             for rule in getattr(self, f"_{method}_rules")(having, lacking):
                 if rule.premise and rule.conclusion and rule not in seen:
@@ -142,7 +146,9 @@ class DecisionContext:
             return
         # The solver finds the AE concepts ((X, Y), A) with this X and a Y inside the decision's.
         names = handles(self._context.objects)
-        outside = (tuple(names[at] for at in members(self._everyone & ~o)) for o in (having, lacking))
+        outside = (
+            tuple(names[at] for at in members(self._everyone & ~o)) for o in (having, lacking)
+        )
         for extent in self._extents(possible, "ae", Query(without_objects=Signed(*outside))):
             if extent not in ((0, 0), (self._everyone, self._everyone)):
                 yield Found(self._pair(*extent, possible)[0] or 0, decided, mirrored=True)
@@ -171,13 +177,19 @@ class DecisionContext:
         """A rule is redundant if each of its signs follows from a sign of another rule."""
         owners = [*range(len(found)), *(at for at, rule in enumerate(found) if rule.mirrored)]
         signs = [rule[:2] for rule in found]
-        signs += [(self._negated(r.premise), self._negated(r.conclusion)) for r in found if r.mirrored]
+        signs += [
+            (self._negated(r.premise), self._negated(r.conclusion)) for r in found if r.mirrored
+        ]
         width = 2 * self._count
-        premises, conclusions = (unpack(from_ints([s[at] for s in signs], width), width) for at in (0, 1))
+        premises, conclusions = (
+            unpack(from_ints([s[at] for s in signs], width), width) for at in (0, 1)
+        )
         by_premise, by_conclusion = Inclusion(premises), Inclusion(conclusions)
         # A second half that only repeats a sign of a mirrored rule must not count against it.
         repeats = set(signs[len(found) :]) | {rule[:2] for rule in found if rule.mirrored}
-        echoes = mask_of(at for at, rule in enumerate(found) if rule.optional and rule[:2] in repeats)
+        echoes = mask_of(
+            at for at, rule in enumerate(found) if rule.optional and rule[:2] in repeats
+        )
         redundant = [True] * len(found)
         for at, owner in enumerate(owners):
             self._watch.report(f"marking redundant rules: {at:,} of {len(owners):,}")
@@ -185,7 +197,9 @@ class DecisionContext:
             redundant[owner] &= bool(stronger & ~(1 << at | echoes))
         return redundant
 
-    def _extents(self, attributes: int, kind: str, query: Query | None = None) -> Iterator[tuple[int, int]]:
+    def _extents(
+        self, attributes: int, kind: str, query: Query | None = None
+    ) -> Iterator[tuple[int, int]]:
         """The extents of some attributes' concepts. One that is no pair has an empty second part."""
         part = self._context.restricted(list(members(attributes)))
         concepts = iter_concepts(part, kind, **(query or {}), timeout=self._watch.remaining)

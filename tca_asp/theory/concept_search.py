@@ -18,7 +18,16 @@ from tca_asp.theory.kinds import Packing, scaled_for
 from tca_asp.theory.queries import Compiled, Query, check_query, items, kind_of
 from tca_asp.theory.results import Batch, Listing
 
-_LISTER_OPTIONS = {"with_attributes", "min_support", "top", "by", "engine", "jobs", "limit", "timeout"}
+_LISTER_OPTIONS = {
+    "with_attributes",
+    "min_support",
+    "top",
+    "by",
+    "engine",
+    "jobs",
+    "limit",
+    "timeout",
+}
 
 
 class ConceptSearch:
@@ -40,14 +49,22 @@ class ConceptSearch:
         self.optimal: bool | None = None
         user = self.compiled.user
         if self.compiled.edited and not query.get("encoding"):
-            self.listing.notes.append(f"the stock encoding {kind}.lp is edited, and is used as it is")
+            self.listing.notes.append(
+                f"the stock encoding {kind}.lp is edited, and is used as it is"
+            )
         if user and user.optimises and not query.get("best"):
-            self.listing.notes.append("the program's #minimize or #maximize counts only with --best")
+            self.listing.notes.append(
+                "the program's #minimize or #maximize counts only with --best"
+            )
 
     def _reason_for_solver(self) -> str:
         if self.compiled.edited:
             return "the encoding is not the unedited stock one"
-        given = (name for name, value in self.query.items() if value or (value == 0 and name[:3] == "max"))
+        given = (
+            name
+            for name, value in self.query.items()
+            if value or (value == 0 and name[:3] == "max")
+        )
         for name in given:
             if name not in _LISTER_OPTIONS or (name == "by" and self.query["by"] != "support"):
                 return f"--{name.removesuffix('_attributes').replace('_', '-')} needs the solver"
@@ -65,7 +82,11 @@ class ConceptSearch:
         if self.packing.context.has.size > threshold:
             return "kernel"
         few_wanted = 0 < (self.listing.limit or 0) <= threshold
-        return "solver" if few_wanted or not has_more_than(self.packing.matrix, threshold) else "kernel"
+        return (
+            "solver"
+            if few_wanted or not has_more_than(self.packing.matrix, threshold)
+            else "kernel"
+        )
 
     def batches(self, *, counting: bool = False) -> Iterator[Batch]:
         """Keys and supports, within the limit and the deadline."""

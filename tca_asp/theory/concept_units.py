@@ -17,7 +17,9 @@ class ConceptLister:
 
     def __init__(self, packing: Packing, required: list[int], min_support: int) -> None:
         self.packing = packing
-        self._base = Packing(packing.context, "ae", "intent") if packing.kind == "merged" else packing
+        self._base = (
+            Packing(packing.context, "ae", "intent") if packing.kind == "merged" else packing
+        )
         matrix = self._base.matrix
         holders = np.flatnonzero(matrix[:, required].all(axis=1))
         matrix = matrix[holders] if required else matrix
@@ -25,7 +27,10 @@ class ConceptLister:
             self._positions, self._sets = holders, ClosedSets(matrix.T)
         else:
             min_support = max(min_support, packing.kind == "central")
-            self._positions, self._sets = np.arange(matrix.shape[1]), ClosedSets(matrix, min_support)
+            self._positions, self._sets = (
+                np.arange(matrix.shape[1]),
+                ClosedSets(matrix, min_support),
+            )
 
     def units(self) -> list[Unit]:
         return self._sets.units()
@@ -34,7 +39,9 @@ class ConceptLister:
         """All concepts, on `jobs` threads."""
         if jobs == 1:
             return self.unit_batches(Unit(), watch, counting=counting)
-        return merged(lambda unit: self.unit_batches(unit, watch, counting=counting), self.units(), jobs)
+        return merged(
+            lambda unit: self.unit_batches(unit, watch, counting=counting), self.units(), jobs
+        )
 
     def unit_batches(self, unit: Unit, watch: Watch, *, counting: bool = False) -> Iterator[Batch]:
         """Keys and supports. When `counting`, only the length of a batch has meaning."""
@@ -44,7 +51,9 @@ class ConceptLister:
                 continue
             keys = self._sets.relabelled(sets, self._positions, self._base.items)
             own = sizes(keys) if self.packing.side == "extent" else supports.astype(np.int32)
-            for part in self._base.chunks(len(keys)) if self._base is not self.packing else [slice(None)]:
+            for part in (
+                self._base.chunks(len(keys)) if self._base is not self.packing else [slice(None)]
+            ):
                 yield self._refined(keys[part], own[part])
 
     def count(self, unit: Unit, watch: Watch) -> int:

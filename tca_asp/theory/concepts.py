@@ -107,7 +107,10 @@ def collect(search: ConceptSearch) -> Concepts:
 def shared_search(data: Data, kind: str | None, query: Query) -> ConceptSearch:
     """A search that can be shared out among workers."""
     search = ConceptSearch(data, kind, query)
-    obstacles = [search.needs_solver, query.get("engine") == "solver" and "--engine solver is given"]
+    obstacles = [
+        search.needs_solver,
+        query.get("engine") == "solver" and "--engine solver is given",
+    ]
     obstacles += [query.get(name) and f"--{name} is given" for name in ("top", "limit")]
     for obstacle in filter(None, obstacles):
         raise TcaError(f"this search cannot be split among workers: {obstacle}")
@@ -140,7 +143,10 @@ def _fitting(search: ConceptSearch) -> Iterator[Batch]:
         f"more than {most:,} concepts will not fit in memory; use --count, --min-support N, or "
         "stream them with --format jsonl --limit 0 (count_concepts or iter_concepts in Python)"
     )
-    count, foreseen = 0, search.listing.engine != "kernel" or 0 < (search.listing.limit or 0) <= most
+    count, foreseen = (
+        0,
+        search.listing.engine != "kernel" or 0 < (search.listing.limit or 0) <= most,
+    )
     for batch in search.batches():
         count += len(batch[0])
         if count > most // 8 and not foreseen:  # Counting is quick, and takes no memory.

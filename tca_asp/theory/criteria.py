@@ -8,7 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, chunks, from_ints, members, sizes, to_int, word_count
+from tca_asp.data.bits import (
+    Flags,
+    Ints,
+    Words,
+    chunks,
+    from_ints,
+    members,
+    sizes,
+    to_int,
+    word_count,
+)
 from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.partitions import first_rows, partition
 from tca_asp.data.watch import Watch
@@ -68,7 +78,7 @@ class Criterion:
                 self.watch.check(f"comparing row {part.start:,} of {len(rows):,} with the others")
                 start = later[part.start]
                 clauses = self.cells.disagreement(rows[part, None], rows[None, start:])
-                clauses = clauses[(kinds[part, None] < kinds[None, start:]) & clauses.any(axis=2)]
+                clauses = clauses[(kinds[part, None] < kinds[None, start:]) & clauses.any(axis=-1)]
                 parts.append(unabsorbed(clauses, parts[0][:64]))
                 if len(parts) == 2 or sum(map(len, parts[1:])) > 100_000 + len(parts[0]):
                     parts = [absorbed(np.concatenate(parts), _ABSORPTION_EFFORT), parts[0][:0]]
@@ -146,13 +156,15 @@ class DistributionCriterion(Criterion):
         name, beta = self.distribution.name, self.distribution.beta
         own, other = self.target[rows], self.target[others]
         apart = self.cells.disagreement(rows, others)
-        disjoint = ~(own & other).any(axis=2)
+        disjoint = ~(own & other).any(axis=-1)
         if name == "pessimistic-lower":
-            extra, separated = other & ~own, disjoint & own.any(axis=2) & other.any(axis=2)
+            extra, separated = other & ~own, disjoint & own.any(axis=-1) & other.any(axis=-1)
         else:
             always_some = name == "upper" and self.distribution.classes * (1 - beta) < 1
             extra, separated = own & ~other, disjoint & always_some
-        return np.concatenate([(apart | self.cells.stars[rows])[extra.any(axis=2)], apart[separated]])
+        return np.concatenate(
+            [(apart | self.cells.stars[rows])[extra.any(axis=-1)], apart[separated]]
+        )
 
 
 def criterion_for(cells: Cells, distribution: Distribution | None, watch: Watch) -> Criterion:

@@ -93,7 +93,9 @@ def distribution_of(table: DecisionTable, beta: Fraction, preserve: str) -> Dist
     return Distribution(preserve, beta, table.labels, len(table.classes))
 
 
-def published(cells: Cells, distribution: Distribution | None, watch: Watch) -> tuple[Criterion, Blocks]:
+def published(
+    cells: Cells, distribution: Distribution | None, watch: Watch
+) -> tuple[Criterion, Blocks]:
     """The test that blocks with different labels stay apart. Its rows are the blocks."""
     found = maximal_blocks(cells, cells.everything, watch)
     kinds = np.arange(found.total)

@@ -41,7 +41,12 @@ class EncodingCheck(Result):
 
 
 def check_encoding(
-    path: PathName, kind: str | None = None, *, trials: int = 200, seed: int = 0, timeout: float | None = None
+    path: PathName,
+    kind: str | None = None,
+    *,
+    trials: int = 200,
+    seed: int = 0,
+    timeout: float | None = None,
 ) -> EncodingCheck:
     """Try every context of up to two cells, then random ones of up to 6 by 6, and shrink a difference."""
     check_natural(trials=trials, seed=seed)
@@ -60,7 +65,10 @@ def check_encoding(
         found = find_concepts(context, kind, encoding=path, timeout=watch.remaining)
         watch.check(f"{tried:,} contexts compared")
         theirs = {tuple(concept) for concept in found}
-        stock = {_named(context, kind, *pair) for pair in reference.Context(cells, width, decisions).concepts(kind)}
+        stock = {
+            _named(context, kind, *pair)
+            for pair in reference.Context(cells, width, decisions).concepts(kind)
+        }
         if theirs == stock:
             return EncodingCheck(kind=kind, tried=tried)
         missing, extra = (tuple(sorted(part)) for part in (stock - theirs, theirs - stock))
@@ -69,7 +77,9 @@ def check_encoding(
     result = EncodingCheck(kind=kind, tried=0)
     for tried, cells in enumerate(_contexts(trials, random.Random(seed)), 1):
         if not (result := compare(cells, tried)):
-            while smaller := next((part for part in _parts(cells) if not compare(part, tried)), None):
+            while smaller := next(
+                (part for part in _parts(cells) if not compare(part, tried)), None
+            ):
                 cells = smaller
             return compare(cells, tried)
     return result
@@ -102,5 +112,7 @@ def _named(context: Context, kind: str, extent: Any, intent: Any) -> tuple[Any, 
 
     if kind == "central":
         last = {context.shape[1] - 1}
-        return side(context.objects, extent), CentralIntent(*side(context.attributes, (intent - last, intent & last)))  # type: ignore[arg-type]
+        return side(context.objects, extent), CentralIntent(
+            *side(context.attributes, (intent - last, intent & last))
+        )  # type: ignore[arg-type]
     return side(context.objects, extent), side(context.attributes, intent)

@@ -79,7 +79,9 @@ def evaluate(
     if half and folds is not None:
         raise TcaError("give --half or --folds, not both")
     if not 2 <= count <= len(table):
-        raise TcaError(f"--folds must be from 2 to the number of objects ({len(table):,}), not {count}")
+        raise TcaError(
+            f"--folds must be from 2 to the number of objects ({len(table):,}), not {count}"
+        )
     everyone = np.arange(len(table))
     if half:
         learned = np.sort(np.random.default_rng(seed).permutation(everyone)[: len(table) // 2])
@@ -90,11 +92,16 @@ def evaluate(
     done: list[Fold] = []
     for training, testing in splits:
         watch.report(f"fold {len(done) + 1} of {len(splits)}")
-        rules = find_rules(table.take(training), method, min_confidence=min_confidence, timeout=watch.remaining)
+        rules = find_rules(
+            table.take(training), method, min_confidence=min_confidence, timeout=watch.remaining
+        )
         if not rules.complete:
             break
         answers = predict(rules, table.sheet.take(testing), **(table.options | {"id": "none"}))
-        right = (answer.decision == table.classes[label] for answer, label in zip(answers, table.labels[testing]))
+        right = (
+            answer.decision == table.classes[label]
+            for answer, label in zip(answers, table.labels[testing])
+        )
         done.append(Fold(fmean(right), len(rules), rules.mean_length, len(testing)))
     if not done:
         raise TimeLimit("stopped by the time limit before the first fold was done")

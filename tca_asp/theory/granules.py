@@ -46,7 +46,9 @@ class Granules:
     def also_in(self, other: "Granules") -> Flags:
         """Which rules the other has too: the same condition class, with the same rows decided."""
         theirs = other.rule_of[self.firsts]
-        same: Flags = (other.supports[theirs] == self.supports) & (other.class_sizes[theirs] == self.class_sizes)
+        same: Flags = (other.supports[theirs] == self.supports) & (
+            other.class_sizes[theirs] == self.class_sizes
+        )
         same[self.rule_of[other.rule_of != theirs[self.rule_of]]] = False
         own_classes, their_classes = self.conditions[0], other.conditions[0]
         sample = np.zeros(self.conditions[1], their_classes.dtype)

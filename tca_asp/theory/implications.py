@@ -68,7 +68,9 @@ def check_implication(data: Data | Lattice, implication: str, *, objects: bool =
         holds = data.is_below(*(nodes[::-1] if objects else nodes))
     confidence = support / int(left.sum()) if left.any() else 1.0
     return Verdict(
-        implication=Implication(signed(context, premise), signed(context, conclusion), support, confidence),
+        implication=Implication(
+            signed(context, premise), signed(context, conclusion), support, confidence
+        ),
         holds=holds,
         counterexamples=tuple(compress(context.objects, failing)),
         vacuous=not left.any(),

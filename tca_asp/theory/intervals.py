@@ -22,7 +22,9 @@ class Intervals:
         self._all = (1 << cells.size) - 1
         self._sets: dict[tuple[int, int], int] = {}
 
-    def failing(self, row: int, label: int, gained: bool, columns: int, found: Blocks) -> tuple[int, int]:
+    def failing(
+        self, row: int, label: int, gained: bool, columns: int, found: Blocks
+    ) -> tuple[int, int]:
         """An interval around `columns` in which the row wrongly has (or misses) a class."""
         pattern = own = self._cells.codes[:, row].tolist()
         if gained != (self._distribution.name == "pessimistic-lower"):
@@ -75,7 +77,9 @@ class Intervals:
                 least ^= 1 << column
         return least, most
 
-    def _witness(self, row: int, label: int, gained: bool, columns: int, found: Blocks) -> list[int]:
+    def _witness(
+        self, row: int, label: int, gained: bool, columns: int, found: Blocks
+    ) -> list[int]:
         """The row's cells, with its `*` filled in from the block that puts it wrong."""
         pattern = self._cells.codes[:, row].copy()
         stars = [column for column in members(columns) if pattern[column] == STAR]
@@ -84,7 +88,9 @@ class Intervals:
             inside = np.bincount(found.blocks, self._distribution.labels[found.rows] == label)
             shares = inside[candidates] / np.bincount(found.blocks)[candidates]
             block = candidates[shares.argmax() if gained else shares.argmin()]
-            pattern[stars] = self._cells.codes[stars][:, found.rows[found.blocks == block]].max(axis=1)
+            pattern[stars] = self._cells.codes[stars][:, found.rows[found.blocks == block]].max(
+                axis=1
+            )
         return list(pattern.tolist())
 
     def _rows(self, column: int, code: int) -> int:

@@ -143,7 +143,9 @@ def build_lattice(
         pass
     part = _selection(replace(concepts, stopped="timeout"), slice(_KEPT_ON_TIMEOUT))
     if len(part) < len(concepts):
-        note = f"time ran out: of {len(concepts):,} concepts found, the {len(part):,} largest are kept"
+        note = (
+            f"time ran out: of {len(concepts):,} concepts found, the {len(part):,} largest are kept"
+        )
         part = replace(part, notes=(*part.notes, note))
     return _lattice(part, _covers(part, Watch(), convex=False), whole=False)
 
@@ -187,7 +189,11 @@ def _neighbourhood(search: ConceptSearch, around: NameList | Signed) -> Lattice:
     supports = packing.supports(keys)
     order = search.order(keys, supports)
     near = Concepts(
-        packing=packing, keys=keys[order], supports=supports[order], engine="direct", table=search.table
+        packing=packing,
+        keys=keys[order],
+        supports=supports[order],
+        engine="direct",
+        table=search.table,
     )
     edges = _covers(near, search.watch, convex=False)
     middle = _lattice(near, edges, whole=False).node_of(centre[0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from tca_asp.data.bits import Ints, Words, chunks, distinct, pack, sizes, unpack
 from tca_asp.search.hitting_sets import HittingSets
-from tca_asp.search.local_cover import greedy_cover
+from tca_asp.search.local_cover import greedy_cover, widened
 from tca_asp.search.set_cover import Cover, least_cover
 from tca_asp.theory.rule_space import RuleSpace
 
@@ -44,7 +44,7 @@ def fewest_premises(space: RuleSpace, label: int, lister: HittingSets) -> tuple[
     if not (exhaustive and cover.optimal):
         bound = max(_apart(space, label, rows), cover.lower_bound * exhaustive)
         cover = Cover(cover.chosen, bound, False)
-    return candidates[cover.chosen], cover
+    return candidates[widened(sets, lengths, cover.chosen)], cover
 
 
 def _all_within_budget(

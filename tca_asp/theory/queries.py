@@ -152,9 +152,13 @@ class Compiled:
             return f"{_count(kind.intent if measure == 'size' else kind.extent)} < {score}"
         # Each further attribute lowers the support that is needed, which makes the product a sum.
         ceiling = packing.extent_items + 1
-        needed = [ceiling, *(min(ceiling, -(-score // s)) for s in range(1, packing.intent_items + 1))]
+        needed = [
+            ceiling,
+            *(min(ceiling, -(-score // s)) for s in range(1, packing.intent_items + 1)),
+        ]
         savings = [
-            f"{needed[size - 1] - needed[size]},{size}:_size({size})" for size in range(1, len(needed))
+            f"{needed[size - 1] - needed[size]},{size}:_size({size})"
+            for size in range(1, len(needed))
         ]
         objects = [f"1,{predicate},X:{predicate}(X)" for predicate in kind.extent]
         return f"#sum{{{';'.join(objects + savings)}}} < {ceiling}"
@@ -184,7 +188,9 @@ def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:
     frequencies = packing.matrix.sum(axis=int(by_extent))
     atoms = extent if by_extent else intent
     order = np.argsort(-frequencies, kind="stable").tolist()
-    return [f"#heuristic {atoms[at]}. [{min(level, 32_000)},false]" for level, at in enumerate(order, 1)]
+    return [
+        f"#heuristic {atoms[at]}. [{min(level, 32_000)},false]" for level, at in enumerate(order, 1)
+    ]
 
 
 def _sorts(packing: Packing) -> tuple[dict[str, list[Names]], Names]:

@@ -88,7 +88,9 @@ class ReductListing:
                 yield batch
             if count or self.listing.stopped != "timeout":
                 self.unproven = None
-            selective = self.wanted != Selection(self._cells.everything) or self.query.get("shortest")
+            selective = self.wanted != Selection(self._cells.everything) or self.query.get(
+                "shortest"
+            )
             if not selective and self.listing.stopped is None:
                 self.core = shared
             elif with_core and self.core is None and self._search:
@@ -124,7 +126,9 @@ class ReductListing:
             criterion.function()
         # Dear columns go first, and required ones last.
         costs = self.weights
-        order = sorted(range(len(costs)), key=lambda at: (wanted.require >> at & 1, -costs[at], -at))
+        order = sorted(
+            range(len(costs)), key=lambda at: (wanted.require >> at & 1, -costs[at], -at)
+        )
         start = search.descend(wanted.within, order)
         criterion.watch = self.watch
         if start is not None and wanted.admits(start) and not self.query.get("published"):
@@ -139,14 +143,20 @@ class ReductListing:
 
         # The lister takes over once the solver has spent about what starting the lister costs.
         patience = 30 if compiler_loaded() and few_rows else 600
-        may_switch = engine == "auto" and not obstacle and not 0 < (self.listing.limit or 0) < 2 * patience
+        may_switch = (
+            engine == "auto" and not obstacle and not 0 < (self.listing.limit or 0) < 2 * patience
+        )
         given: list[int] = []
         for reduct in reducts:
             given.append(reduct)
             yield from_ints([reduct], criterion.cells.width)
             if len(given) == 1 and criterion.monotone and self.watch.remaining is not None:
                 self.core = _in_time(search)
-            if may_switch and len(given) == patience and len(criterion.different_rows) <= _MANY_ROWS:
+            if (
+                may_switch
+                and len(given) == patience
+                and len(criterion.different_rows) <= _MANY_ROWS
+            ):
                 self.listing.engine = "kernel"
                 yield from search.listed(wanted, given)
                 return
@@ -162,12 +172,16 @@ class ReductListing:
             self.lower_bound = search.lower_bound
             yield from search.shortest_found(self.wanted)
             raise
+        if size is None:
+            return
         self.lower_bound = size
         reducts = chain(
             search.shortest_found(self.wanted), search.fresh(replace(self.wanted, max_size=size))
         )
         if self.costs and self.listing.limit:
-            reducts = chain(sorted(reducts, key=lambda r: sum(self.weights[at] for at in members(r))))
+            reducts = chain(
+                sorted(reducts, key=lambda r: sum(self.weights[at] for at in members(r)))
+            )
         yield from reducts
 
     def _obstacle(self, criterion: Criterion, by_cost: bool) -> str:
@@ -177,7 +191,9 @@ class ReductListing:
 
     def _why_none(self) -> str:
         def named(columns: int) -> str:
-            return listed([name for at, name in enumerate(self.table.attributes) if columns >> at & 1])
+            return listed(
+                [name for at, name in enumerate(self.table.attributes) if columns >> at & 1]
+            )
 
         wanted = self.wanted
         forbidden = self._cells.everything & ~wanted.within

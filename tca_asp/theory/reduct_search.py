@@ -42,7 +42,9 @@ class ReductSearch:
 
     def passes(self, columns: int) -> bool:
         if columns not in self._verdicts:
-            self.criterion.watch.check(f"{len(self.found):,} reducts, {len(self._verdicts):,} sets tested")
+            self.criterion.watch.check(
+                f"{len(self.found):,} reducts, {len(self._verdicts):,} sets tested"
+            )
             objections = self.criterion.objections(columns)
             for clause in objections:
                 self._formula.add(*clause)
@@ -135,7 +137,9 @@ class ReductSearch:
             self._watch.report(f"{count:,} reducts")
             yield sets
 
-    def _propose(self, wanted: Selection, most: int | None, slices: int | None = None) -> int | None:
+    def _propose(
+        self, wanted: Selection, most: int | None, slices: int | None = None
+    ) -> int | None:
         return self._formula.minimal_model(wanted.within, wanted.require, most, slices)
 
     def _accept(self, reduct: int) -> int:

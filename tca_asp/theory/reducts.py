@@ -115,7 +115,12 @@ def find_reducts(
 
 
 def iter_reducts(
-    data: Data, beta: Number = 1, preserve: str = "upper", *, cap: int | None = None, **query: Unpack[ReductQuery]
+    data: Data,
+    beta: Number = 1,
+    preserve: str = "upper",
+    *,
+    cap: int | None = None,
+    **query: Unpack[ReductQuery],
 ) -> Stream[Reduct]:
     """The same reducts, each as soon as it is proven."""
     run = ReductListing(data, beta, preserve, query, cap)
@@ -152,7 +157,9 @@ def check_reduct(
     """
     table, watch = as_table(data), Watch(timeout)
     chosen = mask_of(table.column_names.select(columns))
-    criterion = criterion_for(cells_of(table), distribution_of(table, exact_beta(beta), preserve), watch)
+    criterion = criterion_for(
+        cells_of(table), distribution_of(table, exact_beta(beta), preserve), watch
+    )
     changed = criterion.changed(chosen)
     spare, inner = 0, chosen
     if not changed.any():

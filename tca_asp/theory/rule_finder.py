@@ -49,13 +49,17 @@ def find_rules(
     listing = Listing("rules", ways_out, limit, limits.LISTING)
     if method in CONCEPT_METHODS:
         if min_confidence is not None:
-            raise TcaError(f"--min-confidence does not apply to --method {method}: its rules are certain")
+            raise TcaError(
+                f"--min-confidence does not apply to --method {method}: its rules are certain"
+            )
         rules = _concept_rules(data, method, listing, watch)
     else:
         table = as_table(data)
         listing.notes.append(table.note(table.reading(None if method == "partition" else "lost")))
         if method == "partition":
-            rules = _partition_rules(table, Fraction() if min_confidence is None else confidence, listing)
+            rules = _partition_rules(
+                table, Fraction() if min_confidence is None else confidence, listing
+            )
         else:
             rules = _simplest_rules(RuleSpace(table, watch), method, confidence, listing)
         used = {column for rule in rules for column, _ in rule.conditions}
@@ -84,7 +88,9 @@ def _concept_rules(data: Data, method: str, listing: Listing, watch: Watch) -> R
     found: list[Found] = []
     for (batch,) in listing.bounded(batches()):
         found += batch.tolist()
-    return RuleSet(rules=tuple(sides.rules(found)), method=method, consistent=consistent, witness=witness)
+    return RuleSet(
+        rules=tuple(sides.rules(found)), method=method, consistent=consistent, witness=witness
+    )
 
 
 def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listing) -> RuleSet:
@@ -109,7 +115,9 @@ def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listin
         for at in batch
     ]
     classes, boundary = granules.conditions[0], ~granules.lower
-    mixed = tuple(compress(table.objects, classes == classes[boundary][0])) if boundary.any() else None
+    mixed = (
+        tuple(compress(table.objects, classes == classes[boundary][0])) if boundary.any() else None
+    )
     return RuleSet(
         rules=tuple(rules),
         method="partition",
@@ -120,7 +128,9 @@ def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listin
     )
 
 
-def _simplest_rules(space: RuleSpace, method: str, confidence: Fraction, listing: Listing) -> RuleSet:
+def _simplest_rules(
+    space: RuleSpace, method: str, confidence: Fraction, listing: Listing
+) -> RuleSet:
     table, lister = space.table, HittingSets(space.watch)
     labels, proofs = range(len(table.classes)), []
     uncovered: tuple[str, ...] = ()
@@ -166,7 +176,9 @@ def _simplest_rules(space: RuleSpace, method: str, confidence: Fraction, listing
     return RuleSet(
         rules=tuple(rules),
         method=method,
-        optimal=(listing.stopped is None and all(cover.optimal for cover in proofs)) if fewest else None,
+        optimal=(listing.stopped is None and all(cover.optimal for cover in proofs))
+        if fewest
+        else None,
         lower_bound=sum(cover.lower_bound for cover in proofs) if fewest else None,
         uncovered=uncovered,
         missing=table.reading("lost"),

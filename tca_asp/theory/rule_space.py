@@ -24,7 +24,9 @@ class RuleSpace:
         self.table, self.watch, self.size = table, watch, len(table)
         self.columns = table.resolved(table.reading("lost"))
         scaled = scale_columns(self.columns, self.size, "values", lost_lacks=True)
-        self.conditions = [(column.name, value) for column in self.columns for value in column.values]
+        self.conditions = [
+            (column.name, value) for column in self.columns for value in column.values
+        ]
         self.items = len(self.conditions)
         self.has, self.may_have = scaled.has, scaled.has | scaled.unknown
         self.rows = pack(self.has)
@@ -71,7 +73,9 @@ class RuleSpace:
         coverable[open_rows] = self.are_certain(self.rows[open_rows], labels[open_rows])
         return coverable
 
-    def reaches(self, premise: Sequence[int], members: Words, confidence: Fraction = Fraction(1)) -> bool:
+    def reaches(
+        self, premise: Sequence[int], members: Words, confidence: Fraction = Fraction(1)
+    ) -> bool:
         matching = self.everyone & np.bitwise_and.reduce(self.matchers[list(premise)])
         against = int(sizes(matching & ~members))
         if confidence == 1 or not against:
@@ -79,7 +83,9 @@ class RuleSpace:
         support = int(sizes(self.covered_by(tuple(premise)) & members))
         return support >= confidence * (support + against)
 
-    def simplest(self, premise: Sequence[int], members: Words, confidence: Fraction = Fraction(1)) -> Premise:
+    def simplest(
+        self, premise: Sequence[int], members: Words, confidence: Fraction = Fraction(1)
+    ) -> Premise:
         """Try to drop the conditions from last to first."""
         kept = list(premise)
         for item in reversed(premise):
@@ -87,12 +93,16 @@ class RuleSpace:
             kept = shorter if self.reaches(shorter, members, confidence) else kept
         return tuple(sorted(kept))
 
-    def grown(self, row: int, members: Words, wanted: Words, confidence: Fraction = Fraction(1)) -> Premise | None:
+    def grown(
+        self, row: int, members: Words, wanted: Words, confidence: Fraction = Fraction(1)
+    ) -> Premise | None:
         """A simplest rule for a row, built by adding what gains most on the `wanted` rows."""
         candidates = np.flatnonzero(self.has[row])
         holders, matchers = self.holders[candidates], self.matchers[candidates]
         against, premise = self.everyone & ~members, []
-        while (faults := int(sizes(against))) and (confidence == 1 or not self.reaches(premise, members, confidence)):
+        while (faults := int(sizes(against))) and (
+            confidence == 1 or not self.reaches(premise, members, confidence)
+        ):
             good, bad = sizes(holders & wanted), sizes(matchers & against)
             if not (bad < faults).any():
                 return None
@@ -122,7 +132,10 @@ class RuleSpace:
             supports = sizes(self.covered(chosen) & members)
             against = sizes(intersect(chosen, self.matchers, self.size) & ~members)
             for flags, label, support, faults in zip(
-                unpack(chosen, self.items), labels[part].tolist(), supports.tolist(), against.tolist()
+                unpack(chosen, self.items),
+                labels[part].tolist(),
+                supports.tolist(),
+                against.tolist(),
             ):
                 conditions = (self.conditions[item] for item in flags.nonzero()[0].tolist())
                 yield table_rule(self.table, conditions, label, support, support + faults)

@@ -81,12 +81,21 @@ class RuleSet(Items[Rule]):
 
 
 def table_rule(
-    table: DecisionTable, conditions: Iterable[tuple[str, str]], label: int, support: int, matching: int
+    table: DecisionTable,
+    conditions: Iterable[tuple[str, str]],
+    label: int,
+    support: int,
+    matching: int,
 ) -> Rule:
     """The rule from columns and values to a class, which `support` of `matching` objects have."""
     pairs = tuple(conditions)
     concluded = zip((column.name for column in table.decisions), table.class_values[label])
     premise, conclusion = (Signed(tuple(map("=".join, side))) for side in (pairs, concluded))
     return Rule(
-        premise, conclusion, support, support / matching, conditions=pairs, decision=table.classes[label]
+        premise,
+        conclusion,
+        support,
+        support / matching,
+        conditions=pairs,
+        decision=table.classes[label],
     )

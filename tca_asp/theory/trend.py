@@ -19,7 +19,9 @@ from tca_asp.theory.granules import Granules, Partition, partition_by
 from tca_asp.theory.results import Items
 from tca_asp.theory.rules import Rule
 
-_CHANGE = re.compile(r'\s*([-+])\s*(decision:)?\s*(?:"([^"]*)"\s*|((?:(?!,\s*[-+]).)+))(?:,|\Z)', re.DOTALL)
+_CHANGE = re.compile(
+    r'\s*([-+])\s*(decision:)?\s*(?:"([^"]*)"\s*|((?:(?!,\s*[-+]).)+))(?:,|\Z)', re.DOTALL
+)
 _MOST_CLASSES_LISTED = 1_000
 
 
@@ -110,7 +112,10 @@ def find_trend(
     first = _default_start(table, changes) if start is None else names.select(start)
     if not texts:
         added = [at for at in range(len(table.conditions)) if at not in first]
-        texts, changes = [f"+{names.names[at]}" for at in added], [[_Change(True, 0, at)] for at in added]
+        texts, changes = (
+            [f"+{names.names[at]}" for at in added],
+            [[_Change(True, 0, at)] for at in added],
+        )
     sides = [first, list(range(len(table.conditions), len(columns)))]
     plan = [("start", [], sides)]
     for text, change in zip(texts, changes):
@@ -128,7 +133,9 @@ def _parsed(text: str, names: Names) -> list[_Change]:
     changes, position = [], 0
     while position < len(text) or not changes:
         if not (found := _CHANGE.match(text, position)):
-            raise TcaError(f"step {quoted(text)}: write +COLUMN, -COLUMN or +decision:COLUMN, with commas between")
+            raise TcaError(
+                f"step {quoted(text)}: write +COLUMN, -COLUMN or +decision:COLUMN, with commas between"
+            )
         column = names.find(found[3] if found[4] is None else found[4].strip())
         changes.append(_Change(found[1] == "+", int(bool(found[2])), column))
         position = found.end()
@@ -144,7 +151,9 @@ def _default_start(table: DecisionTable, changes: list[list[_Change]]) -> list[i
     return [at for at in range(len(table.conditions)) if not first_added.get(at)]
 
 
-def _applied(sides: list[list[int]], changes: list[_Change], text: str, names: Names) -> list[list[int]]:
+def _applied(
+    sides: list[list[int]], changes: list[_Change], text: str, names: Names
+) -> list[list[int]]:
     sides = [side.copy() for side in sides]
     for adds, side, column in changes:
         if adds == (column in sides[side]):
@@ -170,7 +179,13 @@ def _steps(
         gained, lost = ~now.also_in(was), ~was.also_in(now)
         certain, lower = int(now.certain.sum()), int(now.lower.sum())
         rising = {change.adds == (change.side == 0) for change in changes}
-        predicted = "no fixed direction" if len(rising) > 1 else "never falls" if True in rising else "never rises"
+        predicted = (
+            "no fixed direction"
+            if len(rising) > 1
+            else "never falls"
+            if True in rising
+            else "never rises"
+        )
         yield Step(
             change=text,
             conditions=tuple(column.name for column in state.sides[0]),
@@ -186,7 +201,9 @@ def _steps(
             observed_lower=_direction(int(was.lower.sum()), lower) if before else None,
             observed_certain=_direction(int(was.certain.sum()), certain) if before else None,
             approximations=state.sizes(),
-            details=state.details(state.rules(gained), (before or state).rules(lost)) if details else None,
+            details=state.details(state.rules(gained), (before or state).rules(lost))
+            if details
+            else None,
         )
         before = state
 
@@ -198,7 +215,9 @@ def _direction(before: int, after: int) -> str:
 class _State:
     """The two partitions. One that only gains columns is refined from the state before."""
 
-    def __init__(self, table: DecisionTable, sides: list[list[Column]], before: "_State | None") -> None:
+    def __init__(
+        self, table: DecisionTable, sides: list[list[Column]], before: "_State | None"
+    ) -> None:
         self._table, self.sides = table, sides
         self.partitions: list[Partition] = []
         for at, side in enumerate(sides):
@@ -217,14 +236,20 @@ class _State:
             return None
         lower = np.bincount(labels[granules.firsts], granules.supports * granules.certain, count)
         upper = np.bincount(labels[granules.firsts], granules.class_sizes, count)
-        return {name: ClassSizes(int(lower[at]), int(upper[at])) for at, name in self._decision_classes()}
+        return {
+            name: ClassSizes(int(lower[at]), int(upper[at]))
+            for at, name in self._decision_classes()
+        }
 
     def details(self, gained: tuple[Rule, ...], lost: tuple[Rule, ...]) -> Details:
         (classes, count), (labels, _), lower = *self.partitions, self.granules.lower
         names = np.array(self._table.objects, object)
         named = self._decision_classes()
         return Details(
-            tuple(tuple(names[rows]) for rows in sorted(groups(classes, count), key=lambda rows: rows[0])),
+            tuple(
+                tuple(names[rows])
+                for rows in sorted(groups(classes, count), key=lambda rows: rows[0])
+            ),
             {name: tuple(names[lower & (labels == at)]) for at, name in named},
             {name: tuple(names[np.isin(classes, classes[labels == at])]) for at, name in named},
             tuple(names[~lower]),
@@ -238,10 +263,16 @@ class _State:
             row, support = granules.firsts[at], int(granules.supports[at])
             if all(column.codes[row] >= 0 for side in self.sides for column in side):
                 premise, conclusion = (
-                    Signed(tuple(f"{column.name}={column.values[column.codes[row]]}" for column in side))
+                    Signed(
+                        tuple(
+                            f"{column.name}={column.values[column.codes[row]]}" for column in side
+                        )
+                    )
                     for side in self.sides
                 )
-                rules.append(Rule(premise, conclusion, support, support / int(granules.class_sizes[at])))
+                rules.append(
+                    Rule(premise, conclusion, support, support / int(granules.class_sizes[at]))
+                )
         return tuple(rules)
 
     def _decision_classes(self) -> list[tuple[int, str]]:

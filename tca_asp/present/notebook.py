@@ -1,0 +1,24 @@
+"""How data and results show themselves in a notebook."""
+
+from collections.abc import Sized
+
+from tca_asp.present import pages
+from tca_asp.present.concept_views import VIEWERS
+from tca_asp.present.pictures import draw
+from tca_asp.present.views import incomplete, status_of, view_of
+from tca_asp.theory.concepts import Concepts
+from tca_asp.theory.lattice import Lattice
+
+_MOST_ROWS, _MOST_NODES = 30, 150
+
+
+def preview(result: object) -> str:
+    """HTML for a notebook: a small lattice as its diagram, anything else as a table."""
+    if isinstance(result, Lattice) and len(result) <= _MOST_NODES:
+        return f'<div style="overflow:auto">{draw(result).text()}</div>'
+    status = status_of(result)
+    view = view_of(result)
+    if isinstance(result, Lattice):  # Its records would label every node first.
+        view = VIEWERS[Concepts](result, result)
+    mark = "" if status is None else pages.paragraph(incomplete(status))
+    return pages.table(view, len(result) if isinstance(result, Sized) else None, _MOST_ROWS) + mark

@@ -1,0 +1,154 @@
+"""What only a real process shows: signals, pipes, limits on memory, and what gets imported."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import tca_asp as tca
+
+TCA = [sys.executable, "-m", "tca_asp"]
+
+
+def run(*arguments, **settings):
+    return subprocess.run(
+        [*TCA, *map(str, arguments)], capture_output=True, timeout=120, **settings
+    )
+
+
+@pytest.fixture
+def endless(tmp_path):
+    tca.write_context(tca.Context(~np.eye(60, dtype=bool)), path := tmp_path / "endless.cxt")
+    return path
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--engine", "solver"],
+        ["--engine", "kernel", "--jobs", "2"],
+        ["--where", ":- X = 1..99999, Y = 1..99999, Z = 1..99999, X + Y + Z < 0, X * Y != Z."],
+    ],
+    ids=["solver", "kernel", "grounding"],
+)
+def test_ctrl_c_ends_the_command_and_leaves_the_old_output(options, endless, tmp_path):
+    (output := tmp_path / "out.jsonl").write_text("old")
+    command = [*TCA, "concepts", endless, "--limit", "0", "-o", output, *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not list(tmp_path.glob(".tca-*")) and process.poll() is None:
+            time.sleep(0.02)
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130 and "Traceback" not in process.stderr.read()
+    assert output.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_listing_past_a_million_is_refused(endless):
+    result = run("concepts", endless, "--kind", "classical")
+    assert (result.returncode, result.stdout) == (
+        2,
+        b"",
+    ) and b"--count, --min-support N, or --limit" in result.stderr
+
+
+def test_a_closed_pipe_ends_quietly(endless):
+    command = [*TCA, "concepts", endless, "--limit", "0", "--format", "csv", "--engine", "solver"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"support,extent,intent\n"
+        process.stdout.close()
+        assert (process.wait(30), process.stderr.read()) == (0, b"")
+
+
+def test_a_full_disk_leaves_no_file(tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    result = run("concepts", "example:weather", "-o", tmp_path / "out.json", preexec_fn=small_disk)
+    assert (
+        result.returncode == 2
+        and b"cannot be written" in result.stderr
+        and not list(tmp_path.iterdir())
+    )
+
+
+def test_standard_input_and_a_terminal_that_is_not_utf8():
+    settings = {
+        "input": ",会飞\n麻雀,X\n狗,\n".encode(),
+        "env": os.environ | {"PYTHONIOENCODING": "ascii"},
+    }
+    assert b"\\u4f1a" in run("concepts", "-", **settings).stdout
+    assert "会飞" in run("concepts", "-", "--format", "json", **settings).stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("rows.cxt", "B\n\n1000000000\n1000\n\n", []),
+        ("wide.csv", ",".join(f"c{at}" for at in range(200_000)) + "\n", []),
+        ("items.dat", "".join(f"{at}\n" for at in range(50_000)), []),
+        ("scaled.csv", "a\n" + "".join(f"v{at}\n" for at in range(50_000)), ["--id", "none"]),
+        ("ground.dat", "".join(f"{at}\n" for at in range(3_000)), ["--engine", "solver"]),
+        (
+            "blocks.csv",
+            "\n".join(
+                [
+                    ",".join(f"c{c}" for c in range(41)),
+                    *(
+                        ",".join(
+                            [*("pq"[r % 2] if r // 2 == c else "*" for c in range(40)), "AB"[r % 2]]
+                        )
+                        for r in range(80)
+                    ),
+                ]
+            ),
+            None,
+        ),
+        ("huge.csv", 2 << 30, []),
+        ("huge.cex", 101 << 20, []),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
+)
+def test_limits_hold_under_a_cap_on_memory_and_time(name, content, options, tmp_path):
+    def capped():
+        resource.setrlimit(resource.RLIMIT_AS, (1500 << 20, 1500 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    with (tmp_path / name).open("w") as file:
+        file.write(content) if isinstance(content, str) else file.truncate(content)
+    result = run(
+        "reducts" if options is None else "concepts",
+        tmp_path / name,
+        *options or [],
+        preexec_fn=capped,
+    )
+    assert result.returncode == 2 and b"limit" in result.stderr and result.stderr.count(b"\n") == 1
+
+
+def python(code):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()[-1]
+
+
+def test_small_jobs_import_nothing_heavy():
+    code = """import sys
+from tca_asp.cli.app import run
+for command in ("concepts", "lattice", "basis", "rules", "reducts"):
+    assert run([command, "example:cars"]) == 0
+print("heavy:" + ",".join({"numba", "networkx", "pandas"} & set(sys.modules)))"""
+    assert python(code) == "heavy:"
+
+
+def test_memory_stays_flat_over_a_thousand_queries():
+    code = """import resource, tca_asp as tca
+context, peaks = tca.read_context("example:weather"), []
+for number in range(1200):
+    tca.find_concepts(context, where=f":- #count{{O : extent(O)}} < {9 + number % 3}.")
+    peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(peaks[-1] / peaks[200])"""
+    assert float(python(code)) < 1.1

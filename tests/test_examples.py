@@ -1,0 +1,32 @@
+import csv
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.mark.parametrize(
+    "script", sorted(EXAMPLES.glob("paper*.py")), ids=lambda script: script.stem
+)
+def test_each_paper_is_reproduced(script):
+    result = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert result.returncode == 0 and "  same" in result.stdout, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "column", "value"),
+    [("paper3_central_concepts", "rules", "2"), ("paper4_block_reducts", "blocks", "5")],
+)
+def test_the_experiments_run_on_a_folder(script, column, value, tmp_path):
+    subprocess.run(
+        [sys.executable, EXAMPLES / f"{script}.py", EXAMPLES / "data"],
+        cwd=tmp_path,
+        check=True,
+        capture_output=True,
+    )
+    cars = next(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    assert (cars["table"], cars[column]) == ("cars", value) and "seed=0" in cars["made with"]
+    assert "clingo=" in (tmp_path / "results.tex").read_text()

@@ -78,11 +78,12 @@ def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -
 
 def sort_order(sets: Words, items: int, rank: Ints) -> Ints:
     """The order by `rank` (0 or more), then with the sets that hold earlier items first."""
-    pieces = np.ascontiguousarray(sets).view(np.uint16)
     order = np.arange(len(sets), dtype=np.int32)
     # numpy sorts 16-bit keys by radix, so a pass for each piece beats one sort of wide keys.
-    for piece in reversed(range(-(-items // 16))):
-        order = order[_RANKS[pieces[:, piece]][order].argsort(kind="stable")]
+    for word in reversed(range(sets.shape[1])):
+        pieces = np.ascontiguousarray(sets[:, word]).view(np.uint16).reshape(-1, 4)
+        for piece in reversed(range(min(4, -(-items // 16) - 4 * word))):
+            order = order.take(_RANKS.take(pieces[:, piece]).take(order).argsort(kind="stable"))
     narrow = rank.astype(np.min_scalar_type(rank.max(initial=0)))
     return order[narrow[order].argsort(kind="stable")]
 

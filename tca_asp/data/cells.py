@@ -33,6 +33,7 @@ _NUMBERS = {
     )
     for style, point, groups in [("point", ".", ","), ("comma", ",", ".")]
 }
+_NARROW = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _PLAIN = {
     "point": str.maketrans("−", "-", ", '\xa0\u202f"),
     "comma": str.maketrans("−,", "-.", ". '\xa0\u202f"),
@@ -189,6 +190,7 @@ def read_numbers(name: str, texts: NDArray[Any], spelling: Spelling) -> Floats:
 
 def _parse(texts: list[str], style: str) -> Floats:
     spells, plain = _NUMBERS[style].fullmatch, _PLAIN[style]
+    texts = [text.translate(_NARROW) for text in texts]
     numbers = np.array([float(text.translate(plain)) if spells(text) else np.nan for text in texts])
     return np.where(np.isfinite(numbers), numbers, np.nan)
 

@@ -57,4 +57,4 @@ def by_appearance(classes: Ints, count: int) -> tuple[Ints, Ints]:
 def groups(classes: Ints, count: int) -> list[Ints]:
     """The rows of each class."""
     ends = np.cumsum(np.bincount(classes, minlength=count))
-    return np.split(classes.argsort(kind="stable"), ends)[:-1]
+    return [*np.split(classes.argsort(kind="stable"), ends)[:-1]]

@@ -1,6 +1,7 @@
 """From a sheet to named objects, condition columns and decision columns."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypedDict
@@ -89,7 +90,7 @@ def assign_roles(
         decisions = [_guess_decision(columns)]
     if decisions:
         notes.append("decision " + listed([columns[at].name for at in decisions]))
-    notes += _case_notes(list(columns.values()))
+    notes += _spelling_notes(list(columns.values()))
     kept = list(columns)
     return Roles(
         objects,
@@ -138,7 +139,8 @@ def _is_identifier(header: str, column: Column) -> bool:
         return True
     if header.casefold() in DECISION_HEADERS:
         return False
-    return len(column.codes) >= 10 and _nearly_all_different(header, column)
+    enough_rows = len(column.codes) >= (3 if _ID_HEADER.fullmatch(header.casefold()) else 10)
+    return enough_rows and _nearly_all_different(header, column)
 
 
 def _nearly_all_different(header: str, column: Column) -> bool:
@@ -180,13 +182,19 @@ def _blank_columns_as_crosses(sheet: Sheet, columns: dict[int, Column]) -> tuple
     return tuple(columns.values())
 
 
-def _case_notes(columns: list[Column]) -> list[str]:
-    mixed = [
-        column.name
-        for column in columns
-        if len({value.casefold() for value in column.values}) < len(column.values)
-    ]
-    return [f"values that differ only in case are kept apart in {listed(mixed)}"] if mixed else []
+def _spelling_notes(columns: list[Column]) -> list[str]:
+    """`A` and `a` may be two values or a slip, so they stay apart and the note says so."""
+    pairs = []
+    for column in columns:
+        spellings: dict[str, str] = {}
+        for value in column.values:
+            first = spellings.setdefault(
+                unicodedata.normalize("NFKC", value).casefold().rstrip("."), value
+            )
+            pairs += (
+                [f"{quoted(first)} and {quoted(value)} in {column.name}"] if first != value else []
+            )
+    return [f"near-equal values kept apart: {listed(pairs, 3)}"] if pairs else []
 
 
 def categorise(roles: Roles, options: TableOptions) -> tuple[list[Column], list[str], Ints]:

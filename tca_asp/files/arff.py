@@ -43,7 +43,7 @@ def read(source: Source) -> Sheet:
 
 
 def _read_header(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
-    attributes = []
+    attributes: list[_Attribute] = []
     for number, line in lines:
         code = _without_comment(line)
         if code.lower() == "@data" and attributes:

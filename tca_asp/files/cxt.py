@@ -43,9 +43,9 @@ def _body(lines: list[tuple[int, str]], objects: int, attributes: int) -> list[t
     filled = [line for line in lines if line[1]]
     if len(filled) == needed:
         return filled
-    if len(filled) < needed < len(lines) and not any(text for _, text in lines[needed + 1 :]):
-        if not lines[0][1]:
-            return lines[1 : needed + 1]
+    around = lines[:1] + lines[needed + 1 :]
+    if needed < len(lines) and not any(text for _, text in around):
+        return lines[1 : needed + 1]
     raise TcaError(
         f"the header announces {counted(objects, 'object')} and "
         f"{counted(attributes, 'attribute')}, which take {needed:,} lines of names and rows, "

@@ -32,12 +32,15 @@ def read(source: Source) -> Context:
                     "for a table, give --input-format csv"
                 )
         rows.append(np.array(items, np.int64))
-    if not source.data:
-        rows = []
+    beside = source.path and names_path(source.path)
+    named = beside is not None and beside.exists()
+    # Blank lines at the end are objects without attributes only if the names say so.
+    while rows and not len(rows[-1]) and not (named and source.data):
+        rows.pop()
     cells = np.concatenate([np.zeros(0, np.int64), *rows])
     numbers, columns = np.unique(cells, return_inverse=True)
     objects, attributes, details = list(default_names(len(rows))), list(map(str, numbers)), []
-    if source.path and (beside := names_path(source.path)).exists():
+    if beside and named:
         names = read_document(Source(read_bytes(beside)), "tca-names")
         objects, attributes, columns = (
             texts(names, "objects"),

@@ -17,6 +17,7 @@ Row = tuple[int, list[str]]
 """A line number and that line's cells."""
 
 _HEAD = 200
+_TOTALS = ("total", "totals", "grand total", "合计", "总计")
 
 
 def find_table(grid: Iterable[Row], source: Source, origin: str) -> Sheet:
@@ -35,6 +36,10 @@ def find_table(grid: Iterable[Row], source: Source, origin: str) -> Sheet:
     body = _Body(names)
     sheet = Sheet.from_rows(names, body.rows(chain(head, rows)))
     sheet = body.checked(sheet)
+    if body.last[1].strip().casefold() in _TOTALS and not source.id_given:
+        raise TcaError(
+            f"line {body.last[0]} looks like a row of totals; remove it, or give --id to keep it"
+        )
     if source.header is None and _header_is_data(names, sheet):
         raise TcaError(
             f"line {line} looks like data, not column names; give --no-header, "
@@ -98,6 +103,7 @@ class _Body:
     def __init__(self, names: list[str]) -> None:
         self.names = names
         self.empty: list[int] = []
+        self.last = 0, ""
         self.shortest: tuple[int, int] = (len(names), 0)
 
     def rows(self, grid: Iterable[Row]) -> Iterator[list[str]]:
@@ -107,7 +113,7 @@ class _Body:
                 reach = _reach(cells)
                 if reach > width:
                     raise self._uneven(line, reach)
-                if not reach and len(cells) < max(width, 2):
+                if (not reach and len(cells) < max(width, 2)) or cells == ["```"]:
                     continue
                 if not reach:
                     self.empty.append(count)
@@ -115,6 +121,8 @@ class _Body:
                 cells = cells[:width] + [""] * (width - len(cells))
             elif width > 2 and cells == self.names:
                 raise TcaError(f"line {line} repeats the header; remove it")
+            if cells[0]:
+                self.last = line, cells[0]
             count += 1
             yield cells
 

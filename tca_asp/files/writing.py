@@ -49,7 +49,8 @@ def convert(
     with naming(source):
         if isinstance(content, Sheet) and name in TABLE_FORMATS and not reshaping:
             content = content.selected(rest.get("id"), rest.get("ignore"))
-            note = f"{content.origin}; {counted(content.size, 'row')}, {counted(len(content.columns), 'column')}"
+            shape = counted(content.size, "row"), counted(len(content.columns), "column")
+            note = f"{content.origin}; {', '.join(shape)}"
         else:
             if isinstance(content, Sheet) and not reshaping:
                 _refuse_losses(content, rest)

@@ -38,7 +38,9 @@ class Figure:
         points = place(boxes, scene.lattice.edges)
         drawn = max((x + box.width / 2 for (x, _), box in zip(points, boxes)), default=0)
         self.width = max(drawn, _LEAST_WIDTH) + 2 * MARGIN
-        self.points: Floats = np.round(points + ((self.width - drawn) / 2, MARGIN), 1)
+        self.points: Floats = (
+            points + np.array([(self.width - drawn) / 2, MARGIN], np.float64)
+        ).round(1)
         self.paths = route(self.points, scene.lattice.edges)
         self.labels = [
             [

@@ -141,7 +141,7 @@ class _Writer:
 
     def implications(self) -> Iterator[str]:
         """The basis's shortest premises, beside what holds of every object."""
-        constant = incidence(self.context, "oe").all(axis=0)
+        constant = np.asarray(incidence(self.context, "oe").all(axis=0))
         longest = int(constant.sum()) + 1
         basis = self._run(
             lambda t: find_basis(self.context, min_support=1, max_premise=longest, timeout=t)

@@ -86,8 +86,8 @@ def drawable_lattice(data: Data, kind: str | None, format: str, query: dict[str,
     """The lattice of a query, refused as soon as it is too large for the format."""
     if format in _UNPLACED:
         return build_lattice(data, kind, cap=LISTING, **query)
-    limit = min(query.get("limit") or MOST_NODES + 1, MOST_NODES + 1)
-    lattice = build_lattice(data, kind, **(query | {"limit": limit}))
+    query["limit"] = min(query.get("limit") or MOST_NODES + 1, MOST_NODES + 1)
+    lattice = build_lattice(data, kind, **query)
     if len(lattice) > MOST_NODES:
         raise TooLarge(_TOO_LARGE)
     return lattice

@@ -12,6 +12,10 @@ from tca_asp.theory.reducts import Reduct, ReductCheck, Reducts
 from tca_asp.theory.results import Stream
 
 
+def blocks_title(result: Approximation) -> str:
+    return counted(len(result.blocks), "maximal consistent block")
+
+
 def _approximation(result: Approximation, _: object) -> View:
     classes = {
         name: {
@@ -25,7 +29,7 @@ def _approximation(result: Approximation, _: object) -> View:
     }
 
     def lines() -> Iterator[str]:
-        yield f"{counted(len(result.blocks), 'maximal consistent block')}: {' '.join(map(braced, result.blocks))}"
+        yield f"{blocks_title(result)}: {' '.join(map(braced, result.blocks))}"
         for name, sets in result.characteristic_sets or ():
             yield f"characteristic set of {name}: {braced(sets)}"
         for name, values in classes.items():

@@ -18,6 +18,7 @@ from tca_asp.files.source import PathName
 from tca_asp.present import pages
 from tca_asp.present.overview import decision_table_of
 from tca_asp.present.pictures import draw
+from tca_asp.present.reduct_views import blocks_title
 from tca_asp.present.rule_views import rules_title
 from tca_asp.present.svg import trend_svg
 from tca_asp.present.text import braced, share
@@ -152,7 +153,8 @@ class _Writer:
                 break
         assert best is not None
         yield pages.paragraph(
-            f"The canonical mixed basis, without premises that no object satisfies: {counted(len(best), 'implication')}."
+            "The canonical mixed basis, without premises that no object satisfies: "
+            f"{counted(len(best), 'implication')}."
         )
         yield pages.paragraph(
             f"Cut short: only a support of {support:,} or more was searched." * (support > 1), "cut"
@@ -173,7 +175,7 @@ class _Writer:
     def approximations(self, table: DecisionTable) -> Iterator[str]:
         result = self._run(lambda seconds: approximate(table, self.beta, timeout=seconds))
         yield pages.paragraph(
-            f"{counted(len(result.blocks), 'maximal consistent block')} at beta {share(result.beta)}; {result.notes[0]}."
+            f"{blocks_title(result)}; beta {share(result.beta)}; {result.notes[0]}."
         )
         view = view_of(result)
         if len(table) > _MOST_ROWS:

@@ -9,7 +9,7 @@ from tca_asp.theory.classify import Prediction, Predictions
 from tca_asp.theory.concept_rules import Consistency
 from tca_asp.theory.evaluation import Evaluation, Fold
 from tca_asp.theory.rules import CONCEPT_METHODS, Rule, RuleSet
-from tca_asp.theory.trend import Details, Step, Trend
+from tca_asp.theory.trend import Details, Trend
 
 RULE_SET_KEYS = (
     *("method", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
@@ -52,7 +52,8 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
         if rules.consistent is not None:
             yield _consistency_line(rules.method, rules.witness)
         if rules.uncovered:
-            yield f"no certain rule covers {counted(len(rules.uncovered), 'object')}: {listed(rules.uncovered, 50)}"
+            count = counted(len(rules.uncovered), "object")
+            yield f"no certain rule covers {count}: {listed(rules.uncovered, 50)}"
 
     fields = Rule._fields[: 6 if rules.method in CONCEPT_METHODS else 4]
     summary = {name: getattr(rules, name) for name in RULE_SET_KEYS}
@@ -102,25 +103,21 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     return View("folds", Fold._fields, (fold._asdict() for fold in items), lines, summary)
 
 
-def _trend(_: Trend, items: Iterable[Step]) -> View:
+def _trend(trend: Trend, _: object) -> View:
     counts = ("classes", "certain", "uncertain", "lower", "boundary", "gained", "lost")
     fields = ("change", *counts, "state", "predicted", "observed_lower", "observed_certain")
-    records = [step._asdict() | {"state": step.state} for step in items]
+    records = [step._asdict() | {"state": step.state} for step in trend]
 
     def lines() -> Iterator[str]:
+        for start in trend[:1]:
+            yield f"start: conditions {braced(start.conditions)}, decisions {braced(start.decisions)}"
         header = [name.replace("observed_", "seen: ") for name in fields]
-        yield from aligned(
-            [header, *(["" if r[name] is None else r[name] for name in fields] for r in records)]
-        )
-        yield (
-            f"start: conditions {braced(records[0]['conditions'])}, decisions {braced(records[0]['decisions'])}"
-            if records
-            else ""
-        )
-        for each in records:
-            if each["details"]:
-                yield f"after {each['change']}:"
-                yield from (f"  {line}" for line in _detail_lines(each["details"]))
+        rows = (["" if each[name] is None else each[name] for name in fields] for each in records)
+        yield from aligned([header, *rows])
+        for step in trend:
+            if step.details:
+                yield f"after {step.change}:"
+                yield from (f"  {line}" for line in _detail_lines(step.details))
 
     return View("steps", fields, records, lines())
 

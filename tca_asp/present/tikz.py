@@ -25,9 +25,10 @@ def diagram_tikz(figure: Figure) -> str:
     scale = min(1, _LARGEST_POINTS / (_POINTS_PER_PIXEL * max(figure.width, figure.height)))
     unit = _POINTS_PER_PIXEL * scale
     body = "\n".join(_commands(figure))
-    page = f"paperwidth={figure.width * unit + 30:.0f}pt,paperheight={figure.height * unit + 30:.0f}pt,margin=8pt"
+    width, height = figure.width * unit + 30, figure.height * unit + 30
+    page = f"paperwidth={width:.0f}pt,paperheight={height:.0f}pt,margin=8pt"
     chinese = r"\usepackage{xeCJK}" * bool(re.search(r"[\u2e80-\u9fff]", body))
-    return rf"""% Compile this file alone, or load tikz and \input it. Names beyond Latin letters need xelatex.
+    return rf"""% Compile this file alone, or load tikz and \input it. Non-Latin names need xelatex.
 \ifdefined\tikzpicture\def\tcaend{{}}\else\def\tcaend{{\end{{document}}}}\fi
 \def\tcastart{{\documentclass{{article}}\usepackage[{page}]{{geometry}}%
   \usepackage{{tikz}}{chinese}\pagestyle{{empty}}\begin{{document}}\noindent}}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, pack, singletons, to_ints, unite
+from tca_asp.data.bits import Flags, Ints, Words, from_ints, mask_of, pack, to_ints, word_count
 from tca_asp.data.watch import Watch
 from tca_asp.search.kernels import (
     ONE,
@@ -30,55 +30,64 @@ class Unit(NamedTuple):
 
 
 class ClosedSets:
-    """The closed sets of columns that at least `min_support` rows share. It can be pickled."""
+    """The closed sets of columns that at least `min_support` rows share. It can be pickled.
 
-    def __init__(self, matrix: Flags, min_support: int = 0) -> None:
-        supports = matrix.sum(axis=0)
-        self.min_support = min_support
+    Column `c` is reported as item `labels[c]` of a set over `count` items.
+    """
+
+    def __init__(self, matrix: Flags, labels: Ints, count: int, min_support: int = 0) -> None:
+        supports = np.count_nonzero(matrix, axis=0)
         # Rarest first keeps the rows of a branch few, and most branches new.
         order = supports.argsort(kind="stable")
-        self.items: Ints = order[supports[order] >= min_support]
-        self.rows = weighted_rows(matrix[:, self.items])
-        top, everything = supports[self.items] == len(matrix), np.ones(len(self.items), bool)
-        self.open = pack(~top & (supports[self.items] > 0)).view(np.int64)
+        order = order[supports[order] >= min_support]
+        self._min_support, self._words = min_support, word_count(count)
+        self._labels = labels[order].astype(np.int64)
+        self._rows = weighted_rows(matrix.take(order, axis=1))
+        top = supports[order] == len(matrix)
+        self._open = pack(~top & (supports[order] > 0)).view(np.int64)
         # The search finds neither what all rows share nor the full set that no row holds.
-        ends = [(top, len(matrix))] if len(matrix) >= min_support else []
+        ends = [(self._labels[top], len(matrix))] if len(matrix) >= min_support else []
         if len(matrix) and not min_support and not matrix.all(axis=1).any():
-            ends.append((everything, 0))
-        self._ends = [(pack(flags[None]), np.array([support])) for flags, support in ends]
+            ends.append((self._labels, 0))
+        self._ends = [(from_ints([mask_of(items)], count), np.array([n])) for items, n in ends]
 
     def units(self) -> list[Unit]:
         """Shares that together are the whole search, the likely largest first."""
-        firsts = max(1, min(len(self.items), 64))
-        seconds = 4 if len(self.items) <= 128 else 1
+        firsts = max(1, min(len(self._labels), 64))
+        seconds = 4 if len(self._labels) <= 128 else 1
         return [Unit(i, firsts, j, seconds) for i in range(firsts) for j in range(seconds)]
 
-    def batches(self, unit: Unit, watch: Watch) -> Iterator[tuple[Words, Ints]]:
-        """A unit's sets, over the positions of `items`, and their supports.
-
-        Each batch is overwritten by the next.
-        """
+    def batches(
+        self, unit: Unit, watch: Watch, *, counting: bool = False
+    ) -> Iterator[tuple[Words, Ints]]:
+        """A unit's sets and their supports. When `counting`, the sets are left empty."""
         if unit.first == unit.second == 0:
             yield from self._ends
-        words = len(self.open)
-        rows = with_room(self.rows, 2 * len(self.rows) + 1)
-        bounds = np.zeros(min(len(self.items), len(self.rows)) + 3, np.int64)
-        bounds[1] = len(self.rows)
-        opened, passed = np.zeros((2, len(bounds), words), np.int64)
-        opened[0] = self.open
-        found = np.empty((max(256, (1 << 17) // (words + 1)), words + 1), np.int64)
-        share, advance, depth = np.array(unit).reshape(2, 2), Runner(_advance, watch, large=True), 0
+        rows = with_room(self._rows, 2 * len(self._rows) + 1)
+        bounds = np.zeros(min(len(self._labels), len(self._rows)) + 3, np.int64)
+        bounds[1] = len(self._rows)
+        opened, passed = np.zeros((2, len(bounds), len(self._open)), np.int64)
+        opened[0] = self._open
+        width, share = width_of(len(self._open)), np.array(unit).reshape(2, 2)
+        words = 0 if counting else self._words
+        advance, depth = Runner(_advance, watch, large=True), 0
         while depth >= 0:
             watch.check()
             rows = with_room(rows, 2 * int(bounds[depth + 1]) - int(bounds[depth]) + 1)
+            found = np.empty((256 + (1 << 17) // (words + 1), words + 1), np.int64)
             depth, count = advance(
-                width_of(words), rows, bounds, opened, passed, depth, share, self.min_support, found
+                width,
+                rows,
+                bounds,
+                opened,
+                passed,
+                depth,
+                share,
+                self._min_support,
+                self._labels,
+                found,
             )
             yield found[:count, :words].view(np.uint64), found[:count, words]
-
-    def relabelled(self, sets: Words, positions: Ints, count: int) -> Words:
-        """A batch as sets over `count` items, of which the matrix's columns are `positions`."""
-        return unite(sets, singletons(positions[self.items], count))
 
 
 def has_more_than(matrix: Flags, threshold: int) -> bool:
@@ -101,6 +110,7 @@ def _advance(
     depth: int,
     share: Array,
     min_support: int,
+    labels: Array,
     found: Array,
     steps: int,
 ) -> tuple[int, int]:
@@ -133,20 +143,21 @@ def _advance(
             passed[level, at] |= ONE << bit
             continue
 
+        # Masking a row is cheaper than branching on it, unless the rows are wide and many.
+        masked = words <= 4 or stop - start <= 12
         for w in range(words):
-            shared[w], possible[w], elsewhere[w] = -1, 0, 0 if words <= 4 else -1
+            shared[w], possible[w], elsewhere[w] = -1, 0, 0 if masked else -1
         support = 0
         for row in range(start, stop):
             selected = -((rows[row, at] >> bit) & 1)
-            # Narrow rows are cheaper to mask than to branch on; wide ones are cheaper to skip.
-            if words <= 4 or selected:
+            if masked or selected:
                 for w in range(words):
                     items = rows[row, w]
                     shared[w] &= items | ~selected
                     possible[w] |= items & selected
                     elsewhere[w] |= items & ~selected
                 support += rows[row, words] & selected
-        steps -= np.int64(stop - start) + words
+        steps -= bounds[depth + 1] - bounds[level] + words
 
         listed, growing = 0, 0
         below = unsigned(depth + 1)
@@ -157,11 +168,19 @@ def _advance(
             opened[below, w], passed[below, w] = possible[w], passed[level, w]
             # An item that occurs only beside this one would bring it into any later closure.
             opened[level, w] &= elsewhere[w]
-            found[unsigned(count), w] = shared[w]
         passed[level, at] |= ONE << bit
         if listed or support < min_support:
             continue
-        found[unsigned(count), words] = support
+        result = found[unsigned(count)]
+        if len(result) > 1:
+            result[:] = 0
+            for w in range(words):
+                rest = shared[w]
+                while rest:
+                    label = labels[unsigned(64 * w + lowest_bit(rest))]
+                    result[unsigned(label >> 6)] |= ONE << (label & 63)
+                    rest &= rest - 1
+        result[unsigned(len(result) - 1)] = support
         count += depth > 0 or share[1, 0] == 0
         if not growing:
             continue

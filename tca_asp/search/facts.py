@@ -9,7 +9,10 @@ from tca_asp.data.errors import TooLarge
 from tca_asp.data.names import handles
 from tca_asp.search.asp import string_term
 
-INPUTS = "#defined object/1. #defined attribute/1. #defined decision/1.\n#defined has/2. #defined unknown/2.\n"
+INPUTS = (
+    "#defined object/1. #defined attribute/1. #defined decision/1.\n"
+    "#defined has/2. #defined unknown/2.\n"
+)
 LACKS = (
     "lacks(Object, Attribute) :- object(Object), attribute(Attribute),\n"
     "    not has(Object, Attribute), not unknown(Object, Attribute).\n"

@@ -25,7 +25,7 @@ INTERPRETED_SECONDS = 0.12
 
 def width_of(words: int) -> Sized:
     """A value of length `words`. A tuple's length is part of its type, so short loops unroll."""
-    return (0,) * words if words <= 4 else np.zeros(words, np.int8)
+    return (0,) * words if words <= 8 else np.zeros(words, np.int8)
 
 
 def scratch(width: Sized) -> Array:

@@ -109,7 +109,7 @@ def _advance(
             break
         item = levels[depth, _ITEM] - 1
         while item >= levels[depth, _FLOOR]:
-            blocker = np.int64(blockers[depth, item])
+            blocker = int(blockers[depth, item])
             inside = (closed[depth, item >> 6] >> (item & 63)) & 1
             if not inside and (blocker < 0 or (closed[depth, blocker >> 6] >> (blocker & 63)) & 1):
                 break

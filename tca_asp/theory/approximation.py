@@ -166,7 +166,7 @@ def _characteristic_set(cells: Cells, row: int, watch: Watch) -> Flags:
     watch.check(f"characteristic sets: {row:,} of {cells.size:,}")
     own = cells.codes[:, row]
     if own.tolist() == [MISSING]:
-        return np.arange(cells.size) == row
+        return np.isin(np.arange(cells.size), row)
     known = cells.codes[own >= 0]
     matching: Flags = ((known == own[own >= 0, None]) | (known == STAR)).all(axis=0)
     return matching

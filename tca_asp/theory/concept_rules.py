@@ -20,7 +20,6 @@ from tca_asp.theory.concepts import iter_concepts
 from tca_asp.theory.implications import signed
 from tca_asp.theory.kinds import Side
 from tca_asp.theory.order import Inclusion
-from tca_asp.theory.queries import Query
 from tca_asp.theory.results import Result
 from tca_asp.theory.rules import CONCEPT_METHODS, Rule
 
@@ -149,7 +148,7 @@ class DecisionContext:
         outside = (
             tuple(names[at] for at in members(self._everyone & ~o)) for o in (having, lacking)
         )
-        for extent in self._extents(possible, "ae", Query(without_objects=Signed(*outside))):
+        for extent in self._extents(possible, "ae", Signed(*outside)):
             if extent not in ((0, 0), (self._everyone, self._everyone)):
                 yield Found(self._pair(*extent, possible)[0] or 0, decided, mirrored=True)
 
@@ -198,11 +197,11 @@ class DecisionContext:
         return redundant
 
     def _extents(
-        self, attributes: int, kind: str, query: Query | None = None
+        self, attributes: int, kind: str, outside: Signed | None = None
     ) -> Iterator[tuple[int, int]]:
         """The extents of some attributes' concepts. One that is no pair has an empty second part."""
         part = self._context.restricted(list(members(attributes)))
-        concepts = iter_concepts(part, kind, **(query or {}), timeout=self._watch.remaining)
+        concepts = iter_concepts(part, kind, without_objects=outside, timeout=self._watch.remaining)
         for concept in concepts:
             self._watch.check()
             bits = int.from_bytes(concept.extent_bits, "little")

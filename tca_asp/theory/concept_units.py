@@ -24,13 +24,10 @@ class ConceptLister:
         holders = np.flatnonzero(matrix[:, required].all(axis=1))
         matrix = matrix[holders] if required else matrix
         if packing.side == "extent":
-            self._positions, self._sets = holders, ClosedSets(matrix.T)
+            self._sets = ClosedSets(matrix.T, holders, packing.items)
         else:
-            min_support = max(min_support, packing.kind == "central")
-            self._positions, self._sets = (
-                np.arange(matrix.shape[1]),
-                ClosedSets(matrix, min_support),
-            )
+            items, least = matrix.shape[1], max(min_support, packing.kind == "central")
+            self._sets = ClosedSets(matrix, np.arange(items), items, least)
 
     def units(self) -> list[Unit]:
         return self._sets.units()
@@ -45,16 +42,18 @@ class ConceptLister:
 
     def unit_batches(self, unit: Unit, watch: Watch, *, counting: bool = False) -> Iterator[Batch]:
         """Keys and supports. When `counting`, only the length of a batch has meaning."""
-        for sets, supports in self._sets.batches(unit, watch):
-            if counting and self.packing.kind in LATTICE_KINDS:
-                yield sets, supports
-                continue
-            keys = self._sets.relabelled(sets, self._positions, self._base.items)
-            own = sizes(keys) if self.packing.side == "extent" else supports.astype(np.int32)
-            for part in (
-                self._base.chunks(len(keys)) if self._base is not self.packing else [slice(None)]
-            ):
-                yield self._refined(keys[part], own[part])
+        plain = self.packing.kind in LATTICE_KINDS
+        for keys, supports in self._sets.batches(unit, watch, counting=counting and plain):
+            if plain:
+                yield (
+                    keys,
+                    sizes(keys) if self.packing.side == "extent" and not counting else supports,
+                )
+            else:
+                yield from (
+                    self._refined(keys[part], supports[part])
+                    for part in self._base.chunks(len(keys))
+                )
 
     def count(self, unit: Unit, watch: Watch) -> int:
         return sum(len(keys) for keys, _ in self.unit_batches(unit, watch, counting=True))
@@ -63,7 +62,5 @@ class ConceptLister:
         if self.packing.kind == "central":
             central = are_central(self.packing, keys)[1]
             return keys[central], supports[central]
-        if self.packing.kind == "merged":
-            keys, origins = merged_intents(self._base, keys)
-            return keys, supports[origins]
-        return keys, supports
+        keys, origins = merged_intents(self._base, keys)
+        return keys, supports[origins]

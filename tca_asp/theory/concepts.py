@@ -107,12 +107,10 @@ def collect(search: ConceptSearch) -> Concepts:
 def shared_search(data: Data, kind: str | None, query: Query) -> ConceptSearch:
     """A search that can be shared out among workers."""
     search = ConceptSearch(data, kind, query)
-    obstacles = [
-        search.needs_solver,
-        query.get("engine") == "solver" and "--engine solver is given",
-    ]
-    obstacles += [query.get(name) and f"--{name} is given" for name in ("top", "limit")]
-    for obstacle in filter(None, obstacles):
+    for_one = query.get("engine") == "solver" or query.get("top") or query.get("limit")
+    if obstacle := search.needs_solver or "--engine solver, --top or --limit is given" * bool(
+        for_one
+    ):
         raise TcaError(f"this search cannot be split among workers: {obstacle}")
     return search
 

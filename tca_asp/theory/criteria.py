@@ -171,7 +171,7 @@ def criterion_for(cells: Cells, distribution: Distribution | None, watch: Watch)
     """The test of a distribution, or without one the test that the blocks stay the same."""
     if distribution is not None:
         return DistributionCriterion(cells, distribution, watch)
-    kinds = np.arange(cells.size)
+    kinds: Ints = np.arange(cells.size)
     if not cells.starred:
         kinds = maximal_blocks(cells, cells.everything, watch).blocks
     return Criterion(cells, kinds, watch)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from tca_asp.data.bits import Words, sizes, sort_order, unpack
+from tca_asp.data.bits import Ints, Words, sizes, sort_order, unpack
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TooLarge, check_choice
 from tca_asp.data.table import DecisionTable
@@ -98,7 +98,7 @@ def published(
 ) -> tuple[Criterion, Blocks]:
     """The test that blocks with different labels stay apart. Its rows are the blocks."""
     found = maximal_blocks(cells, cells.everything, watch)
-    kinds = np.arange(found.total)
+    kinds: Ints = np.arange(found.total)
     if distribution is not None:
         of_members = distribution.of_rows(found)[found.rows]
         kinds = kinds_of(fold_rows(np.bitwise_and, of_members, found.blocks, found.total))

@@ -111,8 +111,6 @@ def _named(context: Context, kind: str, extent: Any, intent: Any) -> tuple[Any, 
         return tuple(names[at] for at in sorted(positions))
 
     if kind == "central":
-        last = {context.shape[1] - 1}
-        return side(context.objects, extent), CentralIntent(
-            *side(context.attributes, (intent - last, intent & last))
-        )  # type: ignore[arg-type]
+        names = [context.attributes[at] for at in sorted(intent)]
+        return side(context.objects, extent), CentralIntent(tuple(names[:-1]), tuple(names[-1:]))
     return side(context.objects, extent), side(context.attributes, intent)

@@ -61,7 +61,8 @@ def check_implication(data: Data | Lattice, implication: str, *, objects: bool =
     matrix = incidence(context, "oe")
     left, right = matrix[:, premise].all(axis=1), matrix[:, conclusion].all(axis=1)
     refuted = matrix[:, np.roll(conclusion, context.shape[1])].any(axis=1)
-    failing, support = left & ~right, int((left & right).sum())
+    failing: Flags = np.asarray(left & ~right)
+    support = int((left & right).sum())
     holds, nodes = not failing.any(), None
     if isinstance(data, Lattice):
         nodes = _node(data, premise, objects), _node(data, conclusion, objects)

@@ -30,13 +30,13 @@ class Intervals:
         if gained != (self._distribution.name == "pessimistic-lower"):
             pattern = self._witness(row, label, gained, columns, found)
         in_class = self._rows(-1, label)
-        matching = [
+        matching: list[int] = [
             1 << row if code == MISSING else self._rows(column, code) | self._rows(column, STAR)
             for column, code in enumerate(pattern)
         ]
 
         def consistent(least: int, inner: int) -> int:
-            outer = self._all
+            outer: int = self._all
             for column in members(least):
                 # A value binds the block only while a row that is sure to be in it has the value.
                 bound = inner & ~self._rows(column, STAR)

@@ -186,7 +186,7 @@ def are_central(packing: Packing, intents: Words) -> tuple[Flags, Flags]:
         raise TcaError("central concepts need a decision: name one with --decision")
     deciding = pack(context.decisions)
     conditions, decisions = intents & ~deciding, intents & deciding
-    comprehensive = conditions.any(axis=1) & decisions.any(axis=1)
+    comprehensive: Flags = (sizes(conditions) > 0) & (sizes(decisions) > 0)
     candidates = np.flatnonzero(comprehensive)
     may_have, central = pack((context.has | context.unknown).T), comprehensive.copy()
     for part in packing.chunks(len(candidates)):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, Unpack
+from typing import Any, NamedTuple, TypeVar, Unpack, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from tca_asp.theory.kinds import LATTICE_KINDS, Concept, Side
 from tca_asp.theory.order import subset_covers
 from tca_asp.theory.queries import Query, items
 
-Node = TypeVar("Node", int, Concept)
+Node = TypeVar("Node", bound=int | Concept)
 _KEPT_ON_TIMEOUT = 2_000
 
 
@@ -92,7 +92,7 @@ class Lattice(Concepts):
             whose = "an edited encoding's" if self.kind in LATTICE_KINDS else self.kind
             raise TcaError(f"{whose} concepts form an ordered set, which has no meet or join")
 
-    def _keys_at(self, nodes: tuple[Node, ...]) -> Words:
+    def _keys_at(self, nodes: tuple[int | Concept, ...]) -> Words:
         self._require_lattice()
         return self.keys[
             [
@@ -103,8 +103,8 @@ class Lattice(Concepts):
             ]
         ]
 
-    def _like(self, nodes: tuple[Node, ...], position: int) -> Any:
-        return self[position] if nodes and isinstance(nodes[0], Concept) else position
+    def _like(self, nodes: tuple[Node, ...], position: int) -> Node:
+        return cast(Node, self[position] if nodes and isinstance(nodes[0], Concept) else position)
 
 
 def build_lattice(

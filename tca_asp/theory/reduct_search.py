@@ -107,7 +107,8 @@ class ReductSearch:
     def core(self) -> int | None:
         """The columns that every reduct has, or None if that was not settled within a budget."""
         everything = self.criterion.cells.everything
-        core, tests = reduce(and_, self.found, everything), 0
+        core: int = reduce(and_, self.found, everything)
+        tests = 0
         for column in members(core):
             others = Selection(everything ^ 1 << column)
             if self.passes(others.within):

@@ -99,7 +99,8 @@ class RuleSpace:
         """A simplest rule for a row, built by adding what gains most on the `wanted` rows."""
         candidates = np.flatnonzero(self.has[row])
         holders, matchers = self.holders[candidates], self.matchers[candidates]
-        against, premise = self.everyone & ~members, []
+        against = self.everyone & ~members
+        premise: list[int] = []
         while (faults := int(sizes(against))) and (
             confidence == 1 or not self.reaches(premise, members, confidence)
         ):

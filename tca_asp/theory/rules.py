@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tca_asp.data.cells import Column
 from tca_asp.data.names import Signed
 from tca_asp.data.table import DecisionTable
+from tca_asp.theory.kinds import Side
 from tca_asp.theory.results import Items
 
 TABLE_METHODS = ("fewest", "central", "all", "partition")
@@ -61,7 +62,7 @@ class RuleSet(Items[Rule]):
     uncovered: tuple[str, ...] = ()
     """The objects that no certain rule can cover."""
     consistent: bool | None = None
-    witness: tuple[str, ...] | Signed | None = None
+    witness: Side | None = None
     """If inconsistent: a decision extent that is no condition extent, or a mixed class."""
     features: tuple[Feature, ...] = ()
     missing: str | None = None

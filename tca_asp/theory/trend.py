@@ -87,6 +87,10 @@ class _Change(NamedTuple):
     column: int
 
 
+_Planned = tuple[str, list[_Change], list[list[int]]]
+"""A step as it was typed, its changes, and the conditions and decisions after it."""
+
+
 def find_trend(
     data: Data,
     steps: Sequence[str] = (),
@@ -117,7 +121,7 @@ def find_trend(
             [[_Change(True, 0, at)] for at in added],
         )
     sides = [first, list(range(len(table.conditions), len(columns)))]
-    plan = [("start", [], sides)]
+    plan: list[_Planned] = [("start", [], sides)]
     for text, change in zip(texts, changes):
         plan.append((text, change, _applied(plan[-1][2], change, text, names)))
     done: list[Step] = []
@@ -130,7 +134,8 @@ def find_trend(
 
 
 def _parsed(text: str, names: Names) -> list[_Change]:
-    changes, position = [], 0
+    changes: list[_Change] = []
+    position = 0
     while position < len(text) or not changes:
         if not (found := _CHANGE.match(text, position)):
             raise TcaError(
@@ -167,7 +172,7 @@ def _applied(
 def _steps(
     table: DecisionTable,
     columns: list[Column],
-    plan: list[tuple[str, list[_Change], list[list[int]]]],
+    plan: list[_Planned],
     details: bool,
     watch: Watch,
 ) -> Iterator[Step]:

@@ -9,7 +9,11 @@ from support import AWKWARD, DATA, needs_shared
 import tca_asp as tca
 from tca_asp.data import limits
 
-CLEAN = "name,size,colour,flies,class\nrobin,1.5,red,X,bird\ndog,20.25,brown,,mammal\nbat,0.5,brown,X,mammal\n"
+CLEAN = """name,size,colour,flies,class
+robin,1.5,red,X,bird
+dog,20.25,brown,,mammal
+bat,0.5,brown,X,mammal
+"""
 CROSSES = ",a,b,c\np,X,,X\nq,,X,\nr,X,X,\n"
 
 
@@ -45,6 +49,8 @@ SAVED = {
     "quotes and spaces": each_line(
         CLEAN, lambda line: " , ".join(f'"{cell}"' for cell in line.split(","))
     ),
+    "markdown fence": f"```csv\n{CLEAN}```\n",
+    "full-width digits": CLEAN.replace("1.5", "１．５"),
     "header one short": CLEAN.removeprefix("name,"),
 }
 
@@ -112,6 +118,7 @@ def test_code_pages(name, charset, file_of):
         ("t.csv", "1,p,A\n2,p,A\n1,q,B\n", "line 1 .* --no-header"),
         ("t.csv", "a,b\nu,X,\nv,,\n", "line 1: the header is one field short"),
         ("t.csv", "\n\n", "no table"),
+        ("t.csv", "who,n\np,1\nq,2\nTotal,3\n", "line 4 looks like a row of totals"),
         ("t.cxt", "B\n\n2\n2\n\ng\nh\na\nb\nX.\nXo\n", "line 11: a cell must be"),
         ("t.cxt", "B\n\n3\n2\n\ng\nh\na\nb\nX.\nX.\n", "announces 3 objects"),
         ("t.cxt", "B\n\n1000000000\n5\n\n", "past the limit"),
@@ -147,7 +154,8 @@ def test_cxt_as_other_tools_write_it(file_of):
 
 
 def test_arff_quotes_comments_and_sparse_rows(file_of):
-    text = """% about\n@RELATION 'a b'\n@attribute 'x, y' {NA, 'it\\'s', "50%"} % why\n@ATTRIBUTE n INTEGER [0,9]
+    text = """% about\n@RELATION 'a b'\n@attribute 'x, y' {NA, 'it\\'s', "50%"} % why
+@ATTRIBUTE n INTEGER [0,9]
 @attribute d{A,B}\n@data\n'it\\'s',3,B % one\n{1 4}\n{0 "50%", 2 B}\n?,3,A\n"""
     table = tca.read_table(file_of(text, "t.arff"), id="none")
     assert (
@@ -158,7 +166,7 @@ def test_arff_quotes_comments_and_sparse_rows(file_of):
 def test_headerless_data_pairs_and_fimi(file_of):
     assert tca.read_table(file_of("1,p,A\n2,q,B\n1,q,A\n", "t.data")).attributes == ("c1", "c2")
     pairs = tca.read_context(file_of("p,a\np,b\nq,b\n"), input_format="pairs")
-    fimi = tca.read_context(file_of("3 7\n7\n", "t.dat"))
+    fimi = tca.read_context(file_of("3 7\n7\n \n\n", "t.dat"))
     assert pairs.has.tolist() == fimi.has.tolist() == [
         [True, True],
         [False, True],

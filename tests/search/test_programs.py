@@ -75,7 +75,8 @@ def test_includes_constants_facts_and_free_choices(file_of):
         '\ufeff% größe\nprice("a", 5). price("b", 1). price("c", 2). price("d", 1).', "prices.lp"
     )
     main = file_of(
-        '#include "prices.lp".\n#const most = 4 / 2.\n{ spare }.\n:- #sum{P,A : positive(A), price(A,P)} > most.',
+        '#include "prices.lp".\n#const most = 4 / 2.\n{ spare }.\n'
+        ":- #sum{P,A : positive(A), price(A,P)} > most.",
         "main.lp",
     )
     assert tca.count_concepts(MIXED, include=main) == 9

@@ -1,5 +1,6 @@
 """The `tca` command's process: how it starts and how it ends."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ import sys
 def main() -> None:
     # Nothing here gains from a pool of BLAS threads, and starting one slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from tca_asp.cli.app import run

@@ -107,7 +107,10 @@ class Job:
         if isinstance(sys.stdout, io.TextIOWrapper):
             charset = None if format == "text" else "utf-8"
             sys.stdout.reconfigure(
-                encoding=charset, errors="backslashreplace", line_buffering=by_line or None
+                encoding=charset,
+                errors="backslashreplace",
+                line_buffering=by_line or None,
+                write_through=False,
             )
         yield sys.stdout
         sys.stdout.flush()

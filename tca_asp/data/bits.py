@@ -14,11 +14,11 @@ Flags = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
-# The rank of each 16-bit piece when sets that hold earlier items come first.
+# Each byte's rank when sets that hold earlier items come first; then the same for two at once.
 _BYTE_RANKS = ~np.packbits(
     np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little"), bitorder="big"
 )
-_RANKS = (_BYTE_RANKS.astype(np.uint16) << 8 | _BYTE_RANKS[:, None]).ravel()
+_RANKS = (_BYTE_RANKS.astype(np.uint16)[:, None] << 8 | _BYTE_RANKS).ravel()
 
 
 def word_count(items: int) -> int:
@@ -77,15 +77,21 @@ def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -
 
 
 def sort_order(sets: Words, items: int, rank: Ints) -> Ints:
-    """The order by `rank` (0 or more), then with the sets that hold earlier items first."""
-    order = np.arange(len(sets), dtype=np.int32)
-    # numpy sorts 16-bit keys by radix, so a pass for each piece beats one sort of wide keys.
-    for word in reversed(range(sets.shape[1])):
-        pieces = np.ascontiguousarray(sets[:, word]).view(np.uint16).reshape(-1, 4)
-        for piece in reversed(range(min(4, -(-items // 16) - 4 * word))):
-            order = order.take(_RANKS.take(pieces[:, piece]).take(order).argsort(kind="stable"))
-    narrow = rank.astype(np.min_scalar_type(rank.max(initial=0)))
-    return order[narrow[order].argsort(kind="stable")]
+    """The order by `rank` (below 2 ** 32), then with the sets that hold earlier items first."""
+    order: Ints = np.arange(len(sets), dtype=np.int32)
+    halves = np.ascontiguousarray(sets).view(np.uint32)
+    for half in reversed(range(-(-items // 32))):
+        order = _resorted(order, _RANKS[halves[:, half].byteswap().view(np.uint16)].view(np.uint32))
+    return _resorted(order, rank)
+
+
+def _resorted(order: Ints, digits: Ints) -> Ints:
+    """Sorting digit and place as one number is stable, and several times faster than argsort."""
+    pairs = np.empty((len(order), 2), np.uint32)
+    pairs[:, 0] = np.arange(len(order), dtype=np.uint32)
+    pairs[:, 1] = digits[order]
+    pairs.view(np.uint64).ravel().sort()
+    return order[pairs[:, 0]]
 
 
 def distinct(sets: Words) -> Words:

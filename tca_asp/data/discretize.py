@@ -19,7 +19,7 @@ Cuts = Mapping[str, Sequence[float]]
 SUPERVISED = ("discern", "mdl")
 _METHOD = re.compile(r"none|discern|mdl|(?:quantile|width)(?::(?:[2-9]|[1-9]\d{1,2}))?")
 _BINS = 3
-_MOST_FURTHER_CUTS, _MOST_CONFLICTING_ROWS = 12, 20_000
+_MOST_FURTHER_CUTS, _MOST_SUPERVISED_ROWS = 12, 50_000
 
 
 def check_method(method: str) -> None:
@@ -34,9 +34,9 @@ def is_measurement(column: Column) -> bool:
     """Whether a column's numbers are measurements rather than categories."""
     if column.levels is None:
         return False
-    if (column.levels % 1).any():
+    if (column.levels != column.levels.round()).any():
         return True
-    different = len(set(column.levels.tolist()))
+    different = len(np.unique_values(column.levels))
     return different > 20 or (different > 5 and different >= 0.9 * len(column.codes))
 
 
@@ -59,8 +59,9 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
     elif labels is None:
         raise TcaError(f"--discretize {name} needs a decision: name one with --decision")
     else:
-        levels, ranks = np.unique(numbers, return_inverse=True)
-        gaps = _entropy_gaps(ranks, labels[known])
+        sample = _sample(len(numbers))
+        levels, ranks = np.unique(numbers[sample], return_inverse=True)
+        gaps = _entropy_gaps(ranks, labels[known][sample])
     return [_between(levels[gap], levels[gap + 1]) for gap in sorted(gaps)]
 
 
@@ -82,7 +83,7 @@ def discerning_cuts(
     rows = np.flatnonzero(
         np.isin(classes, classes[_earlier(classes) > _earlier(_joint(classes, labels))])
     )
-    rows = rows[:: len(rows) // _MOST_CONFLICTING_ROWS + 1]
+    rows = rows[_sample(len(rows))]
     classes, labels = classes[rows], labels[rows]
     numbers = {at: columns[at].numbers()[rows] for at in cuts}
     for _ in range(_MOST_FURTHER_CUTS):
@@ -106,6 +107,13 @@ def _most_discerning(numbers: Floats, classes: Ints, labels: Ints) -> tuple[int,
         return 0, 0.0
     best = int(gains.argmax())
     return int(gains[best]), _between(numbers[best], numbers[best + 1])
+
+
+def _sample(count: int) -> Ints:
+    """The rows that supervised cuts are learned from: all, or a fixed choice among very many."""
+    if count <= _MOST_SUPERVISED_ROWS:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, _MOST_SUPERVISED_ROWS, replace=False))
 
 
 def _joint(first: Ints, second: Ints) -> Ints:

@@ -1,5 +1,6 @@
 """A table as it was saved, before any cell is given a meaning."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,9 @@ from tca_asp.data.names import NameList, Names, handles, tidy
 TEXT = np.dtypes.StringDType()
 FEW_TEXTS = 4096
 """Past this many different texts a column is stored cell by cell, since sharing saves nothing."""
+_PLAIN_DECIMAL = re.compile(r"\s*-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))\s*")
+"""A number whose point cannot be a thousands mark."""
+_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
 
 
 @dataclass(frozen=True)
@@ -104,24 +108,45 @@ class Sheet:
 
 
 class ColumnBuilder:
-    """Collects the cells of one column, storing each different text once while there are few."""
+    """Collects the cells of one column: each different text once while there are few, and from
+    then on cell by cell, as floats while they are plainly decimal numbers."""
 
     def __init__(self) -> None:
         self._shared: dict[str, int] = defaultdict(count().__next__)
         self._codes: list[Ints] = [np.zeros(0, np.int32)]
-        self._unshared: list[NDArray[Any]] = []
+        self._parts: list[NDArray[Any]] = []
 
     def add(self, cells: Sequence[str]) -> None:
-        if len(self._shared) > FEW_TEXTS:
-            self._unshared.append(np.array(cells, TEXT))
-        else:
+        if len(self._shared) <= FEW_TEXTS:
             codes = map(self._shared.__getitem__, cells)
             self._codes.append(np.fromiter(codes, np.int32, len(cells)))
+            return
+        if not self._parts:
+            texts = list(self._shared)
+            numbers = _floats(texts) if any(map(_PLAIN_DECIMAL.fullmatch, texts)) else None
+            self._parts.append(np.array(texts, TEXT) if numbers is None else numbers)
+        if self._parts[0].dtype != TEXT:
+            if (numbers := _floats(cells)) is not None:
+                self._parts.append(numbers)
+                return
+            self._parts = [
+                np.array([*map(number_text, part.tolist())], TEXT) for part in self._parts
+            ]
+        self._parts.append(np.array(cells, TEXT))
 
     def column(self, name: str) -> RawColumn:
-        cells = np.concatenate([np.array(list(self._shared), TEXT), *self._unshared])
+        cells = np.concatenate(self._parts or [np.array(list(self._shared), TEXT)])
         codes = np.concatenate([*self._codes, np.arange(len(self._shared), len(cells))])
         return RawColumn(name, cells, narrowed(codes, len(cells)))
+
+
+def _floats(cells: Sequence[str]) -> NDArray[Any] | None:
+    """The cells as numbers, with NaN for the usual marks of a gap; None if any is something else."""
+    try:
+        numbers = np.fromiter(map(float, map(_GAPS.get, cells, cells)), np.float64, len(cells))
+    except ValueError:
+        return None
+    return None if np.isinf(numbers).any() else numbers
 
 
 def narrowed(codes: Ints, values: int) -> Ints:

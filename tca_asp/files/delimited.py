@@ -11,7 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.sheet import RawColumn, Sheet
+from tca_asp.data.sheet import TEXT, RawColumn, Sheet
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.source import Source
 
@@ -80,6 +80,7 @@ def unguarded(text: str) -> str:
 
 
 def _unguarded_column(column: RawColumn) -> RawColumn:
-    for at in np.flatnonzero(np.strings.startswith(column.cells, "'")):
+    guarded = column.cells.dtype == TEXT and np.strings.startswith(column.cells, "'")
+    for at in np.flatnonzero(guarded):
         column.cells[at] = unguarded(column.cells[at])
     return replace(column, name=unguarded(column.name))

@@ -144,12 +144,16 @@ class _Body:
 
 
 def _is_blank(column: RawColumn) -> bool:
-    return not np.strings.strip(column.cells).any()
+    return not any(_some_cells(column))
 
 
 def _is_crosses(column: RawColumn) -> bool:
-    cells = column.cells[:FEW_TEXTS].tolist()
-    return all(cell.strip() in ("", "?", "*") or truth_of(cell.strip()) for cell in cells)
+    return all(cell in ("", "?", "*") or truth_of(cell) for cell in _some_cells(column))
+
+
+def _some_cells(column: RawColumn) -> list[str]:
+    """The column's different cells, or the first few thousand."""
+    return [str(cell).strip() for cell in column.cells[:FEW_TEXTS].tolist()]
 
 
 def _header_is_data(names: list[str], sheet: Sheet) -> bool:
@@ -157,7 +161,6 @@ def _header_is_data(names: list[str], sheet: Sheet) -> bool:
     named = [(name.strip(), column) for name, column in zip(names, sheet.columns)]
     judged = named[1:] if len(named) > 2 else named
     return len(judged) > 1 and all(
-        name in np.strings.strip(column.cells[:FEW_TEXTS]).tolist()
-        or ("." in name and name.replace(".", "", 1).isdigit())
+        name in _some_cells(column) or ("." in name and name.replace(".", "", 1).isdigit())
         for name, column in judged
     )

@@ -81,7 +81,7 @@ def _tune(rows: _Rows, edges: Ints) -> None:
     """Anneal towards straight edges that cross little and pass no node. It is seeded."""
     chance = random.Random(0)
     moves = min(
-        120 * len(rows.points),
+        3 * len(rows.points) ** 2,
         12_000_000 // (len(edges) * (len(edges) + len(rows.points)) // 4 + 1_500),
     )
     current = _badness(rows, edges)

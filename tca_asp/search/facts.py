@@ -1,5 +1,8 @@
 """Contexts as ASP facts."""
 
+from collections.abc import Iterator
+from itertools import compress
+
 import numpy as np
 
 from tca_asp.data import limits
@@ -34,8 +37,8 @@ class Facts:
         self.objects = _terms(context.objects)
         self.attributes = _terms(context.attributes)
 
-    def text(self, *, lacks: bool = True) -> str:
-        """The facts. Leaving out an unused `lacks/2` halves the time to ground them."""
+    def text(self, *, lacks: bool = True, pooled: bool = False) -> str:
+        """The facts. They ground faster without an unused `lacks/2`, and parse faster `pooled`."""
         decisions = np.flatnonzero(self.context.decisions)
         return "".join(
             [
@@ -43,18 +46,17 @@ class Facts:
                 *(f"object({term}).\n" for term in self.objects),
                 *(f"attribute({term}).\n" for term in self.attributes),
                 *(f"decision({self.attributes[at]}).\n" for at in decisions),
-                *self._pairs("has", self.context.has),
-                *self._pairs("unknown", self.context.unknown),
+                *self._pairs("has", self.context.has, pooled),
+                *self._pairs("unknown", self.context.unknown, pooled),
                 LACKS if lacks else "",
             ]
         )
 
-    def _pairs(self, predicate: str, cells: Flags) -> list[str]:
-        rows, columns = np.nonzero(cells)
-        return [
-            f"{predicate}({self.objects[row]},{self.attributes[column]}).\n"
-            for row, column in zip(rows.tolist(), columns.tolist())
-        ]
+    def _pairs(self, predicate: str, cells: Flags, pooled: bool) -> Iterator[str]:
+        for term, row in zip(self.objects, cells.tolist()):
+            attributes = list(compress(self.attributes, row))
+            for second in [f"({';'.join(attributes)})"] if pooled and attributes else attributes:
+                yield f"{predicate}({term},{second}).\n"
 
 
 def _terms(names: tuple[str, ...]) -> list[str]:

@@ -148,13 +148,15 @@ class ConceptSearch:
         packing = self.packing
         ceilings = {"support": packing.extent_items, "size": packing.intent_items}
         low, high = 0, ceilings.get(self.query.get("by") or "support", packing.matrix.size)
-        best = self._ranked([], count)
+        best, hopeful, hopes = self._ranked([], count), False, 4
         try:
             while low < high:
-                middle = (low + high + 1) // 2
+                # What a probe finds is often the best already, which asking for more can show.
+                middle = low + 1 if hopeful else (low + high + 1) // 2
                 sample = Listing("", "", count).bounded(self._scoring(middle, count))
                 found = self._ranked(list(sample), count)
                 self.watch.check(f"the top {count:,} score between {low:,} and {high:,}")
+                hopeful = len(found[0]) == count and (hopes := hopes - 1) >= 0
                 if len(found[0]) == count:
                     best, low = found, int(self.scores(*found).min())
                 else:

@@ -124,7 +124,7 @@ class Compiled:
         if self.query.get("by") == "area":
             rules.append(f"_size(S) :- S = 1..{len(intent)}, S <= {_count(kind.intent)}.")
         lacks = "lacks" in predicates_of(self.stock + (self.user.skeleton if self.user else ""))
-        own = "\n".join([facts.text(lacks=lacks), self.stock, *rules])
+        own = "\n".join([facts.text(lacks=lacks, pooled=True), self.stock, *rules])
         return Program(own, atoms, self.user, not self.variant, 1_000_000 + 12 * context.has.size)
 
     def _constraints(self, packing: Packing, extent: list[str], intent: list[str]) -> list[str]:

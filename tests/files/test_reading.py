@@ -136,6 +136,18 @@ def test_bad_and_ambiguous_files_name_the_place_and_the_cause(name, text, cause,
         tca.read_context(file_of(text, name))
 
 
+@pytest.mark.parametrize("last", ["7.25", "", "*"])
+def test_a_long_column_of_measurements(last, file_of):
+    path = file_of(
+        "x,d\n" + "".join(f"{n / 4},{'AB'[n >= 4000]}\n" for n in range(8000)) + f"{last},A\n"
+    )
+    column = tca.read_table(path).conditions[0]
+    assert (column.cuts, column.codes[-2:].tolist()) == (
+        (999.9,),
+        [1, {"": -2, "*": -1}.get(last, 0)],
+    )
+
+
 def test_cxt_as_other_tools_write_it(file_of):
     for start in [
         "B\n\n2\n2\n\n",

@@ -61,13 +61,7 @@ def consistent(job: Job, kind: str) -> int:
 @options.parsing
 def predict(job: Job, rules_file: str) -> int:
     """Classify the rows of FILE, naming the rule behind each answer."""
-    from tca_asp.files.reading import naming, read_sheet
-
-    learned = tca.load_rules(rules_file)
-    sheet, settings = read_sheet(job.file, job.reading)  # type: ignore[arg-type]
-    with naming(job.file):
-        predictions = tca.predict(learned, sheet, **settings)
-    return job.show(predictions)
+    return job.show(tca.predict(tca.load_rules(rules_file), job.file, **job.reading))
 
 
 @command(

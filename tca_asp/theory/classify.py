@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -14,6 +15,7 @@ from tca_asp.data.names import Names, tidy
 from tca_asp.data.roles import TableOptions, check_options, name_objects, spelling_of
 from tca_asp.data.sheet import TEXT, RawColumn, number_text
 from tca_asp.data.table import DecisionTable
+from tca_asp.files.reading import FileOptions, naming, read_sheet
 from tca_asp.theory.results import Items
 from tca_asp.theory.rules import TABLE_METHODS, Feature, Rule, RuleSet
 
@@ -41,8 +43,8 @@ class Predictions(Items[Prediction]):
         return self.predictions[part]
 
 
-def predict(rules: RuleSet, data: Any, **options: Unpack[TableOptions]) -> Predictions:
-    """A class for each row of a frame, mapping or table, which needs only the rules' columns.
+def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predictions:
+    """A class for each row of a file, frame, mapping or table, which needs only the rules' columns.
 
     Matching rules vote with their support. If none matches, every rule votes, with a weight that
     falls steeply with the conditions it misses. If no condition of any rule holds, the answer is
@@ -59,6 +61,11 @@ def predict(rules: RuleSet, data: Any, **options: Unpack[TableOptions]) -> Predi
         )
     if not rules.class_sizes:
         raise TcaError("these rules were learned from no objects")
+    if isinstance(data, str | PathLike):
+        sheet, rest = read_sheet(data, settings)
+        with naming(data):
+            return predict(rules, sheet, **rest)
+    options: TableOptions = settings
     check_options(options)
     if isinstance(data, DecisionTable):
         data, options = data.sheet, data.options | TableOptions(id="none") | options

@@ -121,8 +121,8 @@ def build_lattice(
 
     >>> from tca_asp import read_context
     >>> lattice = build_lattice(read_context("example:mixed"))
-    >>> len(lattice), len(lattice.edges), lattice.meet(2, 3) == len(lattice) - 1
-    (11, 16, True)
+    >>> len(lattice), len(lattice.edges), lattice[lattice.meet(1, 2)].extent
+    (11, 16, ('2', '3'))
     """
     search = ConceptSearch(data, kind, query, cap)
     if around is not None:

@@ -162,27 +162,26 @@ class ReductListing:
                 return
 
     def _shortest(self, search: ReductSearch, start: int | None) -> Iterator[int]:
+        def so_far() -> list[int]:
+            found = search.shortest_found(self.wanted)
+            return sorted(found, key=lambda reduct: sum(self.weights[at] for at in members(reduct)))
+
+        rest: Iterator[int] = iter(())
         try:
             if start is not None:
                 search.prove_inside(start)
             if search.criterion.monotone:
                 self.core = search.core()
-            size = search.least_size(self.wanted)
+            if (size := search.least_size(self.wanted)) is not None:
+                rest = search.fresh(replace(self.wanted, max_size=size))
+            if self.costs:  # The cheapest is known only once all are.
+                list(rest)
         except TimeLimit:
             self.lower_bound = search.lower_bound
-            yield from search.shortest_found(self.wanted)
+            yield from so_far()
             raise
-        if size is None:
-            return
         self.lower_bound = size
-        reducts = chain(
-            search.shortest_found(self.wanted), search.fresh(replace(self.wanted, max_size=size))
-        )
-        if self.costs and self.listing.limit:
-            reducts = chain(
-                sorted(reducts, key=lambda r: sum(self.weights[at] for at in members(r)))
-            )
-        yield from reducts
+        yield from chain(so_far(), rest)
 
     def _obstacle(self, criterion: Criterion, by_cost: bool) -> str:
         if not criterion.monotone:

@@ -8,18 +8,26 @@ import numpy as np
 
 import tca_asp
 from tca_asp.data.bits import Flags
-from tca_asp.data.errors import optional_module
+from tca_asp.data.errors import check_choice, optional_module
 from tca_asp.data.frames import is_frame, to_sheet
 from tca_asp.data.names import handles
 from tca_asp.data.sheet import TEXT, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
+from tca_asp.theory.rules import TABLE_METHODS
 
 optional_module("sklearn", "sklearn")
 
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
 from sklearn.feature_selection import SelectorMixin  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
-from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
+from sklearn.utils.validation import (  # noqa: E402
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+_ANY_CELLS = {"dtype": None, "ensure_all_finite": "allow-nan"}
 
 
 class _TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -29,10 +37,12 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
     discretize: str | None
 
     def _table(self, X: Any, y: Any) -> DecisionTable:
-        array, y = validate_data(self, X, y, dtype=None, ensure_all_finite="allow-nan")
+        # scikit-learn's own check would force a frame's columns into one type.
+        array, y = validate_data(self, X, y, skip_check_array=is_frame(X), **_ANY_CELLS)
+        check_consistent_length(array, y := column_or_1d(y, warn=True))
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
-        features = self._sheet(X, array)
+        features = self._sheet(array)
         # A class called `?` must not be missing, nor may two classes be spelt alike.
         texts = (str(label).strip() for label in self.classes_)
         names = handles([repr(text) if text in ("", "?", "*") else text for text in texts])
@@ -49,9 +59,9 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
         }
         return table
 
-    def _sheet(self, X: Any, array: Any) -> Sheet:
+    def _sheet(self, array: Any) -> Sheet:
         names = getattr(self, "feature_names_in_", [f"x{at}" for at in range(array.shape[1])])
-        return to_sheet(X if is_frame(X) else array, list(names))
+        return to_sheet(array, list(names))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -76,6 +86,7 @@ class RuleClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
         self.min_confidence = min_confidence
 
     def fit(self, X: Any, y: Any) -> Self:
+        check_choice(self.method, "method", TABLE_METHODS)
         self.rules_ = tca_asp.find_rules(
             self._table(X, y), self.method, min_confidence=self.min_confidence
         )
@@ -84,8 +95,8 @@ class RuleClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
     def explain(self, X: Any) -> Any:
         """The predictions, each with the rule behind it."""
         check_is_fitted(self)
-        array = validate_data(self, X, reset=False, dtype=None, ensure_all_finite="allow-nan")
-        return tca_asp.predict(self.rules_, self._sheet(X, array), id="none")
+        array = validate_data(self, X, reset=False, skip_check_array=is_frame(X), **_ANY_CELLS)
+        return tca_asp.predict(self.rules_, self._sheet(array), id="none")
 
     def predict(self, X: Any) -> Any:
         answers = self.explain(X)

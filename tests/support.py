@@ -61,7 +61,7 @@ def context_pair(seed, *, decisions=0, awkward=False, **shape):
     )
 
 
-def table_pair(seed, stars=0.15, lost=0.1, most=9):
+def table_pair(seed, stars=0.15, lost=0.1, most=9, only=None):
     """Seeds 0 to 4 give no rows, one class, one row, all-equal rows and duplicate rows."""
     chance = random.Random(seed)
     height, width = {0: 0, 2: 1}.get(seed, chance.randint(3, most)), chance.randint(1, 5)
@@ -74,7 +74,7 @@ def table_pair(seed, stars=0.15, lost=0.1, most=9):
     decisions = chance.choices("A" if seed == 1 else chance.choice(("AB", "ABC")), k=height)
     columns = {f"m{at}": [row[at] for row in rows] for at in range(width)} | {"d": decisions}
     names = [f"g{at}" for at in range(height)]
-    table = tca.DecisionTable(columns, "d", objects=names, id="none", missing="lost")
+    table = tca.DecisionTable(columns, "d", objects=names, id="none", missing="lost", only=only)
     return table, reference.Table(rows, width, decisions)
 
 

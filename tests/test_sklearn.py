@@ -22,3 +22,9 @@ def test_a_pipeline_on_a_data_frame():
     assert list(model[0].get_feature_names_out()) == ["outlook", "humidity", "windy"]
     assert str(model[1].explain(model[0].transform(X))[2].rule) == "outlook=overcast -> class=go"
     assert len(cross_val_score(model, X, y, cv=2, error_score="raise")) == 2
+
+
+def test_columns_of_mixed_types_and_classes_that_look_alike():
+    X = pd.DataFrame({"c": pd.Categorical(list("abba")), "b": [True, False, True, False]})
+    y = ["1.1", "1.10", "1,000", "1.1"]
+    assert list(RuleClassifier().fit(X, y).predict(X)) == y

@@ -35,7 +35,6 @@ def list_(job: Job) -> int:
 
 @command("show", "encodings show oe")
 @click.argument("kind")
-@options.output
 def show(job: Job, kind: str) -> int:
     """Print a stock encoding."""
     text = stock_encoding(kind)

@@ -67,6 +67,7 @@ parsing = together(
 )
 table = together(
     names("--decision", cls=ReadingOption, metavar="COLS", text="The decision columns."),
+    names("--only", cls=ReadingOption, metavar="COLS", text="Use only these, and the decision."),
     names("--ignore", cls=ReadingOption, metavar="COLS", text="Columns to leave out."),
     _reading("--discretize", "METHOD", "discern, mdl, quantile[:N], width[:N] or none."),
     _reading("--cuts", "'COL=X Y'", "Cut a numeric column at these values.", multiple=True),

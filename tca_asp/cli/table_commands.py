@@ -7,7 +7,7 @@ import click
 import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import TcaError
+from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.limits import LISTING
 
 _METHODS = "fewest (default), central, all or partition"
@@ -33,11 +33,18 @@ _METHODS = "fewest (default), central, all or partition"
 @options.table
 def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
     """Learn decision rules. Save them as JSON to predict with them."""
+    from tca_asp.present.rule_views import rules_title
     from tca_asp.theory.rules import CONCEPT_METHODS
 
     data = job.context() if method in CONCEPT_METHODS else job.table()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)
-    return job.show_length(found) if count else job.show(found)
+    status = job.show_length(found) if count else job.show(found)
+    if job.output:
+        job.say(
+            rules_title(found)
+            + f"; none covers {counted(len(found.uncovered), 'object')}" * bool(found.uncovered)
+        )
+    return status
 
 
 @command("consistent", "consistent example:decision-context --decision g,h,k --kind merged")
@@ -89,7 +96,6 @@ def evaluate(job: Job, **settings: Any) -> int:
 )
 @options.file
 @options.beta
-@options.names("--columns", metavar="COLS", text="Use only these conditions.")
 @options.flag("--characteristic", "Also give each object's characteristic set.")
 @options.result()
 @options.table

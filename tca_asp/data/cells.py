@@ -19,10 +19,28 @@ STAR = -1
 MISSING = -2
 """The code of `?`, empty and NA cells. Where a job keeps this code, it means lost."""
 
-_ABSENT = ["?", "", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
-_CROSSES = {"x", "×", "✓", "✔", "√", "☑"}
+_ABSENT = ["?", "", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>"]
+_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
+_CROSSES = {"x", "×", "✓", "✔", "√", "☑", "✅", "+"}
 _YES = _CROSSES | {"1", "1.0", "1,0", "1.00", "true", "yes", "y", "t", "是", "wahr", "vrai"}
-_NO = {"0", "0.0", "0,0", "0.00", "false", "no", "n", "f", ".", "-", "否", "falsch", "faux"}
+_NO = {
+    "0",
+    "0.0",
+    "0,0",
+    "0.00",
+    "false",
+    "no",
+    "n",
+    "f",
+    ".",
+    "-",
+    "✗",
+    "✘",
+    "❌",
+    "否",
+    "falsch",
+    "faux",
+}
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _NUMBERS = {
     # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
@@ -99,8 +117,12 @@ def read_column(raw: RawColumn, spelling: Spelling) -> Column:
     present = cells[known]
     if len(present) <= FEW_TEXTS and _is_yes_no(present.tolist()):
         return _yes_no_column(raw, column, cells, present.tolist())
-    numbers = read_numbers(raw.name, present, spelling)
-    if len(present) and not np.isnan(numbers).any():
+    numbers = read_numbers(
+        raw.name, present, Spelling(decimal="point") if raw.nominal else spelling
+    )
+    # Declared categories are numbers only if that changes no spelling: 1.1 is not 1.10.
+    respelt = raw.nominal and list(map(number_text, numbers.tolist())) != present.tolist()
+    if len(present) and not np.isnan(numbers).any() and not respelt:
         return replace(column, levels=numbers)
     if not raw.nominal:
         _refuse_stray_text(raw.name, present, numbers)
@@ -176,16 +198,22 @@ def read_numbers(name: str, texts: NDArray[Any], spelling: Spelling) -> Floats:
         return _parse(cells, spelling.decimal)
     point = _parse(cells, "point")
     example = next((text for text in cells if "," in text), None)
+    if example is None and spelling.likely_decimal == "comma":
+        example = next((text for text in cells if "." in text), None)
     if example is None:
         return point
     comma = _parse(cells, "comma")
     misses = int(np.isnan(point).sum()) - int(np.isnan(comma).sum())
-    if misses == 0 and not np.isnan(point).any() and spelling.likely_decimal is None:
+    if (
+        misses == 0
+        and not np.isnan(point).any()
+        and not (spelling.likely_decimal and "," in example)
+    ):
         raise TcaError(
             f"column {quoted(name)}: {quoted(example)} can be a fraction or thousands; "
             "say which with --decimal comma or --decimal point"
         )
-    return point if misses < 0 else comma
+    return comma if misses > 0 or (misses == 0 and "," in example) else point
 
 
 def _parse(texts: list[str], style: str) -> Floats:
@@ -200,9 +228,9 @@ def _refuse_stray_text(name: str, texts: NDArray[Any], numbers: Floats) -> None:
     stray = set(texts[np.isnan(numbers)].tolist())
     found = np.unique(numbers[~np.isnan(numbers)], return_counts=True)[0]
     measured = len(found) > 20 or (len(found) > 2 * len(stray) and (found % 1).any())
-    if measured and len(stray) <= 3 and not any(text.isdigit() for text in stray):
-        example = quoted(min(stray))
+    few = measured and len(stray) <= 3 and not any(text.isdigit() for text in stray)
+    for example in sorted(stray if few else filter(_SPREADSHEET_ERROR.fullmatch, stray)):
         raise TcaError(
-            f"column {quoted(name)} holds numbers and also {example}; "
-            f"mend that cell, or give --na {example} if it means missing"
+            f"column {quoted(name)} holds {'numbers and also' if few else 'the error'} "
+            f"{quoted(example)}; mend that cell, or give --na {quoted(example)} if it means missing"
         )

@@ -59,11 +59,11 @@ class Context(Displayed):
             data = to_matrix(data)
             numeric = data.dtype.kind in "iuf"
             binary = data.dtype == bool or (numeric and ((data == 0) | (data == 1)).all())
-            if binary and not scale and not any(options.values()):
+            if binary and not scale and all(value is None for value in options.values()):
                 check_options(options)
                 self._fill(objects, attributes, data.astype(bool), None)
                 self.decisions = np.zeros(data.shape[1], bool)
-                self.decisions[self.attribute_names.select(decision or ())] = True
+                self.decisions[self.attribute_names.select(decision)] = True
                 return
             options = TableOptions(id="none") | options
         sheet = to_sheet(data, attributes)

@@ -21,6 +21,10 @@ class TimeLimit(TcaError):
         super().__init__(message)
         self.found = found
 
+    @classmethod
+    def after(cls, found: int, what: str) -> "TimeLimit":
+        return cls(f"stopped by the time limit after {found:,} {what}", found)
+
 
 def quoted(text: str) -> str:
     """A user's text as it appears in a message: quoted, on one line and of bounded length."""
@@ -53,6 +57,11 @@ def unknown_name(name: str, what: str, names: Iterable[str]) -> TcaError:
 def check_choice(value: str, what: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise TcaError(f"{what} must be one of {', '.join(choices)}, not {quoted(str(value))}")
+
+
+def check_keywords(given: Iterable[str], accepted: type) -> None:
+    for keyword in set(given) - accepted.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {keyword!r}")
 
 
 def check_natural(**values: int | None) -> None:

@@ -1,6 +1,6 @@
 """Arrays, sparse matrices and data frames into sheets, without importing their libraries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set, Sized
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,21 @@ def to_sheet(data: Any, names: Sequence[str] | None = None) -> Sheet:
     """A sheet from a pandas or polars frame, a mapping of columns, or anything two-dimensional."""
     if isinstance(data, Sheet):
         return data
-    objects = None
+    objects = labels = None
     if hasattr(data, "iloc") and data.ndim == 2:
-        columns = list(data.items())
-        size = len(data)
+        columns, size, labels = list(data.items()), len(data), tuple(map(str, data.index))
         # Row numbers in the index give way to a column that names the objects.
         if data.index.name is not None or data.index.dtype.kind not in "iu":
-            objects = tuple(map(str, data.index))
+            objects = labels
     elif hasattr(data, "get_columns"):
         columns, size = [(series.name, series) for series in data.get_columns()], len(data)
-    elif isinstance(data, Mapping):
+    elif is_frame(data):
         columns = list(data.items())
+        if any(
+            isinstance(cells, str | Mapping | Set) or not isinstance(cells, Sized)
+            for _, cells in columns
+        ):
+            raise TcaError("each column of a mapping must be a list of cells")
         size = len(columns[0][1]) if columns else 0
         if any(len(cells) != size for _, cells in columns):
             raise TcaError("the columns differ in length")
@@ -34,16 +38,18 @@ def to_sheet(data: Any, names: Sequence[str] | None = None) -> Sheet:
     limits.check_cells(size, len(columns))
     headers = checked_names(names, len(columns), "column") or [str(name) for name, _ in columns]
     raw = (_column(header, cells) for header, (_, cells) in zip(headers, columns))
-    return Sheet(tuple(raw), size, objects)
+    return Sheet(tuple(raw), size, objects, row_labels=labels)
 
 
 def is_frame(data: Any) -> bool:
-    return isinstance(data, Sheet | Mapping) or hasattr(data, "columns")
+    return (isinstance(data, Sheet | Mapping) or hasattr(data, "columns")) and not hasattr(
+        data, "toarray"
+    )
 
 
 def to_matrix(data: Any) -> np.ndarray[Any, Any]:
     """A dense two-dimensional array. Cells of mixed types keep their types."""
-    if hasattr(data, "toarray"):
+    if hasattr(data, "toarray") and data.ndim == 2:
         limits.check_cells(*data.shape)
         data = (data.astype(bool) if np.isin(data.tocoo().data, (0, 1)).all() else data).toarray()
     if isinstance(data, np.ma.MaskedArray):
@@ -73,8 +79,15 @@ def checked_names(names: Sequence[str] | None, count: int, what: str) -> tuple[s
 
 
 def _column(name: str, series: Any) -> RawColumn:
-    nominal = str(getattr(series, "dtype", "")).lower().startswith(("categor", "enum"))
-    cells = np.asarray(series, None if hasattr(series, "dtype") else object)
+    kind = str(getattr(series, "dtype", "")).lower()
+    nominal = kind.startswith(("categor", "enum"))
+    cells = np.asarray(series, None if kind else object)
+    if cells.ndim != 1:
+        raise TcaError(f"column {name!r} holds more than one value in a cell")
+    if cells.dtype.kind == "f" and kind.startswith(("int", "uint")):  # Gaps made floats of them.
+        cells = np.array(series.to_list(), object)
+    if cells.dtype.kind == "M":
+        cells = np.datetime_as_string(cells, "auto")
     if cells.dtype.kind in "biuf":
         values, codes = np.unique(cells, return_inverse=True)
         if cells.dtype.kind == "f":
@@ -87,7 +100,8 @@ def _column(name: str, series: Any) -> RawColumn:
         return RawColumn(name, values, narrowed(codes, len(values)), nominal)
     absent = series.isna().tolist() if hasattr(series, "isna") else [False] * len(cells)
     builder = ColumnBuilder()
-    builder.add(["?" if gone else cell_text(cell) for cell, gone in zip(cells.tolist(), absent)])
+    items = cells.astype("m8[us]").tolist() if cells.dtype.kind == "m" else cells.tolist()
+    builder.add(["?" if gone else cell_text(cell) for cell, gone in zip(items, absent)])
     column = builder.column(name)
     return RawColumn(name, column.cells, column.codes, nominal)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tca_asp.data.bits import members
 from tca_asp.data.errors import TcaError, quoted, unknown_name
 
 NameList = str | Iterable[str]
@@ -71,6 +72,16 @@ def handles(names: Sequence[str]) -> list[str]:
     return unique
 
 
+def _each(names: object) -> list[str]:
+    """No names, one label that is not text (a frame's column 0), or several."""
+    return [] if names is None else [*map(str, names if isinstance(names, Iterable) else [names])]
+
+
+def named(names: Sequence[str], chosen: int) -> tuple[str, ...]:
+    """The names at the bits of a set."""
+    return tuple(names[at] for at in members(chosen))
+
+
 class Names:
     """Finds the positions of the names that a user writes. `what` is their noun in messages."""
 
@@ -99,10 +110,10 @@ class Names:
             )
         return unknown_name(name, self.what, self._positions)
 
-    def select(self, names: NameList) -> list[int]:
+    def select(self, names: NameList | None) -> list[int]:
         """The positions of a list without negation, in its order."""
         if not isinstance(names, str):
-            return list(dict.fromkeys(self.find(str(name)) for name in names))
+            return list(dict.fromkeys(map(self.find, _each(names))))
         if names and names in self._positions:
             return [self._positions[names]]
         positive, negative = self.signed(names)
@@ -110,12 +121,12 @@ class Names:
             raise TcaError(f"{quoted(names)}: a {self.what} cannot be negated here")
         return positive
 
-    def signed(self, names: NameList | Signed) -> tuple[list[int], list[int]]:
+    def signed(self, names: NameList | Signed | None) -> tuple[list[int], list[int]]:
         """The positions of the plain and of the negated names in a list such as `a, not b`."""
         if isinstance(names, Signed):
             return self.select(names.positive), self.select(names.negative)
         if not isinstance(names, str):
-            return self._split(self._literal(str(name)) for name in names)
+            return self._split(map(self._literal, _each(names)))
         first, *rest = self._sides(names)
         if rest:
             raise TcaError(f"{quoted(names)}: expected a list of names, not an implication")

@@ -11,7 +11,7 @@ import numpy as np
 from tca_asp.data import discretize, limits
 from tca_asp.data.bits import Ints
 from tca_asp.data.cells import MISSING, STAR, Column, Spelling, read_column
-from tca_asp.data.errors import TcaError, check_choice, counted, listed, quoted
+from tca_asp.data.errors import TcaError, check_choice, check_keywords, counted, listed, quoted
 from tca_asp.data.frames import default_names
 from tca_asp.data.names import NameList, Names
 from tca_asp.data.partitions import partition
@@ -29,6 +29,8 @@ class TableOptions(TypedDict, total=False):
     id: str | None
     """The column that names the objects, or `none`."""
     ignore: NameList | None
+    only: NameList | None
+    """The only columns to use, beside the decisions."""
     missing: str | None
     """How to read `?`, empty and NA cells: `lost`, `dont-care` or `value`."""
     na: Sequence[str] | None
@@ -53,16 +55,17 @@ class Roles:
 
 
 def spelling_of(sheet: Sheet, options: TableOptions) -> Spelling:
-    na = options.get("na") or ()
-    return Spelling([na] if isinstance(na, str) else na, options.get("decimal"), sheet.decimal)
+    na = options.get("na")
+    tokens = [] if na is None else [*map(str, np.atleast_1d(np.array(na, object)))]
+    return Spelling(tokens, options.get("decimal"), sheet.decimal)
 
 
 def check_options(options: TableOptions) -> None:
-    for option in options.keys() - TableOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {option!r}")
+    check_keywords(options, TableOptions)
     check_choice(options.get("missing") or "lost", "--missing", READINGS)
     check_choice(options.get("decimal") or "point", "--decimal", ("point", "comma"))
-    discretize.check_method(options.get("discretize") or "none")
+    if (method := options.get("discretize")) is not None:
+        discretize.check_method(str(method))
 
 
 def assign_roles(
@@ -71,15 +74,17 @@ def assign_roles(
     """Find the object names and the decisions. With `guess`, a decision is always chosen."""
     check_options(options)
     names = Names([column.name for column in sheet.columns], "column")
-    ignored = names.select(options.get("ignore") or ())
-    decisions = names.select(decision or ())
+    ignored = names.select(options.get("ignore"))
+    decisions = names.select(decision)
     objects, id_at = name_objects(sheet, options, keep=[*decisions, *ignored])
     if clash := set(decisions) & {*ignored, id_at}:
         raise TcaError(f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored")
     notes = [] if id_at is None else [f"objects named by column {names.names[id_at] or id_at + 1}"]
+    if id_at is not None and len(sheet.columns) == 2 and guess and "id" not in options:
+        notes[0] += " (--id none makes it a condition)"
     spelling = spelling_of(sheet, options)
     columns = {
-        at: read_column(replace(raw, name=raw.name or f"c{at + 1}"), spelling)
+        at: read_column(replace(raw, name=sheet.title(at)), spelling)
         for at, raw in enumerate(sheet.columns)
         if at != id_at and at not in ignored
     }
@@ -88,6 +93,13 @@ def assign_roles(
     notes += [f"set aside as identifiers: {listed(aside)}"] if aside else []
     if guess and not decisions:
         decisions = [_guess_decision(columns)]
+    if options.get("only") is not None:
+        wanted = {*names.select(options["only"]), *decisions}
+        columns = {at: column for at, column in columns.items() if at in wanted}
+    if 0 in columns and 0 not in decisions and "id" not in options and _counts_up(columns[0]):
+        notes.append(
+            f"{columns[0].name} counts up by one: give --id if it only numbers the objects"
+        )
     if decisions:
         notes.append("decision " + listed([columns[at].name for at in decisions]))
     notes += _spelling_notes(list(columns.values()))
@@ -112,7 +124,7 @@ def name_objects(
     elif given is None and sheet.objects is None and sheet.columns and 0 not in keep:
         at = 0 if _names_objects(sheet, spelling_of(sheet, options)) else None
     if at is None:
-        return sheet.objects or default_names(sheet.size), None
+        return sheet.objects or sheet.row_labels or default_names(sheet.size), None
     objects = tuple(sheet.columns[at].texts())
     limits.check_names(objects)
     return objects, at
@@ -123,7 +135,12 @@ def _names_objects(sheet: Sheet, spelling: Spelling) -> bool:
     if first.name.casefold() in DECISION_HEADERS:
         return False
     if _ID_HEADER.fullmatch(first.name.casefold()):
-        return True
+        return (
+            not first.name
+            or sheet.size <= 2
+            or len(first.cells) > 3
+            or read_column(first, spelling).truth is None
+        )
     if len(first.cells) < 0.9 * sheet.size or sheet.size < 2 or len(sheet.columns) < 2:
         return False
     column = read_column(first, spelling)
@@ -132,6 +149,14 @@ def _names_objects(sheet: Sheet, spelling: Spelling) -> bool:
         if any(other.truth is None and (other.codes >= 0).any() for other in rest):
             return False
     return _nearly_all_different(first.name, column)
+
+
+def _counts_up(column: Column) -> bool:
+    return (
+        column.levels is not None
+        and len(column.codes) > 3
+        and (np.diff(column.numbers()) == 1).all().item()
+    )
 
 
 def _is_identifier(header: str, column: Column) -> bool:
@@ -219,7 +244,10 @@ def _categorised(
     positions: Sequence[int],
 ) -> tuple[list[Column], list[str]]:
     names = Names([column.name for column in roles.columns], "column")
-    given = {names.find(name): ends for name, ends in (options.get("cuts") or {}).items()}
+    given = {
+        names.find(str(name)): np.atleast_1d(ends).tolist()
+        for name, ends in (options.get("cuts") or {}).items()
+    }
     method = method or ("quantile" if labels is None else "discern")
     columns = [roles.columns[at] for at in positions]
     cuts: dict[int, list[float]] = {}

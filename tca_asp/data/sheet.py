@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.names import NameList, Names, handles, tidy
+from tca_asp.data.names import handles, tidy
 
 TEXT = np.dtypes.StringDType()
 FEW_TEXTS = 4096
@@ -56,6 +56,8 @@ class Sheet:
     """How the file was read, for the note."""
     decimal: str | None = None
     """`comma` where the source suggests that `1,234` is a fraction."""
+    row_labels: tuple[str, ...] | None = None
+    """The source's own row numbers, which name the objects if no column does."""
 
     def __post_init__(self) -> None:
         names = [tidy(column.name) for column in self.columns]
@@ -80,6 +82,10 @@ class Sheet:
         columns = [builders.pop().column(name) for name in reversed(names)]
         return cls(tuple(reversed(columns)), size)
 
+    def title(self, at: int) -> str:
+        """A column's name, or one made from its place if its header is blank."""
+        return self.columns[at].name or f"c{at + 1}"
+
     def with_names_column(self) -> "Sheet":
         """The sheet with its objects' names, if it has them apart, as a first column."""
         if self.objects is None:
@@ -93,18 +99,13 @@ class Sheet:
         yield [column.name for column in columns]
         yield from zip(*(column.texts() for column in columns))
 
-    def selected(self, names_column: str | None, ignore: NameList | None) -> "Sheet":
-        """The sheet without some columns, and with the one that names the objects first."""
-        names = Names([column.name for column in self.columns], "column")
-        first = [] if names_column in (None, "none") else [names.find(str(names_column))]
-        dropped = {*first, *names.select(ignore or ())}
-        order = first + [at for at in range(len(self.columns)) if at not in dropped]
-        return replace(self, columns=tuple(self.columns[at] for at in order))
-
     def take(self, rows: Ints) -> "Sheet":
-        objects = self.objects and tuple(self.objects[row] for row in rows.tolist())
+        objects, labels = (
+            names and tuple(names[row] for row in rows.tolist())
+            for names in (self.objects, self.row_labels)
+        )
         columns = tuple(column.take(rows) for column in self.columns)
-        return replace(self, columns=columns, size=len(rows), objects=objects)
+        return replace(self, columns=columns, size=len(rows), objects=objects, row_labels=labels)
 
 
 class ColumnBuilder:

@@ -15,7 +15,14 @@ from tca_asp.data.errors import counted
 from tca_asp.data.frames import checked_names, to_sheet
 from tca_asp.data.names import NameList, Names
 from tca_asp.data.partitions import by_appearance
-from tca_asp.data.roles import TableOptions, assign_roles, categorise, missing_note, spelling_of
+from tca_asp.data.roles import (
+    Roles,
+    TableOptions,
+    assign_roles,
+    categorise,
+    missing_note,
+    spelling_of,
+)
 from tca_asp.data.sheet import Sheet
 
 
@@ -58,6 +65,10 @@ class DecisionTable(Displayed):
             names = tuple(compress(roles.objects, decided))
             roles = replace(roles, objects=names, columns=read, raw=raw)
 
+        self._build(roles, sheet, options, notes)
+
+    def _build(self, roles: Roles, sheet: Sheet, options: TableOptions, notes: list[str]) -> None:
+        self._roles = roles
         read_columns, cuts, labels = categorise(roles, options)
         decisions = [read_columns[at] for at in roles.decisions]
         conditions = [column for at, column in enumerate(read_columns) if at not in roles.decisions]
@@ -112,9 +123,14 @@ class DecisionTable(Displayed):
         """The table of some rows, with any cuts of the conditions learned from those alone."""
         cuts = dict(self.options.get("cuts") or {})
         cuts |= {column.name: column.cuts for column in self.decisions if column.cuts is not None}
-        options = self.options | TableOptions(id="none", ignore=None, cuts=cuts)
-        names = [column.name for column in self.decisions]
-        return DecisionTable(self.sheet.take(rows), names, **options)
+        sheet = self.sheet.take(rows)
+        columns = tuple(replace(column, codes=column.codes[rows]) for column in self._roles.columns)
+        roles = replace(
+            self._roles, objects=sheet.objects or (), columns=columns, raw=sheet.columns
+        )
+        part = DecisionTable.__new__(DecisionTable)
+        part._build(roles, sheet, self.options | TableOptions(cuts=cuts), [])
+        return part
 
     def __len__(self) -> int:
         return len(self.objects)

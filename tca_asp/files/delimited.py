@@ -45,7 +45,17 @@ def choose_delimiter(source: Source) -> str:
         return counts.total() + max(counts.values(), default=0)
 
     best = max(_DELIMITERS, key=fit)
-    return best if fit(best) else " " if source.header is False else ","
+    if fit(best) or source.header is False:
+        return best if fit(best) else " "
+    if (
+        len(lines) > 1
+        and len(widths := {len(line.split()) for line in lines if line.strip()}) == 1
+        and min(widths) > 1
+    ):
+        raise TcaError(
+            "line 1 may be one column or several; give --delimiter space or --delimiter comma"
+        )
+    return ","
 
 
 def read_rows(source: Source, delimiter: str) -> Iterator[Row]:

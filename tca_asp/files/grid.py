@@ -1,6 +1,5 @@
 """Finds the table in a grid of cells: under any title, without empty rows and columns."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
@@ -17,10 +16,13 @@ Row = tuple[int, list[str]]
 """A line number and that line's cells."""
 
 _HEAD = 200
-_TOTALS = ("total", "totals", "grand total", "合计", "总计")
+_TOTALS = ("total", "totals", "grand total", "sum", "合计", "总计")
 
 
-def find_table(grid: Iterable[Row], source: Source, origin: str) -> Sheet:
+def find_table(
+    grid: Iterable[Row], source: Source, origin: str, *, positional: bool = False
+) -> Sheet:
+    """In a `positional` grid, such as a workbook, a cell's column is never in doubt."""
     rows = dropwhile(lambda row: row[0] <= (source.skip or 0) or not _reach(row[1]), grid)
     head = list(islice(rows, _HEAD))
     if not head:
@@ -32,13 +34,20 @@ def find_table(grid: Iterable[Row], source: Source, origin: str) -> Sheet:
         start = 0 if source.skip is not None else _title_rows(head)
         origin += f", header on line {head[start][0]}" if start else ""
         (line, names), head = head[start], head[start + 1 :]
-        names = _header(line, names, [cells for _, cells in head if _reach(cells)], source)
+        filled = [cells for _, cells in head if _reach(cells)]
+        if positional or source.id_given:
+            names = names + [""] * (max(map(len, filled), default=0) - len(names)) * (
+                positional or _is_short(names, filled)
+            )
+        elif _is_short(names, filled) and _starts_with_names(line, names, filled):
+            names, origin = ["", *names], f"{origin}, header one field short"
     body = _Body(names)
     sheet = Sheet.from_rows(names, body.rows(chain(head, rows)))
-    sheet = body.checked(sheet)
+    size, sheet = sheet.size, body.checked(sheet)
+    origin += f", {counted(size - sheet.size, 'empty row')} skipped" * (size > sheet.size)
     if body.last[1].strip().casefold() in _TOTALS and not source.id_given:
         raise TcaError(
-            f"line {body.last[0]} looks like a row of totals; remove it, or give --id to keep it"
+            f"line {body.last[0]} looks like a row of totals; remove it, or give --id COL to keep it"
         )
     if source.header is None and _header_is_data(names, sheet):
         raise TcaError(
@@ -81,19 +90,21 @@ def _is_cell_value(text: str) -> bool:
     return not text or truth_of(text) is not None or text.replace(".", "", 1).isdigit()
 
 
-def _header(line: int, names: list[str], rows: list[list[str]], source: Source) -> list[str]:
-    """The column names, with a blank one in front where the header is one field short."""
-    lengths = Counter(map(len, rows))
-    if not names[0].strip() or set(lengths) != {len(names) + 1}:
-        return names
-    if any(cells[-1].strip() for cells in rows):
-        return ["", *names]
-    firsts = {cells[0] for cells in rows}
-    if source.id_given or len(firsts) < len(rows) or names[0].strip().casefold() in ("id", "name"):
-        return names
+def _is_short(names: list[str], rows: list[list[str]]) -> bool:
+    return bool(names[0].strip()) and set(map(len, rows)) == {len(names) + 1}
+
+
+def _starts_with_names(line: int, names: list[str], rows: list[list[str]]) -> bool:
+    """Whether the column without a header is the first, as R writes it, or is an empty last one."""
+    lasts = [cells[-1].strip() for cells in rows]
+    header_has_names = names[0].strip().casefold() in ("id", "name")
+    if not any(lasts) and (header_has_names or len({cells[0] for cells in rows}) < len(rows)):
+        return False
+    if any(lasts) and not header_has_names and (all(lasts) or all(map(_is_cell_value, lasts))):
+        return True
     raise TcaError(
-        f"line {line}: the header is one field short, and every row ends in an empty field; "
-        "give --id if the header is right, or start it with a separator if rows start with names"
+        f"line {line}: the header is one field short; give --id if the last column is the one "
+        "without a header, or start the header with a separator if it is the first"
     )
 
 
@@ -113,7 +124,11 @@ class _Body:
                 reach = _reach(cells)
                 if reach > width:
                     raise self._uneven(line, reach)
-                if (not reach and len(cells) < max(width, 2)) or cells == ["```"]:
+                if (
+                    (not reach and len(cells) < max(width, 2))
+                    or cells == ["```"]
+                    or _is_rule(cells)
+                ):
                     continue
                 if not reach:
                     self.empty.append(count)
@@ -139,8 +154,13 @@ class _Body:
         start = quoted(", ".join(self.names[:3]))
         return TcaError(
             f"line {line} has {counted(fields, 'field')}, but the table that starts {start} has "
-            f"{len(self.names)}; mend the line, or give --delimiter or --skip"
+            f"{len(self.names)}; mend that, or see --skip and --delimiter"
         )
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """Whether this is the line under the header of a Markdown table."""
+    return "---" in "".join(cells) and not "".join(cells).strip("-: ")
 
 
 def _is_blank(column: RawColumn) -> bool:

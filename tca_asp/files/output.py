@@ -45,5 +45,6 @@ def text_file(path: PathName) -> Iterator[TextIO]:
 
 def refuse_overwrite(output: PathName, *inputs: PathName) -> None:
     target = Path(output)
-    if target.is_file() and any(Path(path).exists() and target.samefile(path) for path in inputs):
+    paths = [Path("/dev/stdin" if path == "-" else path) for path in inputs]
+    if target.is_file() and any(path.exists() and target.samefile(path) for path in paths):
         raise TcaError(f"{output}: the output would replace the input; choose another name")

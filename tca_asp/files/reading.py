@@ -67,7 +67,10 @@ def context_from(
     if isinstance(content, Context):
         check_options(options)
         rescaled = (
-            scale or options.get("missing") == "value" or options.get("id") not in (None, "none")
+            scale
+            or options.get("missing") == "value"
+            or options.get("only") is not None
+            or options.get("id") not in (None, "none")
         )
         if not rescaled:
             return _marked(content, decision, options.get("ignore"))
@@ -86,7 +89,7 @@ def read_table(
     content, rest = read_file(path, options)
     with naming(path):
         if isinstance(content, Context):
-            decision = decision or content.decision_names
+            decision = content.decision_names if decision is None else decision
             content = _sheet_of(content)
         return DecisionTable(content, decision, **rest)
 
@@ -108,7 +111,9 @@ def read_file(path: PathName, options: FileOptions) -> tuple[Sheet | Context, Ta
         settings["header"] = False
     with naming(path):
         place = None if located == "-" else Path(located)
-        source = Source(read_bytes(located), place, **settings, id_given=bool(rest.get("id")))
+        source = Source(
+            read_bytes(located), place, **settings, id_given=rest.get("id") not in (None, "none")
+        )
         try:
             name = name or _format_by_content(source)
             check_choice(name, "--input-format", READERS)
@@ -160,10 +165,10 @@ def _sheet_of(context: Context) -> Sheet:
 def _marked(context: Context, decision: NameList | None, ignore: NameList | None) -> Context:
     """A context from a file of crosses, with the user's decisions and without what is ignored."""
     notes = [context.note]
-    if decision:
+    if decision is not None:
         context.decisions[:] = False
         context.decisions[context.attribute_names.select(decision)] = True
-    if ignored := set(context.attribute_names.select(ignore or ())):
+    if ignored := set(context.attribute_names.select(ignore)):
         context = context.restricted([at for at in range(context.shape[1]) if at not in ignored])
         notes.append(f"{len(ignored):,} ignored")
     if unknown := int(context.unknown.sum()):

@@ -3,14 +3,18 @@
 import importlib
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+import numpy as np
+
+from tca_asp.data.cells import MISSING, STAR, read_column
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError, check_choice, counted, listed
-from tca_asp.data.names import NameList
-from tca_asp.data.roles import TableOptions, assign_roles, categorise
-from tca_asp.data.sheet import Sheet
+from tca_asp.data.names import NameList, Names
+from tca_asp.data.roles import TableOptions, assign_roles, categorise, check_options, spelling_of
+from tca_asp.data.sheet import TEXT, Sheet, number_text
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.output import binary_file, refuse_overwrite, text_file
 from tca_asp.files.reading import (
@@ -48,7 +52,11 @@ def convert(
     reshaping = scale or rest.get("cuts") or rest.get("discretize") not in (None, "none")
     with naming(source):
         if isinstance(content, Sheet) and name in TABLE_FORMATS and not reshaping:
-            content = content.selected(rest.get("id"), rest.get("ignore"))
+            if decision is not None or rest.get("missing"):
+                raise TcaError(
+                    "a table's file cannot hold --decision or --missing; give them when reading it"
+                )
+            content = _as_told(content, rest)
             shape = counted(content.size, "row"), counted(len(content.columns), "column")
             note = f"{content.origin}; {', '.join(shape)}"
         else:
@@ -71,6 +79,35 @@ def _format(path: PathName, given: str | None) -> str:
         raise TcaError(f"{path}: name the format with a suffix, or with --output-format")
     check_choice(name, "the output format", (*TABLE_FORMATS, *CONTEXT_FORMATS))
     return name
+
+
+def _as_told(sheet: Sheet, options: TableOptions) -> Sheet:
+    """The sheet written so that it reads right without the options that it needed."""
+    check_options(options)
+    names, spelling = (
+        Names([column.name for column in sheet.columns], "column"),
+        spelling_of(sheet, options),
+    )
+    first = names.select(None if options.get("id") in (None, "none") else [str(options["id"])])
+    kept = (
+        range(len(sheet.columns)) if options.get("only") is None else names.select(options["only"])
+    )
+    dropped = {*first, *names.select(options.get("ignore"))}
+    columns = [replace(sheet.columns[at], name="") for at in first]
+    for raw in (sheet.columns[at] for at in kept if at not in dropped):
+        if spelling.na or spelling.decimal or spelling.likely_decimal:
+            column = read_column(raw, spelling)
+            texts = np.array(
+                raw.texts()
+                if column.levels is None
+                else [*map(number_text, column.numbers().tolist())],
+                TEXT,
+            )
+            texts[column.codes == STAR], texts[(column.codes == MISSING) & (texts != "")] = "*", "?"
+            cells, codes = np.unique(texts, return_inverse=True)
+            raw = replace(raw, cells=cells, codes=codes)
+        columns.append(raw)
+    return replace(sheet, columns=tuple(columns), decimal=None)
 
 
 def _refuse_losses(sheet: Sheet, options: TableOptions) -> None:
@@ -107,7 +144,7 @@ def _write(content: Sheet | Context, path: PathName, name: str) -> None:
             write_rows(
                 content.rows(),
                 file,
-                "\t" if name == "tsv" else ";" if content.decimal == "comma" else ",",
+                "\t" if name == "tsv" else ",",
             )
         else:
             module.write(content, file)

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.worksheet.cell_range import CellRange
 
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, TooLarge, listed, quoted, unknown_name
@@ -21,6 +22,9 @@ from tca_asp.files.grid import Row, find_table
 from tca_asp.files.source import Source
 
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
+_UNSAVED_FORMULA = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def read(source: Source) -> Sheet:
@@ -36,7 +40,12 @@ def read(source: Source) -> Sheet:
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
             with closing(book):
                 page = _chosen_sheet(book, source.sheet)
-                return find_table(_rows(page), source, f"workbook (sheet {page.title})")
+                return find_table(
+                    _unmerged(page, source),
+                    source,
+                    f"workbook (sheet {page.title})",
+                    positional=True,
+                )
     except TcaError:
         raise
     except (
@@ -74,6 +83,32 @@ def _rows(page: Any) -> Iterator[Row]:
         limits.check_cells(number, width)
         # A workbook leaves out empty cells at the end of a row; they are not missing fields.
         yield number, cells + [""] * (width - len(cells))
+
+
+def _unmerged(page: Any, source: Source) -> Iterator[Row]:
+    """The rows as the sheet shows them. The streaming reader tells of no merges or formulas."""
+    with page._get_source() as part:
+        markup = part.read()
+    if unsaved := _UNSAVED_FORMULA.search(markup):
+        raise TcaError(
+            f"the formula in {unsaved[1].decode()} has no saved value; open and save the workbook"
+        )
+    merges: dict[int, list[CellRange]] = {}
+    for reference in re.findall(rb'<mergeCell ref="([\w:]+)"', markup):
+        merges.setdefault((merge := CellRange(reference.decode())).min_row, []).append(merge)
+    running: list[tuple[CellRange, str]] = []
+    for number, cells in _rows(page):
+        for merge in merges.get(number, ()):
+            if merge.min_col == merge.max_col <= len(cells):
+                running.append((merge, cells[merge.min_col - 1]))
+            elif sum(map(bool, cells)) > 1 and number > (source.skip or 0):
+                raise TcaError(
+                    f"{merge} is merged across columns; unmerge it, or give --skip if it is a title"
+                )
+        running = [(merge, text) for merge, text in running if number <= merge.max_row]
+        for merge, text in running:
+            cells[merge.min_col - 1] = text
+        yield number, cells
 
 
 def _text(value: object) -> str:

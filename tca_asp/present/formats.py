@@ -27,6 +27,7 @@ _SUFFIXES = {
     "gv": "dot",
     "htm": "html",
 }
+_FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "webp", "eps", "ps")
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
 
 
@@ -54,7 +55,7 @@ def format_for(path: PathName, known: Collection[str]) -> str:
     """The format that a file's suffix stands for; text if it stands for none."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     name = "tikz" if suffix == "tex" and "tikz" in known else _SUFFIXES.get(suffix, suffix)
-    if name not in known and name in (*FORMATS, *PICTURES, "dimacs", "xlsx"):
+    if name not in known and name in (*FORMATS, *PICTURES, "dimacs", *_FOREIGN):
         raise TcaError(
             f"{path}: this result cannot be written as {name}; choose from {', '.join(known)}"
         )

@@ -22,8 +22,8 @@ _LARGEST_IMAGE_PIXELS = 8_000
 _UNPLACED = {"dot": diagram_dot, "graphml": diagram_graphml}
 _PLACED = {"svg": diagram_svg, "tikz": diagram_tikz, "html": diagram_html}
 _TOO_LARGE = (
-    f"more than {MOST_NODES:,} concepts cannot be read as a picture; draw the largest with "
-    "--top 30, or one concept's neighbourhood with --around 'a, not b'"
+    f"more than {MOST_NODES:,} concepts cannot be read as a picture; draw the largest with --top 30 "
+    "(add --kind classical for what they have), or a neighbourhood with --around 'a, not b'"
 )
 
 

@@ -27,11 +27,20 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
         features=tuple(map(_feature, document["features"])),
         witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
         uncovered=tuple(map(str, document["uncovered"])),
+        na=tuple(map(str, document["na"])),
         notes=tuple(map(str, document["notes"])),
         class_sizes={name: int(size) for name, size in document["class_sizes"].items()},
         **{
             key: document[key]
-            for key in ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")
+            for key in (
+                "method",
+                "optimal",
+                "lower_bound",
+                "consistent",
+                "missing",
+                "decimal",
+                "stopped",
+            )
         },
     )
 
@@ -53,7 +62,13 @@ def _feature(record: dict[str, Any]) -> Feature:
     cuts, truth = _optional(float, record["cuts"]), _optional(bool, record["truth"])
     values = tuple(map(str, record["values"]))
     return Feature(
-        str(record["name"]), values, cuts, truth, bool(record["crosses"]), bool(record["numeric"])
+        str(record["name"]),
+        values,
+        cuts,
+        truth,
+        bool(record["crosses"]),
+        bool(record["numeric"]),
+        tuple(tuple(map(int, row)) for row in record["counts"]),
     )
 
 
@@ -77,6 +92,18 @@ def _checked(rules: RuleSet) -> RuleSet:
         raise ValueError("unknown method or state")
     if rules.missing not in (None, "lost", "value", "dont-care"):
         raise ValueError("unknown reading of missing cells")
+    for feature in rules.features:
+        shape = len(feature.counts), {len(row) for row in feature.counts} | {len(rules.class_sizes)}
+        lengths = {
+            len(feature.truth or feature.values),
+            len(feature.values if feature.cuts is None else (0, *feature.cuts)),
+        }
+        if (
+            {shape[0], *lengths} != {len(feature.values)}
+            or len(shape[1]) > 1
+            or not all(0 <= n < 1 << 53 for row in feature.counts for n in row)
+        ):
+            raise ValueError(f"the values, cuts and counts of {feature.name} do not fit")
     for number, rule in enumerate(rules if rules.method in TABLE_METHODS else (), 1):
         sound = 0 <= rule.support < 1 << 53 and 0 <= rule.confidence <= 1
         if (

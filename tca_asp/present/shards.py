@@ -48,14 +48,15 @@ def write_shards(
     counts, complete = {}, False
     try:
         with (
-            nullcontext(executor) if executor else ThreadPoolExecutor(query.get("jobs", 1)) as pool
+            nullcontext(executor)
+            if executor
+            else ThreadPoolExecutor(search.query.get("jobs", 1)) as pool
         ):
             for unit, count in run_units(search, pool, partial(_write_shard, target, format)):
                 counts[_file_name(unit, format)] = count
         complete = True
     except TimeLimit:
-        found = sum(counts.values())
-        raise TimeLimit(f"stopped by the time limit after {found:,} concepts", found) from None
+        raise TimeLimit.after(sum(counts.values()), "concepts") from None
     finally:
         manifest = {"format": "tca-shards", "version": FORMAT_VERSION, "complete": complete}
         manifest |= {"kind": search.packing.kind, "shards": dict(sorted(counts.items()))}

@@ -35,6 +35,10 @@ Viewer = Callable[[Any, Iterable[Any]], View]
 def view_of(result: object) -> View:
     """The view of a result, a stream, a context or a table."""
     if isinstance(result, Stream):
+        if result.started:
+            raise TcaError(
+                "this stream has been read from, so what is left of it is not the result"
+            )
         return _viewer(result.summary())(result.summary(), result)
     return _viewer(result)(result, result if isinstance(result, Iterable) else ())
 
@@ -70,7 +74,7 @@ def status_of(result: object) -> Result | None:
 def incomplete(result: Result) -> str:
     """The words that mark a partial result; empty for a complete one."""
     reasons = {"limit": "stopped at the limit", "timeout": "stopped by the time limit"}
-    return "" if result.stopped is None else f"INCOMPLETE: {reasons[result.stopped]}"
+    return f"INCOMPLETE: {reasons.get(result.stopped, result.stopped)}" if result.stopped else ""
 
 
 def plain(value: Any) -> Any:

@@ -25,10 +25,6 @@ def string_term(text: str) -> str:
     return str(clingo.String(text))
 
 
-def solver_version() -> str:
-    return clingo.__version__
-
-
 @dataclass(frozen=True)
 class Program:
     own: str
@@ -221,15 +217,19 @@ class Search:
                 cause = f"unsafe variable {names}: it must occur in a positive atom of the body"
             elif code == clingo.MessageCode.AtomUndefined:
                 name, arity = _signature(place[2].strip().splitlines()[-1].strip())
-                if any(self._control.symbolic_atoms.by_signature(name, arity)):
+                if any(
+                    self._control.symbolic_atoms.by_signature(
+                        name.lstrip("-"), arity, name[0] != "-"
+                    )
+                ):
                     continue
-                cause = f"undefined predicate {name}/{arity}: no rule or fact gives it"
+                cause = f"undefined predicate {name.rstrip(')')}/{arity}: no rule or fact gives it"
             where = self._program.user.place(int(place[1]))
             raise TcaError(f"{where}: {re.sub(r'<string>:[0-9:-]+ ', '', cause)}")
 
 
 def _signature(atom: str) -> tuple[str, int]:
-    name, _, inside = re.sub(STRING, "", atom).strip("(-").partition("(")
+    name, _, inside = re.sub(STRING, "", atom).strip("(").partition("(")
     depth, arity = 0, int(bool(inside))
     for mark in inside:
         depth += (mark == "(") - (mark == ")")

@@ -16,9 +16,14 @@ STRING = r'"(?:[^"\\\n\0]|\\["\\n])*+"'
 _LEXEME = re.compile(rf"(?P<string>{STRING})|%\*|%[^\n]*|(?P<bad>[^\t\n -~]|\")")
 _IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
 _INCLUDE = re.compile(rf"{STRING}|#include\s*(?P<path>{STRING})\s*\.")
-_REFUSED = re.compile(r"#script|#theory|#include|#program(?!\s+base\s*\.)|@\s*[a-z_][\w']*\s*\(")
+_REFUSED = re.compile(
+    r"#script|#theory|#project|#include|#program(?!\s+base\s*\.)|@\s*[a-z_][\w']*\s*\("
+)
 _STATEMENT = re.compile(r"(?:[^.]|\.\.)+")
 _ATOM = re.compile(r"(?<![\w'#])(_*[a-z][\w']*)\s*\(")
+_CONSTANT = re.compile(
+    r"(?P<before>[<>]=?|[(=]|)\s*(?<![\w'#])(?P<name>[a-z][\w']*+)(?!\s*\()(?=\s*(?P<after>[)=!<>])?)"
+)
 _DEEPEST, _MOST_OPERATORS, _MOST_POOLED = 100, 2_000, 1_000_000
 
 
@@ -160,6 +165,17 @@ class UserProgram:
                         raise part.error(position, str(names.not_found(name)))
                 elif sort and term not in constants:
                     raise part.error(position, f'names are strings: write "{term}", not {term}')
+            # clingo compares any constant with anything, so a slip would go unnoticed.
+            for found in _CONSTANT.finditer(part.skeleton):
+                term, before, after = found["name"], found["before"], found["after"] or ""
+                if term in constants or term == "not":
+                    continue
+                if anywhere.has_handle(term) and (before in ("(", "=") or after in (")", "=", "!")):
+                    raise part.error(found.end(), f'names are strings: write "{term}", not {term}')
+                if {"<", ">"} & {before[:1], after}:
+                    raise part.error(
+                        found.end(), f"{term} is compared, but no #const gives its value"
+                    )
 
 
 def predicates_of(code: str) -> set[str]:

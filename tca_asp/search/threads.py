@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from typing import TypeVar
@@ -16,6 +15,7 @@ def merged(stream: Callable[[U], Iterable[T]], units: Sequence[U], jobs: int) ->
     results: Queue[T] = Queue(4 * jobs)
     abandoned = threading.Event()
     waiting = iter(units)
+    failures: list[BaseException] = []
 
     def offer(result: T) -> bool:
         while not abandoned.is_set():
@@ -25,15 +25,24 @@ def merged(stream: Callable[[U], Iterable[T]], units: Sequence[U], jobs: int) ->
         return False
 
     def work() -> None:
-        all(offer(result) for unit in waiting for result in stream(unit))
-
-    with ThreadPoolExecutor(jobs) as pool:
-        workers = [pool.submit(work) for _ in range(jobs)]
         try:
-            while not all(worker.done() for worker in workers) or not results.empty():
-                with suppress(Empty):
-                    yield results.get(timeout=0.005)
-            for worker in workers:
-                worker.result()
-        finally:
-            abandoned.set()
+            all(offer(result) for unit in waiting for result in stream(unit))
+        except BaseException as error:
+            failures.append(error)
+
+    # A pool would be joined at exit before a half-read stream is closed, and never end.
+    workers = [threading.Thread(target=work, daemon=True) for _ in range(jobs)]
+    try:
+        for worker in workers:
+            worker.start()
+        while not failures and (
+            any(map(threading.Thread.is_alive, workers)) or not results.empty()
+        ):
+            with suppress(Empty):
+                yield results.get(timeout=0.005)
+        if failures:
+            raise failures[0]
+    finally:
+        abandoned.set()
+        for worker in filter(threading.Thread.is_alive, workers):
+            worker.join()

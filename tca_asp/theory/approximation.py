@@ -11,7 +11,6 @@ from tca_asp.data.bits import Flags, Ints, Words, singletons, unpack
 from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.names import NameList
 from tca_asp.data.partitions import renumber
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
@@ -119,11 +118,10 @@ def approximate(
     data: Data,
     beta: Number = 1,
     *,
-    columns: NameList | None = None,
     characteristic: bool = False,
     timeout: float | None = None,
 ) -> Approximation:
-    """The maximal consistent blocks on `columns` (default: all), and each class's approximations.
+    """The maximal consistent blocks, and each class's approximations.
 
     >>> from tca_asp import read_table
     >>> approximate(read_table("example:cars"), 0.7).classes["good"].lower
@@ -131,8 +129,6 @@ def approximate(
     """
     table, value = as_table(data), exact_beta(beta)
     cells = cells_of(table)
-    if columns is not None:
-        cells = Cells(cells.codes[table.column_names.select(columns)])
     watch = Watch(timeout)
     found = maximal_blocks(cells, cells.everything, watch)
     names, count = np.array(table.objects, object), len(table.classes)

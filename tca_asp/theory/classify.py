@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, chunks
+from tca_asp.data.bits import Floats, Ints, chunks
 from tca_asp.data.cells import MISSING, STAR, Spelling, marked_cells, read_numbers, truth_of
 from tca_asp.data.errors import TcaError, counted, listed, quoted
 from tca_asp.data.frames import to_sheet
@@ -47,8 +47,9 @@ def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predi
     """A class for each row of a file, frame, mapping or table, which needs only the rules' columns.
 
     Matching rules vote with their support. If none matches, every rule votes, with a weight that
-    falls steeply with the conditions it misses. If no condition of any rule holds, the answer is
-    the largest class. A value that the rules never saw meets no condition.
+    falls steeply with the conditions it misses. A class's votes are multiplied by how likely the
+    row's values are in it. If no condition of any rule holds, the answer is the largest class.
+    A value that the rules never saw meets no condition.
 
     >>> from tca_asp import find_rules, read_table
     >>> rules = find_rules(read_table("example:cars"))
@@ -65,19 +66,17 @@ def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predi
         sheet, rest = read_sheet(data, settings)
         with naming(data):
             return predict(rules, sheet, **rest)
-    options: TableOptions = settings
+    options = TableOptions(na=rules.na, decimal=rules.decimal, missing=rules.missing) | settings
     check_options(options)
-    if isinstance(data, DecisionTable):
-        data, options = data.sheet, data.options | TableOptions(id="none") | options
-    sheet = to_sheet(data)
+    sheet = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
     spelling = spelling_of(sheet, options)
-    names = Names([column.name or f"c{at}" for at, column in enumerate(sheet.columns, 1)], "column")
+    names = Names([*map(sheet.title, range(len(sheet.columns)))], "column")
     try:
         positions = [names.find(feature.name) for feature in rules.features]
     except TcaError as error:
         raise TcaError(f"the rules need a column that the data does not have: {error}") from None
     objects, _ = name_objects(sheet, options, keep=positions)
-    reading = options.get("missing") or rules.missing
+    reading = options.get("missing")
     codes = [
         _codes(sheet.columns[at], f, spelling, reading) for at, f in zip(positions, rules.features)
     ]
@@ -98,7 +97,7 @@ def _codes(raw: RawColumn, feature: Feature, spelling: Spelling, reading: str | 
     present = cells[known]
     if feature.cuts is not None or feature.numeric:
         numbers = read_numbers(raw.name, present, spelling) if present.dtype == TEXT else present
-        if np.isnan(numbers).any():
+        if feature.cuts is not None and np.isnan(numbers).any():
             stray = str(present[np.isnan(numbers)][0])
             raise TcaError(
                 f"column {quoted(raw.name)} must hold numbers, not {quoted(stray)}; see --na"
@@ -121,7 +120,11 @@ def _codes(raw: RawColumn, feature: Feature, spelling: Spelling, reading: str | 
 
 
 def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterable[Prediction]:
-    classes = sorted(rules.class_sizes, key=lambda name: -rules.class_sizes[name])
+    classes, largest = (
+        list(rules.class_sizes),
+        max(rules.class_sizes, key=rules.class_sizes.__getitem__),
+    )
+    likelihoods = [_log_likelihoods(feature, len(classes)) for feature in rules.features]
     ranks = {name: at for at, name in enumerate(classes)}
     items = {
         pair: at
@@ -145,13 +148,16 @@ def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterab
         matched = matches.any(axis=1)
         weights = np.where(matched[:, None], matches, _nearness(met, lengths)) * strengths
         votes = weights @ concludes
-        winners = votes.argmax(axis=1)
+        scores = np.log(votes, out=np.full(votes.shape, -np.inf), where=votes > 0)
+        for table, column in zip(likelihoods, codes):
+            scores += table[column[part]]
+        winners = scores.argmax(axis=1)
         behind = np.where(labels == winners[:, None], weights, 0)
         for name, winner, is_match, tally, own in zip(
             objects[part], winners, matched, votes, behind
         ):
             if not own.any():
-                yield Prediction(name, classes[0], "majority", None, None)
+                yield Prediction(name, largest, "majority", None, None)
                 continue
             basis = (
                 "nearest"
@@ -162,6 +168,12 @@ def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterab
             )
             number = int(own.argmax())
             yield Prediction(name, classes[winner], basis, rules.rules[number], number + 1)
+
+
+def _log_likelihoods(feature: Feature, classes: int) -> Floats:
+    """By code and class, smoothed. The codes that are no value, at either end, say nothing."""
+    counts = np.array(feature.counts).reshape(-1, classes) + 0.5
+    return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - _UNSEEN, classes))])
 
 
 def _nearness(met: Any, lengths: Any) -> Any:

@@ -15,7 +15,7 @@ from tca_asp.search.closed_sets import has_more_than
 from tca_asp.search.kernels import compiler_loaded
 from tca_asp.theory.concept_units import ConceptLister
 from tca_asp.theory.kinds import Packing, scaled_for
-from tca_asp.theory.queries import Compiled, Query, check_query, items, kind_of
+from tca_asp.theory.queries import Compiled, Query, checked_query, items, kind_of
 from tca_asp.theory.results import Batch, Listing
 
 _LISTER_OPTIONS = {
@@ -32,7 +32,7 @@ _LISTER_OPTIONS = {
 
 class ConceptSearch:
     def __init__(self, data: Data, kind: str | None, query: Query, cap: int | None = None) -> None:
-        check_query(query)
+        query = checked_query(query)
         self.query, self.watch = query, Watch(query.get("timeout"))
         kind = kind_of(kind, query.get("encoding"))
         context, self.table = scaled_for(data, kind)
@@ -60,12 +60,7 @@ class ConceptSearch:
     def _reason_for_solver(self) -> str:
         if self.compiled.edited:
             return "the encoding is not the unedited stock one"
-        given = (
-            name
-            for name, value in self.query.items()
-            if value or (value == 0 and name[:3] == "max")
-        )
-        for name in given:
+        for name in self.query:
             if name not in _LISTER_OPTIONS or (name == "by" and self.query["by"] != "support"):
                 return f"--{name.removesuffix('_attributes').replace('_', '-')} needs the solver"
         contrary = max(self.required, default=-1) >= len(self.packing.context.attributes)

@@ -91,7 +91,7 @@ def count_concepts(
         for _, count in run_units(search, executor, ConceptLister.count):
             total += count
     except TimeLimit:
-        raise TimeLimit(f"stopped by the time limit after {total:,} concepts", total) from None
+        raise TimeLimit.after(total, "concepts") from None
     return total
 
 
@@ -107,7 +107,7 @@ def collect(search: ConceptSearch) -> Concepts:
 def shared_search(data: Data, kind: str | None, query: Query) -> ConceptSearch:
     """A search that can be shared out among workers."""
     search = ConceptSearch(data, kind, query)
-    for_one = query.get("engine") == "solver" or query.get("top") or query.get("limit")
+    for_one = search.query.get("engine") == "solver" or query.get("top") or query.get("limit")
     if obstacle := search.needs_solver or "--engine solver, --top or --limit is given" * bool(
         for_one
     ):

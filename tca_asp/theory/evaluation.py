@@ -15,7 +15,7 @@ from tca_asp.theory.approximation import Number
 from tca_asp.theory.classify import predict
 from tca_asp.theory.results import Items
 from tca_asp.theory.rule_finder import find_rules
-from tca_asp.theory.rules import TABLE_METHODS
+from tca_asp.theory.rules import TABLE_METHODS, reading_for
 
 
 class Fold(NamedTuple):
@@ -76,6 +76,8 @@ def evaluate(
     check_natural(folds=folds, seed=seed)
     table, watch = as_table(data), Watch(timeout)
     count = min(10, len(table)) if folds is None else folds
+    if len(table) < 2:
+        raise TcaError("an evaluation needs at least two objects")
     if half and folds is not None:
         raise TcaError("give --half or --folds, not both")
     if not 2 <= count <= len(table):
@@ -97,7 +99,7 @@ def evaluate(
         )
         if not rules.complete:
             break
-        answers = predict(rules, table.sheet.take(testing), **(table.options | {"id": "none"}))
+        answers = predict(rules, table.sheet.take(testing))
         right = (
             answer.decision == table.classes[label]
             for answer, label in zip(answers, table.labels[testing])
@@ -110,7 +112,7 @@ def evaluate(
         method=method,
         half=half,
         seed=seed,
-        notes=(table.note(table.reading(None if method == "partition" else "lost")),),
+        notes=(table.note(reading_for(table, method)),),
         stopped=None if len(done) == len(splits) else "timeout",
     )
 

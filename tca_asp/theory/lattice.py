@@ -50,9 +50,9 @@ class Lattice(Concepts):
         shared = np.bitwise_and.reduce([pack(np.ones(self.packing.intent_items, bool)), *intents])
         return self._like(nodes, self.node_of(self.packing.extents_of(shared[None])[0]))
 
-    def is_below(self, lower: int, upper: int) -> bool:
+    def is_below(self, lower: int | Concept, upper: int | Concept) -> bool:
         """Whether the first node's extent lies inside the second's."""
-        extents = self.packing.extents(self.keys[[lower, upper]])
+        extents = self.packing.extents(self._keys_at((lower, upper)))
         return not (extents[0] & ~extents[1]).any()
 
     def node_of(self, extent: Words) -> int:
@@ -93,7 +93,6 @@ class Lattice(Concepts):
             raise TcaError(f"{whose} concepts form an ordered set, which has no meet or join")
 
     def _keys_at(self, nodes: tuple[int | Concept, ...]) -> Words:
-        self._require_lattice()
         return self.keys[
             [
                 self.node_of(np.frombuffer(node.extent_bits, np.uint64))
@@ -128,11 +127,7 @@ def build_lattice(
     if around is not None:
         return _neighbourhood(search, around)
     concepts = collect(search)
-    selected = any(
-        value or (value == 0 and name.startswith("max"))
-        for name, value in query.items()
-        if name not in ("engine", "jobs", "limit", "timeout", "encoding")
-    )
+    selected = search.query.keys() - {"engine", "jobs", "limit", "timeout", "encoding"}
     # Between two concepts that a lister's query selects, it selects every other.
     convex = not search.needs_solver and not query.get("top") and concepts.kind in LATTICE_KINDS
     try:

@@ -1,14 +1,14 @@
 """Concept queries: the options, and the ASP program that they compile to."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from os import PathLike
 from pathlib import Path
-from typing import TypedDict
+from typing import TypedDict, cast
 
 import numpy as np
 
-from tca_asp.data.errors import TcaError, check_choice, check_natural
+from tca_asp.data.errors import TcaError, check_choice, check_keywords, check_natural
 from tca_asp.data.names import NameList, Names, Signed, handles
 from tca_asp.files.source import PathName
 from tca_asp.search.asp import Program
@@ -54,9 +54,10 @@ class Query(TypedDict, total=False):
     timeout: float | None
 
 
-def check_query(query: Query) -> None:
-    for option in query.keys() - Query.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {option!r}")
+def checked_query(given: Query) -> Query:
+    """The query without the options that ask for nothing."""
+    check_keywords(given, Query)
+    query = cast(Query, {name: value for name, value in given.items() if _asks(name, value)})
     check_choice(query.get("engine", "auto"), "--engine", ENGINES)
     check_choice(query.get("by") or "support", "--by", MEASURES)
     check_natural(**{name: query.get(name) for name in (*_BOUNDS, "top", "jobs")})  # type: ignore[arg-type]
@@ -66,6 +67,13 @@ def check_query(query: Query) -> None:
         raise TcaError("--by ranks for --top; give --top too")
     if query.get("top") and query.get("best"):
         raise TcaError("give --top or --best, not both")
+    return query
+
+
+def _asks(name: str, value: object) -> bool:
+    if isinstance(value, Sized):
+        return len(value) > 0
+    return value is not None and not (value == 0 and name.startswith(("min_", "best")))
 
 
 def kind_of(kind: str | None, encoding: PathName | None) -> str:
@@ -138,8 +146,7 @@ class Compiled:
             raise TcaError(f"{self.kind} concepts have no signed side; use --min-intent")
         counted = [kind.extent, kind.extent, kind.intent, kind.intent, signed[:1], signed[1:]]
         for option, predicates in zip(_BOUNDS, counted):
-            bound = query.get(option)
-            if isinstance(bound, int | np.integer) and (bound or option.startswith("max")):
+            if (bound := cast(int | None, query.get(option))) is not None:
                 # clingo's integers wrap at 32 bits.
                 relation = "<" if option.startswith("min") else ">"
                 rules.append(f":- {_count(predicates)} {relation} {min(int(bound), 1 << 30)}.")
@@ -169,7 +176,7 @@ def items(packing: Packing, query: Mapping[str, object], option: str) -> list[in
     context, kind = packing.context, KINDS[packing.kind]
     of_objects = option.endswith("objects")
     names = context.object_names if of_objects else context.attribute_names
-    positive, negative = names.signed(query.get(option) or ())  # type: ignore[arg-type]
+    positive, negative = names.signed(query.get(option))  # type: ignore[arg-type]
     if negative and len(kind.extent if of_objects else kind.intent) == 1:
         raise TcaError(
             f"{packing.kind} concepts have no negated {names.what}s; use --kind "

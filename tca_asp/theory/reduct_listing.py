@@ -11,8 +11,16 @@ import numpy as np
 
 from tca_asp.data.bits import Words, from_ints, mask_of, members, to_int
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural, listed, quoted
-from tca_asp.data.names import NameList, Names, assignments
+from tca_asp.data.errors import (
+    TcaError,
+    TimeLimit,
+    check_choice,
+    check_keywords,
+    check_natural,
+    listed,
+    quoted,
+)
+from tca_asp.data.names import NameList, Names, assignments, named
 from tca_asp.data.watch import Watch
 from tca_asp.search.kernels import compiler_loaded
 from tca_asp.search.sat import Formula
@@ -48,8 +56,7 @@ class ReductListing:
     def __init__(
         self, data: Data, beta: Number, preserve: str, query: ReductQuery, cap: int | None = None
     ) -> None:
-        for option in query.keys() - ReductQuery.__annotations__.keys():
-            raise TypeError(f"unexpected keyword argument {option!r}")
+        check_keywords(query, ReductQuery)
         check_choice(query.get("engine", "auto"), "--engine", ENGINES)
         check_natural(max_size=query.get("max_size"))
         self.query, self.watch = query, Watch(query.get("timeout"))
@@ -58,12 +65,12 @@ class ReductListing:
         self._distribution = distribution_of(table, self.beta, preserve)
         self._cells = cells_of(table)
         names = table.column_names
-        require = mask_of(names.select(query.get("require") or ()))
-        forbid = mask_of(names.select(query.get("forbid") or ()))
+        require = mask_of(names.select(query.get("require")))
+        forbid = mask_of(names.select(query.get("forbid")))
         if require & forbid:
             raise TcaError("a column cannot be both required and forbidden")
         self.wanted = Selection(self._cells.everything & ~forbid, require, query.get("max_size"))
-        self.costs = _costs(names, cost) if (cost := query.get("cost")) else None
+        self.costs = _costs(names, cost) if (cost := query.get("cost")) is not None else None
         costs = self.costs or [Fraction(1)] * self._cells.width
         scale = math.lcm(*(cost.denominator for cost in costs))
         self.weights = [int(cost * scale) for cost in costs]
@@ -97,6 +104,8 @@ class ReductListing:
                 self.core = _in_time(self._search)
         if not count and self.listing.stopped is None:
             self.listing.notes.append(self._why_none())
+        if count and self.costs and self.listing.stopped and not self.query.get("shortest"):
+            self.listing.notes.append("proven: no reduct that is left out is cheaper than these")
 
     def _marked(self, formula: Formula) -> Iterator[Batch]:
         grace = self.watch.remaining
@@ -189,16 +198,16 @@ class ReductListing:
         return "--shortest and --cost need the solver" * bool(self.query.get("shortest") or by_cost)
 
     def _why_none(self) -> str:
-        def named(columns: int) -> str:
-            return listed(
-                [name for at, name in enumerate(self.table.attributes) if columns >> at & 1]
-            )
-
         wanted = self.wanted
         forbidden = self._cells.everything & ~wanted.within
-        terms = [f"contains {named(wanted.require)}"] * bool(wanted.require)
-        terms += [f"does without {named(forbidden)}"] * bool(forbidden)
+        needed, barred = (
+            listed(named(self.table.attributes, c)) for c in (wanted.require, forbidden)
+        )
+        terms = [f"contains {needed}"] * bool(wanted.require)
         terms += [f"has at most {wanted.max_size} columns"] * (wanted.max_size is not None)
+        terms += [f"does without {barred} (--ignore asks about the table without)"] * bool(
+            forbidden
+        )
         return "no reduct " + " and ".join(terms)
 
 
@@ -212,7 +221,7 @@ def _in_time(search: ReductSearch) -> int | None:
 def _costs(names: Names, given: str | Mapping[str, Number]) -> list[Fraction]:
     costs = [Fraction(1)] * len(names.names)
     for name, amount in assignments(given, "--cost") if isinstance(given, str) else given.items():
-        costs[at := names.find(name)] = exact(amount, f"the cost of {quoted(name)}")
+        costs[at := names.find(name := str(name))] = exact(amount, f"the cost of {quoted(name)}")
         if costs[at] < 0:
             raise TcaError(f"the cost of {quoted(name)} must be 0 or more, not {amount}")
     return costs

@@ -1,6 +1,6 @@
 """Finding, streaming, counting and checking reducts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
@@ -22,7 +22,7 @@ from tca_asp.data.bits import (
     word_count,
 )
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.names import NameList
+from tca_asp.data.names import NameList, named
 from tca_asp.data.watch import Watch
 from tca_asp.search.sat import Formula
 from tca_asp.theory.approximation import Number, cells_of, exact_beta
@@ -125,7 +125,7 @@ def iter_reducts(
     """The same reducts, each as soon as it is proven."""
     run = ReductListing(data, beta, preserve, query, cap)
 
-    def reducts() -> Iterator[Reduct]:
+    def reducts() -> Generator[Reduct]:
         for batch in run.batches(in_order=True):
             yield from _result(run, [batch])
         yield from _result(run, [])
@@ -169,17 +169,13 @@ def check_reduct(
             start = search.descend(chosen, list(members(chosen)))
             inner = search.prove_inside(chosen if start is None else start)
     return ReductCheck(
-        attributes=_named(table.attributes, chosen),
+        attributes=named(table.attributes, chosen),
         preserves=not changed.any(),
         changed=tuple(compress(table.objects, changed)),
-        spare=_named(table.attributes, spare),
-        smaller=None if inner == chosen else _named(table.attributes, inner),
+        spare=named(table.attributes, spare),
+        smaller=None if inner == chosen else named(table.attributes, inner),
         notes=(table.note(table.reading()),),
     )
-
-
-def _named(names: tuple[str, ...], columns: int) -> tuple[str, ...]:
-    return tuple(names[at] for at in members(columns))
 
 
 def _result(run: ReductListing, batches: Iterable[Batch]) -> Reducts:
@@ -206,7 +202,7 @@ def _result(run: ReductListing, batches: Iterable[Batch]) -> Reducts:
         preserve=run.preserve,
         published=bool(run.query.get("published")),
         engine=run.listing.engine,
-        core=None if run.core is None else _named(names, run.core),
+        core=None if run.core is None else named(names, run.core),
         lower_bound=run.lower_bound,
         notes=tuple(run.listing.notes),
         stopped=run.listing.stopped,

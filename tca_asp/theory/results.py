@@ -1,7 +1,8 @@
 """What all results share: notes, whether they are complete, and the bounds on a listing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -22,7 +23,12 @@ class Result(Displayed):
     notes: tuple[str, ...] = ()
     """How the data was understood, then anything else that the reader should know."""
     stopped: str | None = None
-    """Why the result is partial: `limit` or `timeout`."""
+    """Why the result is partial: `limit`, `timeout`, or for a stream `unfinished`."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
 
     @property
     def complete(self) -> bool:
@@ -67,7 +73,7 @@ class Listing:
 
     def __post_init__(self) -> None:
         check_natural(limit=self.limit, cap=self.cap)
-        if self.limit is not None:
+        if self.limit is not None or self.cap == 0:
             self.cap = None
 
     def bounded(self, batches: Iterable[Batch], *, peek: bool = True) -> Iterator[Batch]:
@@ -96,28 +102,40 @@ class Listing:
     def count(self, batches: Iterable[Batch]) -> int:
         total = sum(len(batch[0]) for batch in batches)
         if self.stopped == "timeout":
-            raise TimeLimit(f"stopped by the time limit after {total:,} {self.what}", total)
+            raise TimeLimit.after(total, self.what)
         return total
 
 
 class Stream(Generic[T]):
     """Results as they are found, in no stated order. `complete` is known once it is used up."""
 
-    def __init__(self, items: Iterator[T], listing: Listing, summary: Callable[[], Result]) -> None:
-        self._items, self._listing = items, listing
-        self._exhausted = False
-        self.summary = summary
-        """Gives the result without its items, as far as it is known."""
+    def __init__(
+        self, items: Generator[T], listing: Listing, summary: Callable[[], Result]
+    ) -> None:
+        self._items, self._listing, self._summary = items, listing, summary
+        self.started = self._exhausted = False
+        self.close = weakref.finalize(self, items.close)
+        """Ends the search. That also happens when the stream is dropped, and at exit."""
 
     def __iter__(self) -> Iterator[T]:
         return self
 
     def __next__(self) -> T:
+        self.started = True
         try:
             return next(self._items)
         except StopIteration:
-            self._exhausted = True
+            self._exhausted = self.close.alive
             raise
+        except BaseException:
+            self.close()
+            raise
+
+    def summary(self) -> Result:
+        """The result without its items, as far as it is known."""
+        return (
+            self._summary() if self._exhausted else replace(self._summary(), stopped="unfinished")
+        )
 
     @property
     def complete(self) -> bool:

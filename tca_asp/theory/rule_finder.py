@@ -11,6 +11,7 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Words, sizes, sort_order
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TcaError, check_choice
+from tca_asp.data.roles import spelling_of
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
 from tca_asp.search.hitting_sets import HittingSets
@@ -20,7 +21,14 @@ from tca_asp.theory.granules import Granules, partition_by
 from tca_asp.theory.minimal_rules import fewest_premises, minimal_premises
 from tca_asp.theory.results import Batch, Listing
 from tca_asp.theory.rule_space import RuleSpace
-from tca_asp.theory.rules import CONCEPT_METHODS, TABLE_METHODS, Feature, RuleSet, table_rule
+from tca_asp.theory.rules import (
+    CONCEPT_METHODS,
+    TABLE_METHODS,
+    Feature,
+    RuleSet,
+    reading_for,
+    table_rule,
+)
 
 
 def find_rules(
@@ -55,7 +63,7 @@ def find_rules(
         rules = _concept_rules(data, method, listing, watch)
     else:
         table = as_table(data)
-        listing.notes.append(table.note(table.reading(None if method == "partition" else "lost")))
+        listing.notes.append(table.note(reading_for(table, method)))
         if method == "partition":
             rules = _partition_rules(
                 table, Fraction() if min_confidence is None else confidence, listing
@@ -63,9 +71,17 @@ def find_rules(
         else:
             rules = _simplest_rules(RuleSpace(table, watch), method, confidence, listing)
         used = {column for rule in rules for column, _ in rule.conditions}
-        features = tuple(Feature.of(column) for column in table.conditions if column.name in used)
+        columns = (column for column in table.conditions if column.name in used)
         counts = np.bincount(table.labels, minlength=len(table.classes)).tolist()
-        rules = replace(rules, features=features, class_sizes=dict(zip(table.classes, counts)))
+        spelling = spelling_of(table.sheet, table.options)
+        rules = replace(
+            rules,
+            features=tuple(Feature.of(column, table.labels, len(counts)) for column in columns),
+            class_sizes=dict(zip(table.classes, counts)),
+            missing=reading_for(table, method),
+            na=tuple(spelling.na),
+            decimal=spelling.decimal,
+        )
     kept = tuple(rule for rule in rules if not (irredundant and rule.redundant))
     return replace(rules, rules=kept, notes=tuple(listing.notes), stopped=listing.stopped)
 
@@ -94,8 +110,7 @@ def _concept_rules(data: Data, method: str, listing: Listing, watch: Watch) -> R
 
 
 def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listing) -> RuleSet:
-    reading = table.reading()
-    columns = table.resolved(reading)
+    columns = table.resolved(table.reading())
     granules = Granules(partition_by(columns, len(table)), (table.labels, len(table.classes)))
     usable = np.all([np.ones(len(table), bool), *(column.codes >= 0 for column in columns)], axis=0)
     if not usable.all():
@@ -124,7 +139,6 @@ def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listin
         consistent=mixed is None,
         witness=mixed,
         uncovered=tuple(compress(table.objects, boundary | ~usable)),
-        missing=reading,
     )
 
 
@@ -181,5 +195,4 @@ def _simplest_rules(
         else None,
         lower_bound=sum(cover.lower_bound for cover in proofs) if fewest else None,
         uncovered=uncovered,
-        missing=table.reading("lost"),
     )

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
+from tca_asp.data.bits import Ints
 from tca_asp.data.cells import Column
 from tca_asp.data.names import Signed
 from tca_asp.data.table import DecisionTable
@@ -42,11 +45,18 @@ class Feature(NamedTuple):
     truth: tuple[bool, ...] | None = None
     crosses: bool = False
     numeric: bool = False
+    counts: tuple[tuple[int, ...], ...] = ()
+    """For each value, the objects of each class that had it."""
 
     @classmethod
-    def of(cls, column: Column) -> "Feature":
-        numeric = column.levels is not None
-        return cls(column.name, column.values, column.cuts, column.truth, column.crosses, numeric)
+    def of(cls, column: Column, labels: Ints, classes: int) -> "Feature":
+        known, numeric = column.codes >= 0, column.levels is not None
+        counts = np.zeros((len(column.values), classes), int)
+        np.add.at(counts, (column.codes[known], labels[known]), 1)
+        table = tuple(map(tuple, counts.tolist()))
+        return cls(
+            column.name, column.values, column.cuts, column.truth, column.crosses, numeric, table
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -66,7 +76,9 @@ class RuleSet(Items[Rule]):
     """If inconsistent: a decision extent that is no condition extent, or a mixed class."""
     features: tuple[Feature, ...] = ()
     missing: str | None = None
-    """How missing cells were read, and will be in new data."""
+    na: tuple[str, ...] = ()
+    decimal: str | None = None
+    """With `missing` and `na`: how the cells were read, and will be in new data."""
     class_sizes: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -79,6 +91,11 @@ class RuleSet(Items[Rule]):
 
     def _items(self, part: slice) -> Iterable[Rule]:
         return self.rules[part]
+
+
+def reading_for(table: DecisionTable, method: str) -> str:
+    """No rule rests on a missing cell by default, unless it is a partition's."""
+    return table.reading(None if method == "partition" else "lost")
 
 
 def table_rule(

@@ -97,6 +97,7 @@ def test_a_timeout_is_marked_in_every_format(format, tca_command):
             "concepts example:mixed --engine kernel --max-support 1",
             "--max-support needs the solver",
         ),
+        ("lattice example:mixed -o a.jpg", "cannot be written as jpg"),
         ("concepts example:mixed -o a.svg", "cannot be written as svg"),
         ("concepts example:mixed -o no/folder.json", "cannot be written"),
         ("concepts example:mixed --timeout nan", "timeout"),

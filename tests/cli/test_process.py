@@ -131,7 +131,7 @@ def test_limits_hold_under_a_cap_on_memory_and_time(name, content, options, tmp_
 
 def python(code):
     return subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=120
     ).stdout.split()[-1]
 
 
@@ -152,3 +152,11 @@ for number in range(1200):
     peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 print(peaks[-1] / peaks[200])"""
     assert float(python(code)) < 1.1
+
+
+@pytest.mark.parametrize("options", ["engine='solver'", "engine='kernel', jobs=2"])
+def test_python_exits_cleanly_beside_a_half_read_stream(options, endless):
+    code = f"""import tca_asp as tca
+stream = tca.iter_concepts(tca.read_context("{endless}"), {options})
+print(next(stream).support >= 0)"""
+    assert python(code) == "True"

@@ -169,3 +169,36 @@ def test_names_that_look_like_syntax():
     ]:
         with pytest.raises(tca.TcaError, match=cause):
             tca.check_implication(context, text)
+
+
+def test_frames_keep_their_labels_and_values():
+    frame = pd.DataFrame([["a", "x", "p"], ["b", "x", "q"], ["a", "y", "q"], ["a", "y", "p"]]).iloc[
+        [3, 0, 1, 2]
+    ]
+    table = tca.DecisionTable(frame, decision=0, ignore=frame.columns[2:])
+    assert (table.objects, table.attributes, table.classes) == (
+        ("3", "0", "1", "2"),
+        ("1",),
+        ("a", "b"),
+    )
+    columns = {
+        "key": [0, 1, 1],
+        "version": pd.Categorical(["1.1", "1.10", "1.1"]),
+        "big": pd.array([2**60, None, 2**60 + 1], "Int64"),
+        "day": pd.to_datetime(["2020-01-01", None, "2020-01-01"]).as_unit("ns"),
+    }
+    names = (
+        "key",
+        "version=1.1",
+        "version=1.10",
+        f"big={2**60}",
+        f"big={2**60 + 1}",
+        "day=2020-01-01",
+    )
+    assert tca.Context(pd.DataFrame(columns)).attributes == names
+    assert cells(tca.Context(sparse.dok_array(np.eye(2)))) == ["X.", ".X"]
+
+
+def test_only_keeps_the_named_columns_and_the_decision():
+    table = tca.read_table("example:weather", only="windy, outlook")
+    assert (table.attributes, table.classes) == (("outlook", "windy"), ("N", "P"))

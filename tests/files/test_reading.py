@@ -50,6 +50,9 @@ SAVED = {
         CLEAN, lambda line: " , ".join(f'"{cell}"' for cell in line.split(","))
     ),
     "markdown fence": f"```csv\n{CLEAN}```\n",
+    "markdown table": each_line(CLEAN, lambda line: f"| {line.replace(',', ' | ')} |").replace(
+        "|\n", "|\n|---|:--|---|---|---|\n", 1
+    ),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
     "header one short": CLEAN.removeprefix("name,"),
 }
@@ -118,6 +121,10 @@ def test_code_pages(name, charset, file_of):
         ("t.csv", "1,p,A\n2,p,A\n1,q,B\n", "line 1 .* --no-header"),
         ("t.csv", "a,b\nu,X,\nv,,\n", "line 1: the header is one field short"),
         ("t.csv", "\n\n", "no table"),
+        ("t.csv", "name,a,b\np,x,,\nq,x,x,check this\n", "line 1: the header is one field short"),
+        ("t.csv", "pop;w\n1.200;1,5\n950;2,5\n", "'1.200' can be a fraction or thousands"),
+        ("t.csv", "name,a\np,#DIV/0!\nq,1\n", "the error '#DIV/0!'"),
+        ("t.csv", "name a b\np 1 0\n", "--delimiter space"),
         ("t.csv", "who,n\np,1\nq,2\nTotal,3\n", "line 4 looks like a row of totals"),
         ("t.cxt", "B\n\n2\n2\n\ng\nh\na\nb\nX.\nXo\n", "line 11: a cell must be"),
         ("t.cxt", "B\n\n3\n2\n\ng\nh\na\nb\nX.\nX.\n", "announces 3 objects"),
@@ -287,3 +294,39 @@ def test_every_shared_file_has_the_shape_that_it_declares(path):
             len(rows) - (path.suffix == ".csv"),
             rows[0].count(","),
         )
+
+
+def workbook(path, rows, *merges):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for merge in merges:
+        book.active.merge_cells(merge)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_reads_as_it_shows(tmp_path):
+    rows = [
+        ["Title"],
+        ["name", "a", "b"],
+        ["p", "x", None, "a note"],
+        ["q", None, "x", "more"],
+        ["r", None, "x", "again"],
+    ]
+    context = tca.read_context(workbook(tmp_path / "t.xlsx", rows, "A1:C1", "B3:B4"))
+    assert content(context)[:3] == (
+        ("p", "q", "r"),
+        ("a", "b"),
+        [[True, False], [True, True], [False, True]],
+    )
+    with pytest.raises(tca.TcaError, match="B2:C2 is merged across"):
+        tca.read_context(workbook(tmp_path / "t.xlsx", rows, "B2:C2"))
+    with pytest.raises(tca.TcaError, match="B2 has no saved value"):
+        tca.read_context(workbook(tmp_path / "t.xlsx", [["a", "b"], [1, "=1-A2"]]))
+
+
+def test_a_converted_table_needs_no_options(tmp_path, file_of):
+    source = file_of("pop;patient;n\n1.200;101;-99\n950;102;2,5\n")
+    tca.convert(source, tmp_path / "out.csv", decimal="comma", na=["-99"], id="patient")
+    assert (tmp_path / "out.csv").read_text() == ",pop,n\n101,1200,?\n102,950,2.5\n"

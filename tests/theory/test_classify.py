@@ -107,3 +107,16 @@ def test_evaluation_tells_signal_from_noise():
     )
     assert signal.accuracy > 0.95 and signal.rules == 2 and noise.accuracy < 0.65
     assert tca.evaluate(tca.read_table("example:weather"), half=True)[0].tested == 14
+
+
+def test_every_fold_reads_cells_as_the_whole_table_does():
+    spelt = tca.DecisionTable({"a": list("uv") * 50, "y": ["Yes", "No"] + ["yes", "no"] * 49})
+    assert tca.evaluate(spelt).accuracy == 1
+    rare = tca.DecisionTable({"a": ["0", "1", "2"] * 6 + ["3+"], "y": list("abc") * 6 + ["c"]})
+    assert tca.evaluate(rare).accuracy > 0.9
+
+
+def test_new_data_is_read_as_the_training_data_was():
+    columns = {"a": [1.5, 2.5, -999, 3.5, 1.2, 3.1, -999], "y": list("pqrqpqr")}
+    rules = tca.find_rules(tca.DecisionTable(columns, na=[-999], missing="value"))
+    assert [answer.decision for answer in tca.predict(rules, columns)] == columns["y"]

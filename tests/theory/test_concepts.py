@@ -221,3 +221,13 @@ def test_calls_from_several_threads_agree():
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(job, range(18))) == [job(0)] * 18
+
+
+def test_a_stream_that_was_not_read_to_its_end_is_never_complete():
+    stream = tca.iter_concepts(tca.read_context("example:mixed"))
+    next(stream)
+    assert not stream.summary().complete
+    with pytest.raises(tca.TcaError, match="has been read"):
+        tca.render(stream, "json")
+    stream.close()
+    assert list(stream) == [] and not stream.complete

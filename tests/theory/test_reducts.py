@@ -24,9 +24,8 @@ def test_blocks_approximations_and_characteristic_sets():
     for seed in range(150):
         (table, truth), beta = table_pair(seed, stars=0.3), BETAS[seed % 5]
         columns = frozenset(c for c in truth.columns if seed % 3 or c % 2 == 0)
-        result = tca.approximate(
-            table, beta, columns=[f"m{c}" for c in columns], characteristic=True
-        )
+        table, _ = table_pair(seed, stars=0.3, only=[f"m{c}" for c in columns])
+        result = tca.approximate(table, beta, characteristic=True)
         assert sorted(map(sorted, map(numbers, result.blocks))) == sorted(
             map(sorted, truth.blocks(columns))
         ), seed

@@ -86,7 +86,9 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     metavar="'a, not b'",
     help="Only the concept of these attributes, and its neighbours.",
 )
-@click.option("--labels", metavar="reduced|full|counts", help="What a picture's nodes show.")
+@click.option(
+    "--labels", metavar="reduced|full|counts|support", help="What a picture's nodes show."
+)
 @click.option("--highlight", metavar="IMPLICATION", help="Show in a picture why it holds or fails.")
 @options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 @options.context

@@ -136,7 +136,7 @@ def cut(column: Column, cuts: Sequence[float]) -> Column:
     assert column.levels is not None
     ends = ["-inf", *(number_text(float(end)) for end in cuts), "inf"]
     names = [f"({low}..{high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
-    binned = column.recoded(np.searchsorted(cuts, column.levels), names)
+    binned = column.recoded(np.searchsorted(cuts, column.levels), names if cuts else ["known"])
     return replace(binned, levels=None, cuts=tuple(map(float, cuts)))
 
 

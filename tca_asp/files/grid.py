@@ -73,8 +73,9 @@ def _title_rows(head: list[Row]) -> int:
         following = head[at + 1][1]
         if width == 2:
             # One name above `object,value` rows is a header that is one field short.
-            value = following[-1].strip()
-            is_data = len(following) == 2 and _reach(following) and _is_cell_value(value)
+            is_data = (
+                len(following) == 2 and _reach(following) and _is_cell_value(following[1].strip())
+            )
             title = _reach(cells) <= 1 and not is_data
         else:
             apart = len(cells) != width and (

@@ -69,7 +69,7 @@ class Picture:
 
 
 def draw(lattice: Lattice, *, labels: str | None = None, highlight: str | None = None) -> Picture:
-    """The line diagram, with `reduced` (default) or `full` labels or with `counts`.
+    """The line diagram, with `reduced`, `full`, `counts` or `support` labels.
 
     `highlight` shows why an implication holds or fails; on an AE lattice its names are objects.
 

@@ -111,7 +111,7 @@ class _Writer:
             "" if table is None else f"For rules: {table.note(table.reading('lost'))}."
         )
         shown = self.context if table is None else table
-        yield pages.table(view_of(shown), len(shown), 20)
+        yield f'<div class="data">{pages.table(view_of(shown), len(shown), 20)}</div>'
 
     def diagram(self) -> Iterator[str]:
         def is_small(kind: str) -> bool:

@@ -18,7 +18,8 @@ from tca_asp.theory.kinds import KINDS, CentralIntent, Side, are_central
 from tca_asp.theory.lattice import Lattice
 from tca_asp.theory.rule_space import RuleSpace
 
-LABELS = ("reduced", "full", "counts")
+LABELS = ("reduced", "full", "counts", "support")
+_MOST_OBJECTS_IN_A_PART = 30
 ROLES = {
     "ordinary": "ordinary",
     "comprehensive": "comprehensive",
@@ -57,10 +58,16 @@ class Scene:
 
 def scene_of(lattice: Lattice, labels: str | None, highlight: str | None) -> Scene:
     # Reduced labels rest on inheritance, which an edited encoding's answers need not have.
-    style = labels or ("full" if lattice.packing.side == "both" else "reduced")
+    # In a part, objects pile up on the lowest nodes, and their number says more.
+    crowded = not lattice.whole and len(lattice.context) > _MOST_OBJECTS_IN_A_PART
+    style = labels or (
+        "full" if lattice.packing.side == "both" else "support" if crowded else "reduced"
+    )
     check_choice(style, "--labels", LABELS)
-    pairs = lattice.labels if style == "reduced" else map(tuple, lattice)
+    pairs = lattice.labels if style in ("reduced", "support") else map(tuple, lattice)
     nodes = [Node(_words(intent, style), _words(extent, style)) for extent, intent in pairs]
+    for node, concept in zip(nodes, lattice) if style == "support" else ():
+        node.below = _words(concept.extent, "counts")
     scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
     if not lattice.whole:
         scene.legend.insert(
@@ -89,6 +96,7 @@ def _words(side: Side, style: str) -> list[Word]:
 def _how_to_read(lattice: Lattice, style: str) -> str:
     reading = {
         "reduced": "Attributes are inherited downwards, objects upwards",
+        "support": "Attributes are inherited downwards; the numbers count objects",
         "full": "All attributes above a node, all objects below",
         "counts": "Number of attributes above a node, of objects below",
     }[style]

@@ -19,8 +19,8 @@ _LINES = "#8a8a8a"
 # Few fonts have the superscript signs, and a renderer then changes font for the whole line.
 _RAISED = {
     "": "",
-    "+": '<tspan dy="-4" font-size="10" font-style="normal">+</tspan>',
-    "-": '<tspan dy="-4" font-size="10" font-style="normal">−</tspan>',
+    "+": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">+</tspan>',
+    "-": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">−</tspan>',
 }
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC', sans-serif"
 
@@ -74,11 +74,13 @@ def trend_svg(trend: Trend) -> str:
 
 def _node(figure: Figure, at: int) -> Iterator[str]:
     node, (x, y) = figure.scene.nodes[at], figure.points[at]
-    halo = {"stroke": PAPER, "stroke_width": 5, "stroke_linejoin": "round", "paint_order": "stroke"}
     for line in figure.labels[at]:
+        # An edge through a minus sign would make a plus of it.
+        backing = {"x": x - line.width / 2, "y": line.y - 11, "width": line.width, "height": 14}
+        yield _tag("rect", class_="paper", fill=PAPER, opacity=0.9, rx=4, **backing)
         place = {"x": x, "y": line.y, "text_anchor": "middle"}
         fill = INK if line.side == "attributes" else MUTED
-        yield _tag("text", _words(line.words), class_=line.side, fill=fill, **place, **halo)
+        yield _tag("text", _words(line.words), class_=line.side, fill=fill, **place)
     yield from _dot(x, y, node.role, tagged=bool(node.tag))
     if node.tag:
         yield _tag("text", node.tag, class_="tag", x=x + RADIUS + 5, y=y + 4, font_weight="bold")

@@ -84,6 +84,10 @@ def test_every_spelling_of_a_cross(yes, no, file_of):
     )
 
 
+def test_a_title_above_two_columns(file_of):
+    assert tca.read_table(file_of("Title\n\na,d\np,A\np,B\n")).attributes == ("a",)
+
+
 def test_a_cross_table_may_leave_out_trailing_blanks_and_have_empty_objects(file_of):
     assert tca.read_context(file_of(",a,b\np,X\nq,,X\n")).has.tolist() == [
         [True, False],

@@ -84,6 +84,8 @@ def test_full_labels_and_counts():
     lattice = tca.build_lattice(MIXED)
     assert words(read_back(lattice, labels="full")[1][6], "attributes") == ["b+", "d+", "a−", "c−"]
     assert words(read_back(lattice, labels="counts")[1][0], "objects") == ["4"]
+    node = read_back(lattice, labels="support")[1][6]
+    assert (words(node, "attributes"), words(node, "objects")) == (["d+"], ["1"])
 
 
 def test_a_decision_tables_diagram_marks_its_concepts():

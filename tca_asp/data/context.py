@@ -8,12 +8,13 @@ from typing import Any, Unpack
 import numpy as np
 
 from tca_asp.data.bits import Flags
+from tca_asp.data.categories import categorise, missing_note
 from tca_asp.data.cells import Column
 from tca_asp.data.display import Displayed
 from tca_asp.data.errors import TcaError, check_choice, counted
 from tca_asp.data.frames import checked_names, default_names, is_frame, to_matrix, to_sheet
 from tca_asp.data.names import NameList, Names, handles
-from tca_asp.data.roles import TableOptions, assign_roles, categorise, check_options, missing_note
+from tca_asp.data.roles import TableOptions, assign_roles, check_options
 from tca_asp.data.scaling import SCALES, Scaled, scale_columns
 from tca_asp.data.sheet import TEXT, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable, resolve_missing

@@ -9,20 +9,14 @@ from typing import Any, Unpack
 import numpy as np
 
 from tca_asp.data.bits import Ints
+from tca_asp.data.categories import categorise, missing_note
 from tca_asp.data.cells import MISSING, STAR, Column, read_column
 from tca_asp.data.display import Displayed
 from tca_asp.data.errors import counted
 from tca_asp.data.frames import checked_names, to_sheet
 from tca_asp.data.names import NameList, Names
 from tca_asp.data.partitions import by_appearance
-from tca_asp.data.roles import (
-    Roles,
-    TableOptions,
-    assign_roles,
-    categorise,
-    missing_note,
-    spelling_of,
-)
+from tca_asp.data.roles import Roles, TableOptions, assign_roles, spelling_of
 from tca_asp.data.sheet import Sheet
 
 

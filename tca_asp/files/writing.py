@@ -9,11 +9,12 @@ from typing import Unpack
 
 import numpy as np
 
+from tca_asp.data.categories import categorise
 from tca_asp.data.cells import MISSING, STAR, read_column
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError, check_choice, counted, listed
 from tca_asp.data.names import NameList, Names
-from tca_asp.data.roles import TableOptions, assign_roles, categorise, check_options, spelling_of
+from tca_asp.data.roles import TableOptions, assign_roles, check_options, spelling_of
 from tca_asp.data.sheet import TEXT, Sheet, number_text
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.output import binary_file, refuse_overwrite, text_file

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import clingo
@@ -191,7 +192,7 @@ class Search:
             # The least integer divided by -1 is a hardware fault inside clingo.
             def visit_BinaryOperation(self, term: ast.AST) -> ast.AST:
                 term = term.update(**self.visit_children(term))
-                names = {ast.BinaryOperator.Division: "divide", ast.BinaryOperator.Modulo: "modulo"}
+                names = {ast.BinaryOperator.Division: "/", ast.BinaryOperator.Modulo: "\\"}
                 name = names.get(ast.BinaryOperator(term.operator_type))
                 if name is None or str(term.right).isdigit():
                     return term
@@ -255,13 +256,18 @@ class _Guard(clingo.Observer):
 
 
 class _Arithmetic:
-    """Division as clingo defines it, where it does not overflow."""
+    """What `@` calls reach: only our own two, whose names no program can spell."""
 
-    def divide(self, left: clingo.Symbol, right: clingo.Symbol) -> clingo.Symbol:
-        numbers = left.type == right.type == clingo.SymbolType.Number
-        if not numbers or right.number == 0 or (left.number, right.number) == (-(1 << 31), -1):
-            raise TcaError(f"the program divides {left} by {right}, which is undefined")
-        return clingo.Number(int(left.number / right.number))
+    def __getattribute__(self, name: str) -> Callable[..., clingo.Symbol]:
+        if name not in ("/", "\\"):
+            raise TcaError(f"the program calls @{name}, and @ calls are not available here")
+        return partial(_divide, name)
 
-    def modulo(self, left: clingo.Symbol, right: clingo.Symbol) -> clingo.Symbol:
-        return clingo.Number(-self.divide(left, right).number * right.number + left.number)
+
+def _divide(operator: str, left: clingo.Symbol, right: clingo.Symbol) -> clingo.Symbol:
+    """Division and remainder as clingo defines them, where they do not overflow."""
+    numbers = left.type == right.type == clingo.SymbolType.Number
+    if not numbers or right.number == 0 or (left.number, right.number) == (-(1 << 31), -1):
+        raise TcaError(f"the program divides {left} by {right}, which is undefined")
+    quotient = int(left.number / right.number)
+    return clingo.Number(quotient if operator == "/" else left.number - quotient * right.number)

@@ -11,11 +11,12 @@ from tca_asp.search.local_cover import good_cover
 
 _MOST_ENTRIES = 150_000
 """The largest reduced problem that goes to HiGHS."""
+_NODE_ENTRIES = 5_000_000
+"""HiGHS may visit this many nodes, divided by the entries of the problem."""
 _OPTIONS = {
     "output_flag": False,
     "threads": 1,
     "mip_rel_gap": 0.0,
-    "mip_max_nodes": 3_000,
     # The start is nearly always optimal, so plain branching proves it six times faster than
     # the defaults, which spend their time on heuristics, cuts and strong branching.
     "mip_heuristic_effort": 0.0,
@@ -54,9 +55,12 @@ def least_cover(sets: Words, weights: Ints, watch: Watch, *, prove: bool, effort
         cells = unpack(distinct(pack(cells.T)), len(cells)).T
         if (sets := pack(cells)).shape == shape:
             break
-    provable = prove and cells.sum() <= _MOST_ENTRIES
-    start = good_cover(cells, weights[kept], watch, effort / (20 if provable else 1))
-    cover = _solved(cells, weights[kept], start, watch) if provable else Cover(start, 1, False)
+    weights, cover = weights[kept], Cover([], 1, False)
+    if prove and cells.sum() <= _MOST_ENTRIES:
+        cover = _solved(cells, weights, good_cover(cells, weights, watch, effort / 20), watch)
+    if len(cover.chosen) != cover.lower_bound:
+        rivals = filter(None, [cover.chosen, good_cover(cells, weights, watch, effort)])
+        cover = cover._replace(chosen=min(rivals, key=len))
     return Cover(
         forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal
     )
@@ -84,7 +88,7 @@ def _solved(cells: Flags, weights: Ints, start: list[int], watch: Watch) -> Cove
 
     count, elements = cells.shape
     solver = highspy.Highs()
-    for option, value in _OPTIONS.items():
+    for option, value in (_OPTIONS | {"mip_max_nodes": _NODE_ENTRIES // int(cells.sum())}).items():
         solver.setOptionValue(option, value)
     solver.HandleUserInterrupt = True
     everything, ones = np.arange(count, dtype=np.int32), np.ones(count)

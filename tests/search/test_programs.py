@@ -124,6 +124,7 @@ def test_a_mistake_is_named_with_its_file_and_line(text, cause, file_of):
         "q(-2147483647-1). p(X / 4294967295) :- q(X).",
         "p(0). p(N+1) :- p(N).",
         "p(1..2000000000).",
+        "p(@divide).",
     ],
 )
 def test_no_program_ends_the_interpreter(text):

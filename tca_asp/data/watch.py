@@ -12,6 +12,7 @@ from typing import TypeVar
 from tca_asp.data.errors import TcaError, TimeLimit
 
 T = TypeVar("T")
+_STACK_SETTING = threading.Lock()
 
 log = logging.getLogger("tca_asp")
 """Progress goes here at INFO level, and a first compile at WARNING."""
@@ -42,7 +43,9 @@ class Watch:
             self._next_report = now + 0.25
             log.info(progress)
 
-    def run(self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int) -> T:
+    def run(
+        self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int, stack: int = 0
+    ) -> T:
         """Run a call that ignores signals in a thread, so that time and Ctrl-C end the wait.
 
         `stop` is called if the wait is given up; it should make the call return soon.
@@ -55,7 +58,12 @@ class Watch:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        threading.Thread(target=target, daemon=True).start()
+        with _STACK_SETTING:
+            usual = threading.stack_size(stack)
+            try:
+                threading.Thread(target=target, daemon=True).start()
+            finally:
+                threading.stack_size(usual)
         try:
             while not wait([outcome], 0.05).done:
                 self.check(progress)

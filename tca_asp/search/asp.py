@@ -20,6 +20,8 @@ from tca_asp.search.programs import STRING, UserProgram
 _LEVEL_BITS = 30
 """An answer is read as its cost: atoms weigh powers of two, and weights have 32 bits."""
 _BACKLOG = 50_000
+_USER_STACK = 256 << 20
+"""clingo compares terms by recursion, and a recursive rule can nest them a million deep."""
 
 
 def string_term(text: str) -> str:
@@ -55,7 +57,9 @@ class Search:
             options, lambda code, text: self._messages.append((code, text)), message_limit=10_000
         )
         guard = _Guard(program.most_rules)
-        watch.run(lambda: self._ground(guard), "grounding", guard.cancel)
+        watch.run(
+            lambda: self._ground(guard), "grounding", guard.cancel, _USER_STACK * bool(program.user)
+        )
 
     def answers(self, most: int = 0, unless: str = "") -> Iterator[Words]:
         """Batches of up to `most` answers (0: all) in which the rule body `unless` is false."""
@@ -181,7 +185,7 @@ class Search:
             raise TcaError("a term of the program is too deeply nested") from None
         except RuntimeError as error:
             self._raise_for(clingo.MessageCode.RuntimeError)
-            raise TcaError(f"clingo: {' '.join(str(error).split())}") from None
+            raise TcaError(f"clingo: {' '.join(str(error).split()).rpartition(': ')[2]}") from None
         self._raise_for(clingo.MessageCode.AtomUndefined)
         self._raise_for(clingo.MessageCode.OperationUndefined)
 

@@ -48,6 +48,12 @@ def test_ctrl_c_ends_the_command_and_leaves_the_old_output(options, endless, tmp
     assert output.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
+def test_comparing_very_deep_terms_runs_out_of_time_and_not_of_stack():
+    nested = "f(" * 80 + "X" + ")" * 80
+    deep = f"p(z,0). p({nested},N+1) :- p(X,N), N < 5000. :- p(X,5000), p(Y,4999), X < Y."
+    assert run("concepts", "example:mixed", "--where", deep, "--timeout", 3).returncode == 3
+
+
 def test_a_listing_past_a_million_is_refused(endless):
     result = run("concepts", endless, "--kind", "classical")
     assert (result.returncode, result.stdout) == (

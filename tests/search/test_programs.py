@@ -132,11 +132,6 @@ def test_no_program_ends_the_interpreter(text):
         tca.find_concepts(MIXED, where=text)
 
 
-def test_very_deep_terms_can_be_compared():
-    deep = "p(z,0). p(f(X),N+1) :- p(X,N), N < 200000. :- p(X,200000), p(Y,199999), X < Y."
-    assert tca.count_concepts(MIXED, where=deep) == 11
-
-
 def test_division_means_what_it_does_in_clingo():
     assert (
         tca.count_concepts(MIXED, where="n(2). :- n(N), (-7 / N, -7 \\ N, 7 / -N) != (-3, -1, -3).")

@@ -18,6 +18,8 @@ from tca_asp.data.watch import Watch
 
 Array = NDArray[np.int64]
 ONE = np.int64(1)
+_ready: set[tuple[Callable[..., Any], int]] = set()
+"""The kernels and widths that are compiled and loaded, so that changing to them costs nothing."""
 _COMPILER = "tca_asp.search.compiler"
 INTERPRETED_SECONDS = 0.12
 """How long a job runs uncompiled before it is worth the half second that numba takes to load."""
@@ -81,14 +83,16 @@ class Runner:
         self._compiled: Callable[..., Any] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
+        variant = self._kernel, len(arguments[0])
         if self._allowance > 0:
             start = time.perf_counter()
             with np.errstate(over="ignore"):
                 result = self._kernel(*arguments, 1_000)
-            self._allowance -= (time.perf_counter() - start) * (20 if compiler_loaded() else 1)
+            self._allowance -= (time.perf_counter() - start) * (20 if variant in _ready else 1)
             return result
         if self._compiled is None:
             from tca_asp.search.compiler import compiled
 
             self._compiled = compiled(self._kernel, (*arguments, 0), self._watch)
+            _ready.add(variant)
         return self._compiled(*arguments, 10_000_000)

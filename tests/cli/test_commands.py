@@ -61,7 +61,7 @@ def commands(group):
         yield from commands(each) if isinstance(each, click.Group) else ()
 
 
-@pytest.mark.parametrize("command", commands(root), ids=lambda command: command.name)
+@pytest.mark.parametrize("command", list(commands(root)), ids=lambda command: command.name)
 def test_the_examples_in_help_run(command, tca_command):
     tca_command("rules", "example:weather", "-o", "rules.json")
     if command.name == "check":

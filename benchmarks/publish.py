@@ -15,4 +15,4 @@ def publish(name, text):
     print(f"\n{text}\n", flush=True)
     page = DOCS / "benchmarks.md"
     place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page.write_text(place.sub(lambda _: text + "\n", page.read_text("utf-8")), "utf-8")
+    page.write_text(place.sub(lambda _: text + "\n", page.read_text("utf-8"), count=1), "utf-8")

@@ -21,7 +21,7 @@ def tree(data):
     features = np.column_stack(
         [
             column.codes[:, None] == np.unique(column.codes)
-            if column.cuts is None
+            if column.schema.cuts is None
             else np.array(
                 next(raw for raw in data.sheet.columns if raw.name == column.name).texts(), float
             )

@@ -11,6 +11,7 @@ from .files.writing import write_context as write_context
 from .present.formats import render as render
 from .present.formats import save as save
 from .present.formats import to_frame as to_frame
+from .present.inspection import inspect as inspect
 from .present.notebook import preview as preview
 from .present.overview import analyze as analyze
 from .present.pictures import draw as draw

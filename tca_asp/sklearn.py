@@ -11,7 +11,7 @@ from tca_asp.data.bits import Flags
 from tca_asp.data.errors import check_choice, optional_module
 from tca_asp.data.frames import is_frame, to_sheet
 from tca_asp.data.names import handles
-from tca_asp.data.sheet import TEXT, RawColumn, Sheet
+from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
 from tca_asp.theory.rules import TABLE_METHODS
 
@@ -49,7 +49,7 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
         name = "class"
         while name in (column.name for column in features.columns):
             name += "_"
-        target = RawColumn(name, np.array(names, TEXT), labels, nominal=True)
+        target = RawColumn(name, np.array(names, TEXT), labels, Declared("category"))
         sheet = replace(features, columns=(*features.columns, target))
         table = DecisionTable(
             sheet, [name], id="none", missing=self.missing, discretize=self.discretize
@@ -129,7 +129,8 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
             table, self.beta, self.preserve, shortest=self.shortest, cost=self.cost, limit=1
         )
         self.reduct_ = found[0].attributes
-        self.support_: Flags = np.array([name in self.reduct_ for name in table.attributes])
+        features = table.schema.columns[:-1]
+        self.support_: Flags = np.array([column.name in self.reduct_ for column in features])
         return self
 
     def _get_support_mask(self) -> Flags:

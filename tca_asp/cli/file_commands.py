@@ -1,4 +1,4 @@
-"""The commands on a file as a whole: overview, report and conversion."""
+"""The commands on a file as a whole: inspection, overview, report and conversion."""
 
 import shlex
 
@@ -7,6 +7,15 @@ import click
 import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.job import DONE, Job, command
+
+
+@command("inspect", "inspect example:cars", "inspect example:weather --decision none")
+@options.file
+@options.result()
+@options.context
+def inspect(job: Job) -> int:
+    """Show how each column of FILE is read, why, and the option that changes it."""
+    return job.show(tca.inspect(job.file, **job.reading))
 
 
 @command("analyze", "analyze", "analyze example:cars")
@@ -38,9 +47,7 @@ def report(job: Job, beta: str) -> int:
 @command("convert", "convert example:mixed mixed.cxt", "convert example:weather weather.xlsx")
 @click.argument("file", metavar="IN")
 @click.argument("target", metavar="OUT")
-@click.option(
-    "--output-format", metavar="NAME", help="csv, tsv, xlsx, arff, json, cxt, cex, fimi or pairs."
-)
+@click.option("--output-format", cls=options.FormatOption, metavar="NAME")
 @options.context
 def convert(job: Job, target: str, output_format: str | None) -> int:
     """Write IN in the format of OUT, unless something would be lost."""

@@ -11,7 +11,7 @@ import click
 
 from tca_asp.cli.console import Console
 from tca_asp.cli.options import ReadingOption
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, quoted
+from tca_asp.data.errors import TimeLimit, check_choice
 from tca_asp.data.names import assignments
 from tca_asp.data.watch import Watch
 
@@ -63,7 +63,8 @@ class Job:
             name: value for name in names if (value := values.pop(name)) not in (None, ())
         }
         if "cuts" in self.reading:
-            self.reading["cuts"] = _cuts(",".join(self.reading["cuts"]))
+            given = assignments(",".join(self.reading["cuts"]), "--cuts")
+            self.reading["cuts"] = {name: ends.split() for name, ends in given}
         if self.output:
             from tca_asp.files.output import refuse_overwrite
             from tca_asp.files.reading import locate
@@ -98,9 +99,9 @@ class Job:
     def opened(self, format: str, *, by_line: bool = False) -> Iterator[TextIO]:
         """The output. Text for people adapts to the terminal; other formats are always UTF-8."""
         if self.output:
-            from tca_asp.files.output import text_file
+            from tca_asp.present.formats import result_file
 
-            with text_file(self.output) as file:
+            with result_file(self.output, format) as file:
                 yield file
             return
         self.console.clear()
@@ -161,14 +162,3 @@ class Job:
     def say(self, *notes: str) -> None:
         for note in filter(None, notes):
             self.console.say(note)
-
-
-def _cuts(text: str) -> dict[str, list[float]]:
-    try:
-        return {
-            name: [float(end) for end in ends.split()] for name, ends in assignments(text, "--cuts")
-        }
-    except ValueError:
-        raise TcaError(
-            f"--cuts expects numbers with spaces between, as in 'age=30 60', not {quoted(text)}"
-        ) from None

@@ -13,6 +13,21 @@ class ReadingOption(click.Option):
     """An option on how to read the input. Help lists these apart."""
 
 
+class FormatOption(click.Option):
+    """An option whose help lists the file formats, which are looked up only for that."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from tca_asp.files.format import all_formats, writable_formats
+
+        known = all_formats() if isinstance(self, ReadingOption) else writable_formats()
+        self.help = f"One of {', '.join(known)}."
+        return super().get_help_record(ctx)
+
+
+class InputFormatOption(FormatOption, ReadingOption):
+    pass
+
+
 def together(*decorators: Decorator) -> Decorator:
     def apply(function: Any) -> Any:
         for decorator in reversed(decorators):
@@ -51,9 +66,8 @@ parsing = together(
     _reading("--missing", "lost|dont-care|value", "How to read ?, empty and NA cells."),
     _reading("--na", "TEXT", "Another spelling of a missing cell.", multiple=True),
     _reading("--decimal", "point|comma", "The decimal mark."),
-    _reading(
-        "--input-format", "NAME", "csv, tsv, xlsx, arff, data, cxt, cex, fimi, pairs or json."
-    ),
+    _reading("--dates", "day-first|month-first", "How to read 01/02/2024."),
+    click.option("--input-format", cls=InputFormatOption, metavar="NAME"),
     click.option(
         "--header/--no-header",
         cls=ReadingOption,
@@ -63,14 +77,15 @@ parsing = together(
     _reading("--skip", "N", "The number of lines above the table.", type=NATURAL),
     _reading("--delimiter", "CHAR", "The field separator, or tab."),
     _reading("--charset", "NAME", "The text encoding, such as cp1252 or gbk."),
-    _reading("--sheet", "NAME", "The sheet of a workbook."),
+    _reading("--sheet", "NAME", "The sheet of a workbook, or the matrix of a .mat file."),
 )
 table = together(
-    names("--decision", cls=ReadingOption, metavar="COLS", text="The decision columns."),
+    names("--decision", cls=ReadingOption, metavar="COLS|none", text="The decision columns."),
     names("--only", cls=ReadingOption, metavar="COLS", text="Use only these, and the decision."),
     names("--ignore", cls=ReadingOption, metavar="COLS", text="Columns to leave out."),
+    names("--categories", cls=ReadingOption, metavar="COLS", text="Read these cells as written."),
     _reading("--discretize", "METHOD", "discern, mdl, quantile[:N], width[:N] or none."),
-    _reading("--cuts", "'COL=X Y'", "Cut a numeric column at these values.", multiple=True),
+    _reading("--cuts", "'COL=X Y'", "Cut a column at these numbers or dates.", multiple=True),
     parsing,
 )
 context = together(
@@ -102,7 +117,7 @@ output = click.option(
 
 
 def result(*more: str) -> Decorator:
-    formats = ", ".join(["text (default)", "json", "jsonl", "csv", "latex", *more])
+    formats = ", ".join(["text (default)", "json", "jsonl", "csv", "tsv", "latex", *more])
     return together(click.option("--format", metavar="NAME", help=f"{formats}."), output, timeout)
 
 

@@ -140,14 +140,14 @@ def reducts(
     if count:
         return job.show_count(
             lambda: tca.count_reducts(table, beta, preserve, **query),
-            lambda: table.note(table.reading()),
+            lambda: table.note,
             query["limit"],
         )
     # With *, proofs take time: show each reduct as it comes, unless the format needs them all.
-    slow = (table.has_stars or table.reading() == "dont-care") and not query["published"]
+    slow = (table.has_stars or table.reading == "dont-care") and not query["published"]
     if (
         format == "jsonl"
-        or (format == "csv" and query["limit"] is not None)
+        or (format in ("csv", "tsv") and query["limit"] is not None)
         or (format == "text" and slow)
     ):
         return job.show(tca.iter_reducts(table, beta, preserve, cap=LISTING, **query), by_line=True)

@@ -1,236 +1,174 @@
-"""What cells mean: missing, don't care, yes or no, a number, or a category."""
+"""Reads a column's cells under its schema. Settling a schema and applying one share these steps."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from itertools import compress, repeat
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tca_asp.data import limits
+from tca_asp.data.amounts import NO_UNIT, Amounts, read_amounts, read_floats
 from tca_asp.data.bits import Flags, Floats, Ints
+from tca_asp.data.dates import Dates, read_dates
 from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.names import tidy
-from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, narrowed, number_text
+from tca_asp.data.marks import BLANK, mark_of, pair_of, usually_says_yes
+from tca_asp.data.options import Choices
+from tca_asp.data.schema import MISSING, STAR, CellType, ColumnSchema
+from tca_asp.data.sheet import TEXT, RawColumn, Sheet, narrowed
+from tca_asp.data.spelling import all_plain, plain, word
 
-STAR = -1
-"""The code of `*`: don't care."""
-MISSING = -2
-"""The code of `?`, empty and NA cells. Where a job keeps this code, it means lost."""
-
-_ABSENT = ["?", "", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>"]
-_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
-_CROSSES = {"x", "×", "✓", "✔", "√", "☑", "✅", "+"}
-_YES = _CROSSES | {"1", "1.0", "1,0", "1.00", "true", "yes", "y", "t", "是", "wahr", "vrai"}
-_NO = {
-    "0",
-    "0.0",
-    "0,0",
-    "0.00",
-    "false",
-    "no",
-    "n",
-    "f",
-    ".",
-    "-",
-    "✗",
-    "✘",
-    "❌",
-    "否",
-    "falsch",
-    "faux",
-}
-_EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
-_NUMBERS = {
-    # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
-    style: re.compile(
-        rf"[-+−]?(?:(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{groups} '\xa0\u202f]\d{{3}}){{1,4}})"
-        rf"(?:[{point}]\d*)?|[{point}]\d+){_EXPONENT}",
-        re.ASCII,
-    )
-    for style, point, groups in [("point", ".", ","), ("comma", ",", ".")]
-}
-_NARROW = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
-_PLAIN = {
-    "point": str.maketrans("−", "-", ", '\xa0\u202f"),
-    "comma": str.maketrans("−,", "-.", ". '\xa0\u202f"),
-}
+UNSEEN = -3
+"""The code of a new row's value that the schema does not have."""
+SURE_GAPS = ("?", BLANK)
+LIKELY_GAPS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>")
+"""These are missing too, except among declared categories."""
+_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 
 
-@dataclass(frozen=True)
-class Column:
-    """A column of categories: each row's code is a position in `values`, `STAR` or `MISSING`."""
+class Known(NamedTuple):
+    """A column's cells, with the missing ones and `*` told from the rest."""
 
-    name: str
-    values: tuple[str, ...]
-    codes: Ints
-    truth: tuple[bool, ...] | None = None
-    """For a yes/no column, what each value says."""
-    crosses: bool = False
-    """A yes/no column in which a blank says no."""
-    levels: Floats | None = None
-    """For a numeric column, the number of each code. Codes may share one while `values` is empty."""
-    cuts: tuple[float, ...] | None = None
-    """For a discretised column, the upper ends of all its intervals but the last."""
+    texts: list[str]
+    """The known cells, as plain text. Empty for a frame's floats."""
+    positions: Ints
+    """For each cell of the raw column: its position among the known, `STAR` or `MISSING`."""
 
-    def numbers(self) -> Floats:
-        """Each row's number, or NaN."""
-        assert self.levels is not None
-        return np.append(self.levels, [np.nan, np.nan])[self.codes]
-
-    def as_categories(self) -> "Column":
-        """The column with each different number as a value, in rising order."""
-        if self.levels is None or self.values:
-            return self
-        levels, ranks = np.unique(self.levels, return_inverse=True)
-        values = tuple(map(number_text, levels.tolist()))
-        return replace(self.recoded(ranks, values), levels=levels)
-
-    def recoded(self, new_codes: Ints, values: Sequence[str]) -> "Column":
-        """The column with code `c` turned into `new_codes[c]`."""
-        table = narrowed(np.append(new_codes, [MISSING, STAR]), len(values))
-        return replace(self, values=tuple(values), codes=table[self.codes])
+    def coded(self, raw: RawColumn, meanings: Ints | Sequence[int], values: int) -> Ints:
+        """Each row's code, given that of each known cell."""
+        table = np.append(np.array(meanings, np.int64), [MISSING, STAR])
+        return narrowed(table[self.positions], values)[raw.codes]
 
 
-@dataclass(frozen=True)
-class Spelling:
-    """How a sheet writes its cells, where the cells themselves cannot tell."""
-
-    na: Collection[str] = ()
-    decimal: str | None = None
-    """The user's word on the decimal mark."""
-    likely_decimal: str | None = None
-    """The source's hint, which settles only `1,234`."""
-
-
-def read_column(raw: RawColumn, spelling: Spelling) -> Column:
-    """Give every cell of a column its meaning."""
-    cells, marks = marked_cells(raw, spelling)
-    known = marks == 0
-    positions = narrowed(np.where(known, np.cumsum(known) - 1, marks), len(cells))
-    column = Column(raw.name, (), positions[raw.codes])
-    if cells.dtype != TEXT:
-        if not np.isin(cells[known], (0, 1)).all():
-            return replace(column, levels=cells[known])
-        cells = np.where(cells == 1, "1", "0").astype(TEXT)
-    present = cells[known]
-    if len(present) <= FEW_TEXTS and _is_yes_no(present.tolist()):
-        return _yes_no_column(raw, column, cells, present.tolist())
-    numbers = read_numbers(
-        raw.name, present, Spelling(decimal="point") if raw.nominal else spelling
-    )
-    # Declared categories are numbers only if that changes no spelling: 1.1 is not 1.10.
-    respelt = raw.nominal and list(map(number_text, numbers.tolist())) != present.tolist()
-    if len(present) and not np.isnan(numbers).any() and not respelt:
-        return replace(column, levels=numbers)
-    if not raw.nominal:
-        _refuse_stray_text(raw.name, present, numbers)
-    texts = list(map(tidy, present.tolist()))
-    order = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    limits.check_names(order)
-    return column.recoded(np.array([order[text] for text in texts], np.int32), list(order))
-
-
-def marked_cells(raw: RawColumn, spelling: Spelling) -> tuple[NDArray[Any], Ints]:
-    """The cells without outer spaces, and for each `STAR`, `MISSING`, or 0 for a value."""
+def known_cells(raw: RawColumn, gaps: Collection[str]) -> Known:
     if raw.cells.dtype != TEXT:
-        absent = np.isnan(raw.cells)
-        for text in filter(_NUMBERS["point"].fullmatch, spelling.na):
-            absent |= raw.cells == float(text.translate(_PLAIN["point"]))
-        return raw.cells, np.where(absent, MISSING, 0)
-    cells = np.strings.strip(raw.cells)
-    tokens = [*(_ABSENT[:2] if raw.nominal else _ABSENT), *spelling.na]
-    # Only short cells can be marks, which spares a long numeric column most comparisons.
-    short = np.flatnonzero(np.strings.str_len(cells) <= max(map(len, tokens)))
-    texts = cells[short].tolist()
-    codes = {text for text in texts if len(text) == 2 and text.isalpha() and text.isupper()}
-    others = set(texts) - codes - {*tokens, "*"}
-    if len(codes) > 1 and not others and len(short) == len(cells) and "NA" not in spelling.na:
-        tokens = [token for token in tokens if token != "NA"]  # Namibia, or North America
-    meanings = {"*": STAR} | dict.fromkeys(tokens, MISSING)
-    marks = np.zeros(len(cells), np.int8)
-    marks[short] = [meanings.get(text, 0) for text in texts]
-    return cells, marks
+        texts, signs = [], np.where(np.isnan(raw.cells), MISSING, 0)
+    else:
+        texts = all_plain(raw.cells.tolist())
+        meanings = {"*": STAR} | dict.fromkeys(gaps, MISSING)
+        signs = np.fromiter(map(meanings.get, texts, repeat(0)), np.int8, len(texts))
+        texts = list(compress(texts, (signs == 0).tolist())) if signs.any() else texts
+    positions = np.where(signs == 0, np.cumsum(signs == 0) - 1, signs)
+    return Known(texts, narrowed(positions, len(signs)))
 
 
-def truth_of(text: str) -> bool | None:
-    """What a cell of a yes/no column says, if it is one of the known spellings."""
-    word = text.casefold()
-    return True if word in _YES else False if word in _NO else None
+def amounts_in(raw: RawColumn, known: Known, decimal: str | None, likely: str | None) -> Amounts:
+    """The numbers of the known cells. A program's numbers have no style to be guessed."""
+    if raw.cells.dtype != TEXT:
+        return Amounts(raw.cells[known.positions >= 0])
+    if raw.declared.type == "number":
+        return Amounts(read_floats(known.texts))
+    return read_amounts(known.texts, decimal, likely)
 
 
-def _is_yes_no(texts: list[str]) -> bool:
-    words = {text.casefold() for text in texts}
-    # Single letters are also plain categories, so they count only beside their own partner.
-    letters = words & {"x", "y", "n", "t", "f"}
-    paired = letters <= {"x"} or letters <= {"y", "n"} or letters == {"t", "f"}
-    # A dash says no beside crosses; beside anything else it may as well mean missing.
-    return bool(words) and words <= (_CROSSES | {"-"} if "-" in words else _YES | _NO) and paired
+def stand_for_gaps(numbers: Floats, gaps: Sequence[str]) -> Flags:
+    """Which numbers are marks of a missing cell, such as -999, however they are spelt."""
+    return np.isin(numbers, read_floats(gaps))
 
 
-def _yes_no_column(raw: RawColumn, column: Column, cells: NDArray[Any], texts: list[str]) -> Column:
-    says = [bool(truth_of(text)) for text in texts]
-    blank: Flags = cells == ""
-    if all(says) and (blank.any() or texts[0].casefold() in _CROSSES):
-        codes = np.where(blank[raw.codes], 1, np.minimum(column.codes, 0))
-        return Column(raw.name, ("yes", "no"), narrowed(codes, 2), (True, False), crosses=True)
-    spellings: dict[bool, str] = {}
-    for text, yes in zip(texts, says):
-        spellings.setdefault(yes, text[0] if text[0] in "01" else text)
-    truth = tuple(spellings)
-    recoded = column.recoded(np.array([truth.index(yes) for yes in says]), [*spellings.values()])
-    return replace(recoded, truth=truth)
+def spreadsheet_error(name: str, texts: Sequence[str]) -> str | None:
+    error = next(filter(_SPREADSHEET_ERROR.fullmatch, texts), None)
+    return error and stray_cell(name, "the error", error)
 
 
-def read_numbers(name: str, texts: NDArray[Any], spelling: Spelling) -> Floats:
-    """The number that each text spells, or NaN, under the one decimal mark that fits the column."""
-    if len(texts) > FEW_TEXTS and spelling.decimal != "comma":
-        sample = texts[:FEW_TEXTS].tolist()
-        if all(_NUMBERS["point"].fullmatch(text) for text in sample):
-            try:
-                numbers: Floats = texts.astype(np.float64)
-                return np.where(np.isfinite(numbers), numbers, np.nan)
-            except ValueError:
-                pass  # Some cell is no plain number: the general way below finds which.
-    cells = texts.tolist()
-    if spelling.decimal:
-        return _parse(cells, spelling.decimal)
-    point = _parse(cells, "point")
-    example = next((text for text in cells if "," in text), None)
-    if example is None and spelling.likely_decimal == "comma":
-        example = next((text for text in cells if "." in text), None)
-    if example is None:
-        return point
-    comma = _parse(cells, "comma")
-    misses = int(np.isnan(point).sum()) - int(np.isnan(comma).sum())
-    if (
-        misses == 0
-        and not np.isnan(point).any()
-        and not (spelling.likely_decimal and "," in example)
-    ):
+def stray_cell(name: str, what: str, text: str) -> str:
+    return (
+        f"column {quoted(name)} holds {what} {quoted(text)}; mend that cell, give "
+        f"--na {quoted(text)} if it means missing, or --categories {quoted(name)}"
+    )
+
+
+def doubt_in(name: str, found: Amounts | Dates) -> str | None:
+    if found.doubt is None:
+        return None
+    if isinstance(found, Dates):
+        question = "can start with the day or the month"
+        answers = "--dates day-first or --dates month-first"
+    else:
+        question, answers = "can be a fraction or thousands", "--decimal comma or --decimal point"
+    return f"column {quoted(name)}: {quoted(found.doubt)} {question}; say which with {answers}"
+
+
+class NewCells(NamedTuple):
+    codes: Ints
+    """Each row's position in the schema's values, `STAR`, `MISSING` or `UNSEEN`."""
+    rounded: Flags
+    """The rows whose number is none of the values, and counts as the nearest."""
+
+
+def read_new_cells(
+    raw: RawColumn, schema: ColumnSchema, sheet: Sheet, choices: Choices
+) -> NewCells:
+    """Read a column of a sheet of new rows as the schema's own column was read."""
+    if raw.fault:
+        raise TcaError(raw.fault)
+    gaps = [*schema.gaps, *map(plain, (*sheet.na, *choices.na))]
+    if schema.type in (CellType.NUMBER, CellType.DATE):
+        return _new_numbers(raw, schema, gaps, choices, sheet.decimal)
+    if raw.cells.dtype != TEXT:
+        raw = RawColumn(raw.name, np.array(raw.spellings(), TEXT), raw.codes)
+    known = known_cells(raw, gaps)
+    if schema.type is CellType.YES_NO:
+        meanings = _new_marks(schema, known.texts)
+    else:
+        meanings = _new_categories(schema, known.texts)
+    return NewCells(known.coded(raw, meanings, len(schema.values)), np.zeros(len(raw.codes), bool))
+
+
+def _new_marks(schema: ColumnSchema, texts: list[str]) -> list[int]:
+    marks = list(map(mark_of, texts))
+    says = {
+        mark: schema.marks.get(mark, usually_says_yes(mark)) for mark in marks if mark is not None
+    }
+    pair = pair_of(says.keys() - {BLANK})
+    if pair and says[pair[0]] == says[pair[1]]:
         raise TcaError(
-            f"column {quoted(name)}: {quoted(example)} can be a fraction or thousands; "
-            "say which with --decimal comma or --decimal point"
+            f"column {quoted(schema.name)} holds {pair[0]} and {pair[1]}, which would mean the same; "
+            f"write them as the rules' table does: {', '.join(map(quoted, schema.marks))}"
         )
-    return comma if misses > 0 or (misses == 0 and "," in example) else point
+    positions = {truth: at for at, truth in enumerate(schema.truth or ())}
+    return [UNSEEN if mark is None else positions.get(says[mark], UNSEEN) for mark in marks]
 
 
-def _parse(texts: list[str], style: str) -> Floats:
-    spells, plain = _NUMBERS[style].fullmatch, _PLAIN[style]
-    texts = [text.translate(_NARROW) for text in texts]
-    numbers = np.array([float(text.translate(plain)) if spells(text) else np.nan for text in texts])
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+def _new_categories(schema: ColumnSchema, texts: list[str]) -> list[int]:
+    spellings = {plain(value): at for at, value in enumerate(schema.values)}
+    words = {} if schema.exact else {word(text): at for text, at in spellings.items()}
+    return [
+        spellings[text] if text in spellings else words.get(word(text), UNSEEN) for text in texts
+    ]
 
 
-def _refuse_stray_text(name: str, texts: NDArray[Any], numbers: Floats) -> None:
-    """Measurements with a stray `n.a.` must not quietly become a category for each number."""
-    stray = set(texts[np.isnan(numbers)].tolist())
-    found = np.unique(numbers[~np.isnan(numbers)], return_counts=True)[0]
-    measured = len(found) > 20 or (len(found) > 2 * len(stray) and (found % 1).any())
-    few = measured and len(stray) <= 3 and not any(text.isdigit() for text in stray)
-    for example in sorted(stray if few else filter(_SPREADSHEET_ERROR.fullmatch, stray)):
+def _new_numbers(
+    raw: RawColumn, schema: ColumnSchema, gaps: list[str], choices: Choices, likely: str | None
+) -> NewCells:
+    known = known_cells(raw, gaps)
+    found: Amounts | Dates
+    if schema.type is CellType.DATE:
+        texts = known.texts or raw.spellings()[: np.count_nonzero(known.positions >= 0)]
+        found = read_dates(texts, choices.dates or raw.declared.dates or schema.dates)
+        numbers = found.days
+    else:
+        texts = known.texts
+        found = amounts_in(raw, known, choices.decimal, schema.decimal or likely)
+        if found.doubt and schema.decimal:
+            found = amounts_in(raw, known, schema.decimal, None)
+        numbers = found.numbers
+        if NO_UNIT not in (found.unit, schema.unit) and found.unit != schema.unit:
+            raise TcaError(f"column {quoted(schema.name)} has another unit than the rules' table")
+    if doubt := doubt_in(schema.name, found):
+        raise TcaError(doubt)
+    strays = np.isnan(numbers)
+    if schema.cuts is not None and strays.any():
+        stray = quoted(texts[int(strays.argmax())])
         raise TcaError(
-            f"column {quoted(name)} holds {'numbers and also' if few else 'the error'} "
-            f"{quoted(example)}; mend that cell, or give --na {quoted(example)} if it means missing"
+            f"column {quoted(schema.name)} must hold {schema.type}s, not {stray}; see --na"
         )
+    if schema.cuts is not None:
+        meanings, rounded = np.searchsorted(schema.cuts, numbers), np.zeros(len(numbers), bool)
+    else:
+        levels = np.array(schema.levels)
+        meanings = np.searchsorted(levels[:-1] / 2 + levels[1:] / 2, numbers)
+        rounded = ~np.isin(numbers, levels) & ~strays
+    absent = stand_for_gaps(numbers, gaps)
+    meanings = np.select([absent, strays], [MISSING, UNSEEN], meanings)
+    codes = known.coded(raw, meanings, len(schema.values))
+    return NewCells(codes, known.coded(raw, (rounded & ~absent).astype(np.int8), 2) == 1)

@@ -1,50 +1,89 @@
 """Arrays, sparse matrices and data frames into sheets, without importing their libraries."""
 
-from collections.abc import Mapping, Sequence, Set, Sized
+import re
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 
 from tca_asp.data import limits
-from tca_asp.data.errors import TcaError
-from tca_asp.data.sheet import TEXT, ColumnBuilder, RawColumn, Sheet, narrowed, number_text
+from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.sheet import (
+    FEW_TEXTS,
+    TEXT,
+    ColumnBuilder,
+    Declared,
+    RawColumn,
+    Sheet,
+    default_names,
+    narrowed,
+    number_text,
+)
+
+_PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+")
 
 
-def to_sheet(data: Any, names: Sequence[str] | None = None) -> Sheet:
-    """A sheet from a pandas or polars frame, a mapping of columns, or anything two-dimensional."""
-    if isinstance(data, Sheet):
-        return data
+def to_sheet(
+    data: Any, names: Iterable[str] | None = None, objects: Iterable[str] | None = None
+) -> Sheet:
+    """A sheet from a pandas, polars or Arrow table, a mapping of columns, or anything
+    two-dimensional. `names` and `objects` replace those that it has."""
+    sheet = data if isinstance(data, Sheet) else _sheet(data, names)
+    if objects is None:
+        return sheet
+    return replace(sheet, objects=checked_names(objects, sheet.size, "object"))
+
+
+def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
+    data = data.collect() if hasattr(data, "collect") else data
     objects = labels = None
     if hasattr(data, "iloc") and data.ndim == 2:
-        columns, size, labels = list(data.items()), len(data), tuple(map(str, data.index))
+        columns, labels = list(data.items()), tuple(map(cell_text, data.index))
         # Row numbers in the index give way to a column that names the objects.
         if data.index.name is not None or data.index.dtype.kind not in "iu":
             objects = labels
     elif hasattr(data, "get_columns"):
-        columns, size = [(series.name, series) for series in data.get_columns()], len(data)
-    elif is_frame(data):
-        columns = list(data.items())
-        if any(
-            isinstance(cells, str | Mapping | Set) or not isinstance(cells, Sized)
-            for _, cells in columns
-        ):
-            raise TcaError("each column of a mapping must be a list of cells")
-        size = len(columns[0][1]) if columns else 0
-        if any(len(cells) != size for _, cells in columns):
-            raise TcaError("the columns differ in length")
+        columns = [(series.name, series) for series in data.get_columns()]
+    elif hasattr(data, "column_names"):
+        columns = list(zip(data.column_names, data.columns))
+    elif _is_record_array(data):
+        columns = [(name, data[name]) for name in data.dtype.names]
+    elif isinstance(data, Mapping):
+        columns = _mapped_columns(data)
     else:
-        matrix = to_matrix(data)
-        columns, size = list(zip(default_names(matrix.shape[1], "c"), matrix.T)), len(matrix)
+        data = to_matrix(data)
+        columns = list(zip(default_names(data.shape[1], "c"), data.T))
+    size = len(columns[0][1]) if columns else len(data)
     limits.check_cells(size, len(columns))
-    headers = checked_names(names, len(columns), "column") or [str(name) for name, _ in columns]
+    own = [
+        "" if _PANDAS_BLANK_HEADER.fullmatch(str(name)) else cell_text(name) for name, _ in columns
+    ]
+    headers = checked_names(names, len(columns), "column") or own
     raw = (_column(header, cells) for header, (_, cells) in zip(headers, columns))
-    return Sheet(tuple(raw), size, objects, row_labels=labels)
+    return Sheet(tuple(raw), size, objects, row_labels=labels).without_unused_columns()
+
+
+def _mapped_columns(data: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    for cells in data.values():
+        if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Sized):
+            raise TcaError("each column of a mapping must be a list of cells")
+    if len(set(map(len, data.values()))) > 1:
+        raise TcaError("the columns differ in length; for each object's items, give sets")
+    return list(data.items())
 
 
 def is_frame(data: Any) -> bool:
-    return (isinstance(data, Sheet | Mapping) or hasattr(data, "columns")) and not hasattr(
-        data, "toarray"
-    )
+    """Whether the data has named columns."""
+    if hasattr(data, "toarray"):
+        return False
+    framed = hasattr(data, "collect") or hasattr(data, "columns")
+    return framed or isinstance(data, Sheet | Mapping) or _is_record_array(data)
+
+
+def _is_record_array(data: Any) -> bool:
+    return isinstance(data, np.ndarray) and data.dtype.names is not None
 
 
 def to_matrix(data: Any) -> np.ndarray[Any, Any]:
@@ -64,11 +103,7 @@ def to_matrix(data: Any) -> np.ndarray[Any, Any]:
     return matrix
 
 
-def default_names(count: int, prefix: str = "") -> tuple[str, ...]:
-    return tuple([f"{prefix}{number}" for number in range(1, count + 1)])
-
-
-def checked_names(names: Sequence[str] | None, count: int, what: str) -> tuple[str, ...] | None:
+def checked_names(names: Iterable[str] | None, count: int, what: str) -> tuple[str, ...] | None:
     if names is None:
         return None
     texts = tuple(map(str, names))
@@ -79,35 +114,94 @@ def checked_names(names: Sequence[str] | None, count: int, what: str) -> tuple[s
 
 
 def _column(name: str, series: Any) -> RawColumn:
-    kind = str(getattr(series, "dtype", "")).lower()
-    nominal = kind.startswith(("categor", "enum"))
-    cells = np.asarray(series, None if kind else object)
+    kind = str(getattr(series, "dtype", getattr(series, "type", ""))).lower()
+    categorical = kind.startswith(("categor", "enum", "dictionary"))
+    declared = Declared("category", order=_order(series)) if categorical else Declared()
+    gap = _gap(series, kind)
+    if hasattr(series, "to_pylist") and not kind.startswith(("double", "float")):
+        cells = np.array(series.to_pylist(), object)
+    else:
+        cells = np.asarray(series, None if kind else object)
     if cells.ndim != 1:
-        raise TcaError(f"column {name!r} holds more than one value in a cell")
+        raise TcaError(f"column {quoted(name)} holds more than one value in a cell")
     if cells.dtype.kind == "f" and kind.startswith(("int", "uint")):  # Gaps made floats of them.
         cells = np.array(series.to_list(), object)
-    if cells.dtype.kind == "M":
-        cells = np.datetime_as_string(cells, "auto")
-    if cells.dtype.kind in "biuf":
+    if cells.dtype.kind == "f":
+        return _floats(name, cells, declared, gap)
+    if cells.dtype.kind in "biu":
         values, codes = np.unique(cells, return_inverse=True)
-        if cells.dtype.kind == "f":
-            if np.isinf(values).any():
-                raise TcaError(f"column {name!r} holds an infinite number")
-            # Through text, a 32-bit 0.1 stays 0.1.
-            values = (values if values.itemsize >= 8 else values.astype(str)).astype(np.float64)
-        else:
-            values = values.astype(TEXT)
-        return RawColumn(name, values, narrowed(codes, len(values)), nominal)
+        return RawColumn(name, values.astype(TEXT), narrowed(codes, len(values)), declared)
+    if cells.dtype.kind in "Mm":
+        cells = cells.astype(f"{cells.dtype.kind}8[us]")
     absent = series.isna().tolist() if hasattr(series, "isna") else [False] * len(cells)
     builder = ColumnBuilder()
-    items = cells.astype("m8[us]").tolist() if cells.dtype.kind == "m" else cells.tolist()
-    builder.add(["?" if gone else cell_text(cell) for cell, gone in zip(items, absent)])
-    column = builder.column(name)
-    return RawColumn(name, column.cells, column.codes, nominal)
+    try:
+        builder.add(
+            [
+                gap if gone or cell is None else cell_text(cell)
+                for cell, gone in zip(cells.tolist(), absent)
+            ]
+        )
+    except UnicodeError:
+        return RawColumn(
+            name,
+            np.array(["?"], TEXT),
+            np.zeros(len(cells), np.int8),
+            fault=f"column {quoted(name)} holds bytes that are not UTF-8; decode them first",
+        )
+    return replace(builder.column(name), declared=declared)
+
+
+def _gap(series: Any, kind: str) -> str:
+    """How a file would spell this column's missing values.
+
+    A frame's are what its reader made of blank cells, which among crosses say no. But a type
+    that could have said False or 0, and Python's own None, mean that the cell is unknown.
+    """
+    in_frame = any(hasattr(series, method) for method in ("isna", "is_null"))
+    nullable = kind.startswith("bool") or (
+        hasattr(series, "isna") and kind.startswith(("int", "uint"))
+    )
+    return "" if in_frame and not nullable else "?"
+
+
+def _order(series: Any) -> tuple[str, ...] | None:
+    """The categories of an ordered categorical, from least to greatest."""
+    if hasattr(series, "type"):
+        categories = series.combine_chunks().dictionary.to_pylist() if series.type.ordered else None
+    elif getattr(series.dtype, "ordered", str(series.dtype).startswith("Enum")):
+        categories = series.dtype.categories
+    else:
+        categories = None
+    return None if categories is None else tuple(map(cell_text, categories))
+
+
+def _floats(name: str, cells: np.ndarray[Any, Any], declared: Declared, gap: str) -> RawColumn:
+    values, codes = np.unique(cells, return_inverse=True)
+    fault = f"column {quoted(name)} holds an infinite number" if np.isinf(values).any() else None
+    # Through text, a 32-bit 0.1 stays 0.1.
+    values = (values if values.itemsize >= 8 else values.astype(str)).astype(np.float64)
+    if len(values) <= FEW_TEXTS:
+        values = np.array(
+            [number_text(value) if value == value else gap for value in values.tolist()], TEXT
+        )
+    declared = declared if declared.type else Declared("number")
+    return RawColumn(name, values, narrowed(codes, len(values)), declared, fault)
 
 
 def cell_text(cell: object) -> str:
     """A Python value as a file would spell it."""
     if isinstance(cell, float):
         return number_text(float(cell))
+    if isinstance(cell, bytes):
+        return cell.decode()
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
     return "?" if cell is None else str(cell)
+
+
+def is_baskets(data: Any) -> bool:
+    """Whether the data is a list or a mapping of each object's set of attributes."""
+    items = data.values() if isinstance(data, Mapping) else data
+    listing = isinstance(data, Mapping | Sequence) and len(data) > 0
+    return listing and all(isinstance(each, Set) for each in items)

@@ -1,14 +1,14 @@
 """Names as users write them: lists, negation, quoting, and names that repeat."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from tca_asp.data.bits import members
 from tca_asp.data.errors import TcaError, quoted, unknown_name
+from tca_asp.data.spelling import tidy
 
 NameList = str | Iterable[str]
 """Either text such as `a, "b, c"` or the names one by one."""
@@ -40,11 +40,6 @@ def written(name: str) -> str:
     if _NEEDS_QUOTES.search(name):
         return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return name
-
-
-def tidy(text: str) -> str:
-    """Text without outer spaces, and with accents spelt one way."""
-    return unicodedata.normalize("NFC", text.strip())
 
 
 def assignments(text: str, option: str) -> list[tuple[str, str]]:
@@ -83,11 +78,15 @@ def named(names: Sequence[str], chosen: int) -> tuple[str, ...]:
 
 
 class Names:
-    """Finds the positions of the names that a user writes. `what` is their noun in messages."""
+    """Finds the positions of the names that a user writes. `what` is their noun in messages, and
+    `absent` says why some names that a user may expect are not among them."""
 
-    def __init__(self, names: Sequence[str], what: str) -> None:
+    def __init__(
+        self, names: Sequence[str], what: str, absent: Mapping[str, str] | None = None
+    ) -> None:
         self.names = names
         self.what = what
+        self._absent = absent or {}
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -108,6 +107,8 @@ class Names:
                 f"several {self.what}s are named {quoted(name)}: write "
                 f"{quoted(name + '#1')} for the first, {quoted(name + '#2')} for the second"
             )
+        if name in self._absent:
+            return TcaError(f"{quoted(name)} is no {self.what}: {self._absent[name]}")
         return unknown_name(name, self.what, self._positions)
 
     def select(self, names: NameList | None) -> list[int]:

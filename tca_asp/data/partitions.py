@@ -58,3 +58,18 @@ def groups(classes: Ints, count: int) -> list[Ints]:
     """The rows of each class."""
     ends = np.cumsum(np.bincount(classes, minlength=count))
     return [*np.split(classes.argsort(kind="stable"), ends)[:-1]]
+
+
+def joint(first: Ints, second: Ints) -> Ints:
+    """The classes of rows that share a class in both of two partitions."""
+    both = [(classes, int(classes.max(initial=0)) + 1) for classes in (first, second)]
+    return partition(both, len(first))[0]
+
+
+def earlier(classes: Ints) -> Ints:
+    """For each row, how many rows before it are in its class."""
+    counts = np.bincount(classes)
+    before = np.empty(len(classes), np.int64)
+    order = classes.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    before[order] = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return before

@@ -1,220 +1,265 @@
-"""From a sheet to named objects, condition columns and decision columns."""
+"""Settles what each column is for: the objects' names, a condition, the decision, or nothing."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TypedDict
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import discretize, limits
-from tca_asp.data.cells import Column, Spelling, read_column
-from tca_asp.data.errors import TcaError, check_choice, check_keywords, listed, quoted
-from tca_asp.data.frames import default_names
-from tca_asp.data.names import NameList, Names
-from tca_asp.data.sheet import RawColumn, Sheet
+from tca_asp.data import limits
+from tca_asp.data.bits import Ints
+from tca_asp.data.column_types import ColumnTypes
+from tca_asp.data.discretize import MANY_NUMBERS
+from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.names import Names
+from tca_asp.data.options import NONE, Choices, says_none
+from tca_asp.data.schema import CellType, Column, Role
+from tca_asp.data.sheet import Sheet, default_names
 
-READINGS = ("lost", "dont-care", "value")
-_ID_HEADER = re.compile(r"|#|id|no\.|nr\.?|index|key|name|objects?|unnamed: 0|编号|序号|名称|对象")
-_ID_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
-DECISION_HEADERS = ("class", "decision", "target")
+_SURE_DECISION_HEADERS = ("class", "decision", "target")
+DECISION_HEADERS = (*_SURE_DECISION_HEADERS, "label", "outcome", "y", "决策", "类别")
+NAME_HEADER = re.compile(r"#|id|no\.|nr\.?|index|key|name|objects?|编号|序号|名称|对象|姓名", re.I)
+_NAME_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
+COUNTER_HEADER = re.compile(
+    r"[UGX]|(?i:no|n[°º]|№|num|number|idx|s/?n|row|obs|case|record|sample|instance|example|patient)"
+    r"|论域|样本|病例|实例|记录|样本号"
+)
+"""Headers that name the objects only above numbers that count them."""
+LAST = "it is the last"
+"""Why a column is the decision if nothing else speaks for one."""
+
+_NEARLY_ALL = 0.9
+_NAMES_DIFFER = 2 / 3
+"""Under a header such as `name`, this share of different cells will do: two frogs are allowed."""
+_ROWS_FOR_IDENTIFIERS = 10
+_ROWS_FOR_RARE_VALUES = 50
+"""In a smaller table, a true category may well occur only once or twice."""
+_ROWS_FOR_ODD_DECISION = 6
 
 
-class TableOptions(TypedDict, total=False):
-    """How to understand a table. Every function that takes data accepts these keywords."""
-
-    id: str | None
-    """The column that names the objects, or `none`."""
-    ignore: NameList | None
-    only: NameList | None
-    """The only columns to use, beside the decisions."""
-    missing: str | None
-    """How to read `?`, empty and NA cells: `lost`, `dont-care` or `value`."""
-    na: Sequence[str] | None
-    """More spellings of a missing cell."""
-    decimal: str | None
-    """`point` or `comma`."""
-    discretize: str | None
-    cuts: discretize.Cuts | None
-    """Given cuts, by column name."""
+class Assigned(NamedTuple):
+    role: Role
+    why: str
+    guessed: bool = False
 
 
 @dataclass(frozen=True)
+class Named:
+    """The positions of the columns that the user's options name."""
+
+    id: int | None
+    decisions: list[int]
+    ignored: list[int]
+    only: list[int] | None
+    as_written: list[int]
+    to_cut: list[int]
+    undecided: bool
+    """The user said that there is no decision."""
+
+    @classmethod
+    def by(cls, choices: Choices, sheet: Sheet) -> "Named":
+        names = Names(sheet.titles, "column")
+        undecided = says_none(choices.decision) and not names.has_handle(NONE)
+        given = None if choices.id in (None, NONE) else choices.id
+        named = cls(
+            id=None if given is None else names.find(given or sheet.titles[0]),
+            decisions=[] if undecided else names.select(choices.decision),
+            ignored=names.select(choices.ignore),
+            only=None if choices.only is None else names.select(choices.only),
+            as_written=names.select(choices.categories),
+            to_cut=[names.find(name) for name in choices.cuts],
+            undecided=undecided,
+        )
+        if clash := set(named.decisions) & {*named.ignored, named.id}:
+            raise TcaError(
+                f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored"
+            )
+        return named
+
+    def asks_for(self, at: int) -> bool:
+        return at in (*self.decisions, *(self.only or ()), *self.as_written, *self.to_cut)
+
+
 class Roles:
-    """A sheet's columns, read and sorted out. `decisions` are positions in `columns`."""
+    """Gives the user's word first, then the file's, and guesses only what is left."""
 
-    objects: tuple[str, ...]
-    columns: tuple[Column, ...]
-    raw: tuple[RawColumn, ...]
-    decisions: tuple[int, ...]
-    set_aside: tuple[str, ...]
-    notes: tuple[str, ...]
+    def __init__(self, sheet: Sheet, choices: Choices, named: Named, types: ColumnTypes) -> None:
+        self._sheet, self._named, self._types = sheet, named, types
+        self._guesses_names = choices.id is None
+        self._keeps_all = choices.id == NONE
+        self._titles = sheet.titles
 
+    def assign(self, *, deciding: bool) -> list[Assigned]:
+        """Each column's role. With `deciding`, a decision is chosen if the user named none."""
+        named, columns = self._named, self._sheet.columns
+        roles = {at: Assigned(Role.LEFT_OUT, "--ignore") for at in named.ignored}
+        roles |= {at: Assigned(Role.DECISION, "--decision") for at in named.decisions}
+        roles |= self.names()
+        for at, raw in enumerate(columns):
+            if at not in roles and raw.declared.role == "other" and not named.asks_for(at):
+                roles[at] = Assigned(Role.LEFT_OUT, "the source declares it no condition")
+        if deciding and not named.decisions and not named.undecided:
+            roles |= self._decisions([at for at in range(len(columns)) if at not in roles])
+        return [roles.get(at) or self._condition(at) for at in range(len(columns))]
 
-def spelling_of(sheet: Sheet, options: TableOptions) -> Spelling:
-    na = options.get("na")
-    tokens = [] if na is None else [*map(str, np.atleast_1d(np.array(na, object)))]
-    return Spelling(tokens, options.get("decimal"), sheet.decimal)
+    def names(self) -> dict[int, Assigned]:
+        """The column that names the objects, if there is one."""
+        sheet, named = self._sheet, self._named
+        if named.id is not None:
+            return {named.id: Assigned(Role.NAMES, "--id")}
+        if not self._guesses_names or sheet.objects is not None:
+            return {}
+        declared = [at for at, raw in enumerate(sheet.columns) if raw.declared.role == "other"]
+        for at in dict.fromkeys([0, *declared][: len(sheet.columns)]):
+            taken = sheet.columns[at].declared.role in ("condition", "decision")
+            if taken or at in named.ignored or named.asks_for(at):
+                continue
+            if why := self._why_names(at):
+                return {at: Assigned(Role.NAMES, why, guessed=True)}
+        return {}
 
+    def _why_names(self, at: int) -> str | None:
+        sheet, header = self._sheet, self._sheet.columns[at].name
+        if not header:
+            return "its header is blank"
+        if header.casefold() in DECISION_HEADERS and header.casefold() != "label":
+            return None
+        column = self._types[at].column
+        if sheet.size <= 2 and NAME_HEADER.fullmatch(header):
+            return f"its header is {header}"
+        if why := self._why_identifier(header, column):
+            return why
+        if column.schema.type is not CellType.CATEGORY or not _nearly_all_differ(column):
+            return None
+        if sheet.size > 2 and len(sheet.columns) > 2:
+            return "its texts nearly all differ"
+        # Two words, or a column with only one beside it, show little unless marks follow.
+        others = (self._types[other].column for other in range(1, len(sheet.columns)))
+        marks = all(other.schema.type in (CellType.YES_NO, CellType.EMPTY) for other in others)
+        enough = sheet.size >= (2 if marks else _ROWS_FOR_IDENTIFIERS) and len(sheet.columns) > 1
+        return "its texts nearly all differ" if enough else None
 
-def check_options(options: TableOptions) -> None:
-    check_keywords(options, TableOptions)
-    check_choice(options.get("missing") or "lost", "--missing", READINGS)
-    check_choice(options.get("decimal") or "point", "--decimal", ("point", "comma"))
-    if (method := options.get("discretize")) is not None:
-        discretize.check_method(str(method))
+    def _why_identifier(self, header: str, column: Column) -> str | None:
+        """Why a column's header, with its cells, shows that it only identifies the rows."""
+        rows, different = len(column.codes), len(_occurrences(column))
+        if rows > 2 and column.schema.type is CellType.YES_NO:
+            return None
+        if NAME_HEADER.fullmatch(header) and different > _NAMES_DIFFER * rows:
+            return f"its header is {header}, and its cells differ"
+        if _NAME_ENDING.fullmatch(header) and rows > 2 and _nearly_all_differ(column):
+            return f"its header is {header}, and its cells nearly all differ"
+        if COUNTER_HEADER.fullmatch(header) and _rises(column, by_one=len(header) == 1):
+            return f"its header is {header}, and it counts the rows"
+        if self._sheet.headless and rows >= _ROWS_FOR_IDENTIFIERS and counts_rows(column):
+            return "it counts the rows"
+        return None
 
+    def _decisions(self, free: list[int]) -> dict[int, Assigned]:
+        columns = self._sheet.columns
+        if declared := [at for at in free if columns[at].declared.role == "decision"]:
+            return dict.fromkeys(declared, Assigned(Role.DECISION, "the source declares it"))
+        if not free:
+            raise TcaError("the table has no column that could be the decision")
+        headers = {columns[at].name.casefold(): at for at in reversed(free)}
+        if "x" in headers:  # Beside x, y is a coordinate.
+            headers.pop("y", None)
+        telling = _SURE_DECISION_HEADERS if self._sheet.class_is_last else DECISION_HEADERS
+        headed = [headers[header] for header in telling if header in headers]
+        if headed:
+            at = free[-1] if free[-1] in headed else headed[0]
+            why = f"its header is {columns[at].name}"
+        else:
+            at, why = next(filter(self._may_decide, reversed(free)), free[-1]), LAST
+        if objection := _objection_to_decision(self._types[at].column, headed=bool(headed)):
+            raise TcaError(
+                f"column {quoted(self._titles[at])} would be the decision, but {objection}; "
+                "name the decision with --decision, or give --decision none"
+            )
+        return {at: Assigned(Role.DECISION, why, guessed=True)}
 
-def assign_roles(
-    sheet: Sheet, decision: NameList | None, options: TableOptions, *, guess: bool
-) -> Roles:
-    """Find the object names and the decisions. With `guess`, a decision is always chosen."""
-    check_options(options)
-    names = Names([column.name for column in sheet.columns], "column")
-    ignored = names.select(options.get("ignore"))
-    decisions = names.select(decision)
-    objects, id_at = name_objects(sheet, options, keep=[*decisions, *ignored])
-    if clash := set(decisions) & {*ignored, id_at}:
-        raise TcaError(f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored")
-    notes = [] if id_at is None else [f"objects named by column {names.names[id_at] or id_at + 1}"]
-    if id_at is not None and len(sheet.columns) == 2 and guess and "id" not in options:
-        notes[0] += " (--id none makes it a condition)"
-    spelling = spelling_of(sheet, options)
-    columns = {
-        at: read_column(replace(raw, name=sheet.title(at)), spelling)
-        for at, raw in enumerate(sheet.columns)
-        if at != id_at and at not in ignored
-    }
-    guessed = [at for at in columns if at not in decisions and options.get("id") != "none"]
-    aside = [columns.pop(at).name for at in guessed if _is_identifier(names.names[at], columns[at])]
-    notes += [f"set aside as identifiers: {listed(aside)}"] if aside else []
-    if guess and not decisions:
-        decisions = [_guess_decision(columns)]
-    if options.get("only") is not None:
-        wanted = {*names.select(options["only"]), *decisions}
-        columns = {at: column for at, column in columns.items() if at in wanted}
-    if 0 in columns and 0 not in decisions and "id" not in options and _counts_up(columns[0]):
-        notes.append(
-            f"{columns[0].name} counts up by one: give --id if it only numbers the objects"
-        )
-    if decisions:
-        notes.append("decision " + listed([columns[at].name for at in decisions]))
-    notes += _spelling_notes(list(columns.values()))
-    kept = list(columns)
-    return Roles(
-        objects,
-        _blank_columns_as_crosses(sheet, columns),
-        tuple(replace(sheet.columns[at], name=columns[at].name) for at in kept),
-        tuple(kept.index(at) for at in decisions),
-        tuple(aside),
-        tuple(notes),
-    )
-
-
-def name_objects(
-    sheet: Sheet, options: TableOptions, keep: Sequence[int]
-) -> tuple[tuple[str, ...], int | None]:
-    """The objects' names and the column that gave them, which is not guessed among `keep`."""
-    given, at = options.get("id"), None
-    if given is not None and given != "none":
-        at = Names([column.name for column in sheet.columns], "column").find(str(given))
-    elif given is None and sheet.objects is None and sheet.columns and 0 not in keep:
-        at = 0 if _names_objects(sheet, spelling_of(sheet, options)) else None
-    if at is None:
-        return sheet.objects or sheet.row_labels or default_names(sheet.size), None
-    objects = tuple(sheet.columns[at].texts())
-    limits.check_names(objects)
-    return objects, at
-
-
-def _names_objects(sheet: Sheet, spelling: Spelling) -> bool:
-    first = sheet.columns[0]
-    if first.name.casefold() in DECISION_HEADERS:
-        return False
-    if _ID_HEADER.fullmatch(first.name.casefold()):
-        return (
-            not first.name
-            or sheet.size <= 2
-            or len(first.cells) > 3
-            or read_column(first, spelling).truth is None
-        )
-    if len(first.cells) < 0.9 * sheet.size or sheet.size < 2 or len(sheet.columns) < 2:
-        return False
-    column = read_column(first, spelling)
-    if sheet.size == 2:  # Two different words show nothing, unless a cross table follows.
-        rest = (read_column(raw, spelling) for raw in sheet.columns[1:])
-        if any(other.truth is None and (other.codes >= 0).any() for other in rest):
+    def _may_decide(self, at: int) -> bool:
+        """An unused last column, a remark in the margin and a row number decide nothing."""
+        header, column = self._sheet.columns[at].name, self._types[at].column
+        if column.schema.type is CellType.EMPTY or self._sheet.columns[at].is_blank():
             return False
-    return _nearly_all_different(first.name, column)
+        return not (_is_margin(header, column) or self._why_identifier(header, column))
+
+    def _condition(self, at: int) -> Assigned:
+        raw, named = self._sheet.columns[at], self._named
+        if named.only is not None and at not in named.only:
+            return Assigned(Role.LEFT_OUT, "--only")
+        if named.asks_for(at):
+            return Assigned(Role.CONDITION, "an option names it")
+        if raw.declared.role is not None:
+            return Assigned(Role.CONDITION, "the source declares it")
+        if not self._keeps_all and (
+            why := self._why_no_condition(raw.name, self._types[at].column)
+        ):
+            return Assigned(Role.LEFT_OUT, why, guessed=True)
+        return Assigned(Role.CONDITION, "", guessed=True)
+
+    def _why_no_condition(self, header: str, column: Column) -> str | None:
+        rows = len(column.codes)
+        if _is_margin(header, column):
+            return "it has no header, and its texts all differ"
+        if rows > 2 and (why := self._why_identifier(header, column)):
+            return why
+        if column.schema.type is not CellType.CATEGORY or column.schema.ordered:
+            return None
+        if rows >= _ROWS_FOR_IDENTIFIERS and _nearly_all_differ(column):
+            return "its texts nearly all differ"
+        return "its texts mostly occur once or twice" if _mostly_rare(column) else None
 
 
-def _counts_up(column: Column) -> bool:
+def object_names(sheet: Sheet, names_column: int | None) -> tuple[str, ...]:
+    if names_column is None:
+        return sheet.objects or sheet.row_labels or default_names(sheet.size)
+    objects = tuple(sheet.columns[names_column].texts())
+    limits.check_names(objects)
+    return objects
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether a column's numbers go up by one from 0 or 1."""
+    return _rises(column, by_one=True) and column.numbers()[0] in (0, 1)
+
+
+def _rises(column: Column, *, by_one: bool) -> bool:
+    if column.schema.type is not CellType.NUMBER or len(column.codes) < 2:
+        return False
+    steps = np.diff(column.numbers())
+    return bool((steps == 1).all() if by_one else ((steps >= 1) & (steps % 1 == 0)).all())
+
+
+def _occurrences(column: Column) -> Ints:
+    """How often each different known value occurs."""
+    known = column.codes[column.codes >= 0]
+    values = known if column.measured is None else column.measured[known]
+    return np.unique_counts(values).counts
+
+
+def _nearly_all_differ(column: Column) -> bool:
+    return len(_occurrences(column)) >= _NEARLY_ALL * len(column.codes)
+
+
+def _mostly_rare(column: Column) -> bool:
+    if len(column.codes) < _ROWS_FOR_RARE_VALUES:
+        return False
+    counts = _occurrences(column)
+    return len(counts) > MANY_NUMBERS and bool(2 * counts[counts <= 2].sum() > counts.sum())
+
+
+def _is_margin(header: str, column: Column) -> bool:
     return (
-        column.levels is not None
-        and len(column.codes) > 3
-        and (np.diff(column.numbers()) == 1).all().item()
+        not header and column.schema.type is CellType.CATEGORY and _occurrences(column).max() == 1
     )
 
 
-def _is_identifier(header: str, column: Column) -> bool:
-    if header.casefold() in ("", "id"):
-        return True
-    if header.casefold() in DECISION_HEADERS:
-        return False
-    enough_rows = len(column.codes) >= (3 if _ID_HEADER.fullmatch(header.casefold()) else 10)
-    return enough_rows and _nearly_all_different(header, column)
-
-
-def _nearly_all_different(header: str, column: Column) -> bool:
-    if column.truth is not None:
-        return False
-    if column.levels is None:
-        return len(column.values) >= 0.9 * len(column.codes)
-    named = _ID_ENDING.fullmatch(header) or _ID_HEADER.fullmatch(header.casefold())
-    return bool(named) and len(set(column.levels.tolist())) >= 0.9 * len(column.codes)
-
-
-def _guess_decision(columns: dict[int, Column]) -> int:
-    if not columns:
-        raise TcaError("the table has no column that could be the decision")
-    named = [
-        at for header in DECISION_HEADERS for at in columns if columns[at].name.casefold() == header
-    ]
-    # A column with nothing in it decides nothing, as when a spreadsheet has an unused last one.
-    filled = [at for at, column in columns.items() if (column.codes >= 0).any()]
-    at = named[0] if named else (filled or list(columns))[-1]
-    if discretize.is_measurement(columns[at]):
-        raise TcaError(
-            f"column {quoted(columns[at].name)} would be the decision, but it is numeric with "
-            "many values; name the decision with --decision"
-        )
-    return at
-
-
-def _blank_columns_as_crosses(sheet: Sheet, columns: dict[int, Column]) -> tuple[Column, ...]:
-    """In a cross table, a column with no cross at all is one that every object lacks."""
-    empty = {at for at, column in columns.items() if not column.values and column.levels is None}
-    filled = [column for at, column in columns.items() if at not in empty]
-    if not filled or any(column.crosses for column in filled):
-        for at in empty:
-            raw, codes = sheet.columns[at], columns[at].codes
-            blank = np.array([not str(cell).strip() for cell in raw.cells.tolist()], bool)
-            codes = np.where(blank[raw.codes], np.int8(1), codes)
-            columns[at] = Column(columns[at].name, ("yes", "no"), codes, (True, False), True)
-    return tuple(columns.values())
-
-
-def _spelling_notes(columns: list[Column]) -> list[str]:
-    """`A` and `a` may be two values or a slip, so they stay apart and the note says so."""
-    pairs = []
-    for column in columns:
-        spellings: dict[str, str] = {}
-        for value in column.values:
-            first = spellings.setdefault(
-                unicodedata.normalize("NFKC", value).casefold().rstrip("."), value
-            )
-            pairs += (
-                [f"{quoted(first)} and {quoted(value)} in {column.name}"] if first != value else []
-            )
-    return [f"near-equal values kept apart: {listed(pairs, 3)}"] if pairs else []
+def _objection_to_decision(column: Column, *, headed: bool) -> str | None:
+    if len(column.codes) >= _ROWS_FOR_ODD_DECISION and _nearly_all_differ(column):
+        return "its cells nearly all differ"
+    if column.schema.type is CellType.NUMBER and np.any(np.mod(column.measured, 1)):  # type: ignore[arg-type]
+        different = len(_occurrences(column))
+        if different > min(MANY_NUMBERS, len(column.codes) / 2):
+            return "it holds measurements"
+    return "its values mostly occur once or twice" if not headed and _mostly_rare(column) else None

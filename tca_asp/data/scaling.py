@@ -7,11 +7,7 @@ import numpy as np
 
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags
-from tca_asp.data.cells import STAR, Column
-from tca_asp.data.sheet import number_text
-
-SCALES = ("nominal", "values", "ordinal", "interordinal")
-"""`values` is nominal scaling that also gives a yes/no column an attribute for each value."""
+from tca_asp.data.schema import STAR, Column, ColumnSchema
 
 
 class Scaled(NamedTuple):
@@ -28,7 +24,7 @@ def scale_columns(columns: Sequence[Column], size: int, scale: str, *, lost_lack
     attributes = [
         (at, name, codes)
         for at, column in enumerate(columns)
-        for name, codes in _attributes(column, scale)
+        for name, codes in _attributes(column.schema, scale)
     ]
     has = np.zeros((len(attributes), size), bool)
     unknown = np.zeros(has.shape, bool)
@@ -40,21 +36,32 @@ def scale_columns(columns: Sequence[Column], size: int, scale: str, *, lost_lack
     return Scaled([name for _, name, _ in attributes], has.T, unknown.T, [a[0] for a in attributes])
 
 
-def _attributes(column: Column, scale: str) -> Iterator[tuple[str, range]]:
+def _attributes(column: ColumnSchema, scale: str) -> Iterator[tuple[str, range]]:
     """Each attribute's name, and the codes that have it."""
-    ends = column.cuts if column.levels is None else column.levels.tolist()
-    values = list(enumerate(column.values))
-    if column.truth is not None and scale != "values" and len(column.truth) == len(values):
-        yes = column.truth.index(True) if True in column.truth else len(values)
+    truth, values = column.truth or (), list(enumerate(column.values))
+    # A column without a known cell is still an attribute, of which nothing is known.
+    if scale != "values" and len(truth) == len(values):
+        yes = truth.index(True) if True in truth else len(values)
         yield column.name, range(yes, yes + 1)
         return
-    if ends is not None and scale in ("ordinal", "interordinal"):
-        steps = len(ends) + (column.cuts is not None)
-        for code in range(steps - 1) if scale == "interordinal" else ():
-            yield f"{column.name}<={number_text(ends[code])}", range(code + 1)
-        for code in range(1, steps):
-            relation, end = (">=", ends[code]) if column.cuts is None else (">", ends[code - 1])
-            yield f"{column.name}{relation}{number_text(end)}", range(code, steps)
+    if column.ordered and scale in ("ordinal", "interordinal"):
+        steps = len(values) - column.values.count("?")
+        yield from _ordinal_attributes(column, steps, both_ways=scale == "interordinal")
         values = values[steps:]  # Only a missing cell read as a value is left.
     for code, value in values:
         yield f"{column.name}={value}", range(code, code + 1)
+
+
+def _ordinal_attributes(
+    column: ColumnSchema, steps: int, *, both_ways: bool
+) -> Iterator[tuple[str, range]]:
+    if column.cuts is None:
+        at_most = [f"<={value}" for value in column.values[: steps - 1]]
+        above = [f">={value}" for value in column.values[1:steps]]
+    else:
+        at_most = [f"<={column.written(end)}" for end in column.cuts]
+        above = [f">{column.written(end)}" for end in column.cuts]
+    for code, relation in enumerate(at_most if both_ways else (), 1):
+        yield column.name + relation, range(code)
+    for code, relation in enumerate(above, 1):
+        yield column.name + relation, range(code, steps)

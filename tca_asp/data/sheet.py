@@ -1,48 +1,64 @@
 """A table as it was saved, before any cell is given a meaning."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.names import handles, tidy
+from tca_asp.data.names import handles
+from tca_asp.data.spelling import tidy
 
 TEXT = np.dtypes.StringDType()
 FEW_TEXTS = 4096
 """Past this many different texts a column is stored cell by cell, since sharing saves nothing."""
-_PLAIN_DECIMAL = re.compile(r"\s*-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))\s*")
-"""A number whose point cannot be a thousands mark."""
-_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
+
+DateOrder = Literal["day-first", "month-first"]
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What the source itself says of a column. None leaves a question to the schema."""
+
+    type: Literal["category", "number"] | None = None
+    role: Literal["condition", "decision", "other"] | None = None
+    order: tuple[str, ...] | None = None
+    """The categories from least to greatest."""
+    dates: DateOrder | None = None
 
 
 @dataclass(frozen=True)
 class RawColumn:
-    """Row `r` holds `cells[codes[r]]`. The cells are text, or floats with NaN for missing."""
+    """Row `r` holds `cells[codes[r]]`: text as it was written, or a frame's floats."""
 
     name: str
     cells: NDArray[Any]
     codes: Ints
-    nominal: bool = False
-    """The source declares categories: `NA` is one of them, and numbers are not discretised."""
+    declared: Declared = Declared()
+    fault: str | None = None
+    """What is wrong with the column. It is an error only for a job that uses the column."""
 
     def take(self, rows: Ints | Flags) -> "RawColumn":
         used, codes = compact(self.codes[rows], len(self.cells))
         return replace(self, cells=self.cells[used], codes=codes)
 
+    def spellings(self) -> list[str]:
+        """`cells` as text."""
+        cells: list[Any] = self.cells.tolist()
+        return cells if self.cells.dtype == TEXT else list(map(number_text, cells))
+
     def texts(self) -> list[str]:
         """Each row's cell as text."""
-        if self.cells.dtype == TEXT:
-            cells = list(map(tidy, self.cells.tolist()))
-        else:
-            cells = list(map(number_text, self.cells.tolist()))
+        cells = list(map(tidy, self.spellings()))
         return [cells[code] for code in self.codes.tolist()]
+
+    def is_blank(self) -> bool:
+        return len(self.cells) < FEW_TEXTS and not "".join(self.spellings()).strip()
 
 
 @dataclass(frozen=True)
@@ -54,10 +70,18 @@ class Sheet:
     objects: tuple[str, ...] | None = None
     origin: str = ""
     """How the file was read, for the note."""
-    decimal: str | None = None
-    """`comma` where the source suggests that `1,234` is a fraction."""
     row_labels: tuple[str, ...] | None = None
     """The source's own row numbers, which name the objects if no column does."""
+    headless: bool = False
+    """The file has no header, so the columns' names say nothing."""
+    class_is_last: bool = False
+    """The format's custom puts the decision last, which only a name such as `class` overrules."""
+    decimal: str | None = None
+    """`comma` where the source suggests that `1,234` is a fraction."""
+    na: tuple[str, ...] = ()
+    """The format's own spellings of a missing cell."""
+    missing: str | None = None
+    """The reading of missing cells that the format prescribes."""
 
     def __post_init__(self) -> None:
         names = [tidy(column.name) for column in self.columns]
@@ -82,15 +106,27 @@ class Sheet:
         columns = [builders.pop().column(name) for name in reversed(names)]
         return cls(tuple(reversed(columns)), size)
 
-    def title(self, at: int) -> str:
-        """A column's name, or one made from its place if its header is blank."""
-        return self.columns[at].name or f"c{at + 1}"
+    @property
+    def titles(self) -> list[str]:
+        """The columns' names, with one made from its place for each blank header."""
+        return handles([column.name or f"c{at}" for at, column in enumerate(self.columns, 1)])
+
+    def declaring(self, declarations: Iterable[Declared]) -> "Sheet":
+        columns = (replace(raw, declared=each) for raw, each in zip(self.columns, declarations))
+        return replace(self, columns=tuple(columns))
+
+    def without_unused_columns(self) -> "Sheet":
+        """The sheet without the columns that have neither a header nor a cell."""
+        used = (raw for raw in self.columns if raw.name or not raw.is_blank())
+        return replace(self, columns=tuple(used))
 
     def with_names_column(self) -> "Sheet":
         """The sheet with its objects' names, if it has them apart, as a first column."""
         if self.objects is None:
             return self
-        names = RawColumn("", np.array(self.objects, TEXT), np.arange(self.size), nominal=True)
+        names = RawColumn(
+            "", np.array(self.objects, TEXT), np.arange(self.size), Declared("category")
+        )
         return replace(self, columns=(names, *self.columns), objects=None)
 
     def rows(self) -> Iterator[Sequence[str]]:
@@ -110,49 +146,33 @@ class Sheet:
 
 class ColumnBuilder:
     """Collects the cells of one column: each different text once while there are few, and from
-    then on cell by cell, as floats while they are plainly decimal numbers."""
+    then on cell by cell."""
 
     def __init__(self) -> None:
         self._shared: dict[str, int] = defaultdict(count().__next__)
         self._codes: list[Ints] = [np.zeros(0, np.int32)]
-        self._parts: list[NDArray[Any]] = []
+        self._unshared: list[NDArray[Any]] = []
 
     def add(self, cells: Sequence[str]) -> None:
         if len(self._shared) <= FEW_TEXTS:
             codes = map(self._shared.__getitem__, cells)
             self._codes.append(np.fromiter(codes, np.int32, len(cells)))
-            return
-        if not self._parts:
-            texts = list(self._shared)
-            numbers = _floats(texts) if any(map(_PLAIN_DECIMAL.fullmatch, texts)) else None
-            self._parts.append(np.array(texts, TEXT) if numbers is None else numbers)
-        if self._parts[0].dtype != TEXT:
-            if (numbers := _floats(cells)) is not None:
-                self._parts.append(numbers)
-                return
-            self._parts = [
-                np.array([*map(number_text, part.tolist())], TEXT) for part in self._parts
-            ]
-        self._parts.append(np.array(cells, TEXT))
+        else:
+            self._unshared.append(np.array(cells, TEXT))
 
     def column(self, name: str) -> RawColumn:
-        cells = np.concatenate(self._parts or [np.array(list(self._shared), TEXT)])
+        cells = np.concatenate([np.array(list(self._shared), TEXT), *self._unshared])
         codes = np.concatenate([*self._codes, np.arange(len(self._shared), len(cells))])
         return RawColumn(name, cells, narrowed(codes, len(cells)))
 
 
-def _floats(cells: Sequence[str]) -> NDArray[Any] | None:
-    """The cells as numbers, with NaN for the usual marks of a gap; None if any is something else."""
-    try:
-        numbers = np.fromiter(map(float, map(_GAPS.get, cells, cells)), np.float64, len(cells))
-    except ValueError:
-        return None
-    return None if np.isinf(numbers).any() else numbers
+def default_names(count: int, prefix: str = "") -> tuple[str, ...]:
+    return tuple([f"{prefix}{number}" for number in range(1, count + 1)])
 
 
 def narrowed(codes: Ints, values: int) -> Ints:
-    """The codes in the smallest signed type that holds one value more."""
-    return codes.astype(np.min_scalar_type(-values - 2))
+    """The codes in the smallest signed type that holds two values more."""
+    return codes.astype(np.min_scalar_type(-values - 3))
 
 
 def compact(codes: Ints, values: int) -> tuple[Ints, Ints]:

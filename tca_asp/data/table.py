@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
 from typing import Any, Unpack
 
-import numpy as np
-
 from tca_asp.data.bits import Ints
-from tca_asp.data.categories import categorise, missing_note
-from tca_asp.data.cells import MISSING, STAR, Column, read_column
+from tca_asp.data.cutting import cuts_note, learn_cuts
 from tca_asp.data.display import Displayed
-from tca_asp.data.errors import counted
-from tca_asp.data.frames import checked_names, to_sheet
+from tca_asp.data.errors import TcaError, counted
+from tca_asp.data.frames import to_sheet
 from tca_asp.data.names import NameList, Names
-from tca_asp.data.partitions import by_appearance
-from tca_asp.data.roles import Roles, TableOptions, assign_roles, spelling_of
+from tca_asp.data.options import Choices, TableOptions
+from tca_asp.data.partitions import by_appearance, renumber
+from tca_asp.data.roles import LAST
+from tca_asp.data.schema import STAR, CellType, Column, Role, Schema, missing_note
+from tca_asp.data.settling import Settled, settle
 from tca_asp.data.sheet import Sheet
 
 
@@ -24,13 +23,21 @@ class DecisionTable(Displayed):
     """Objects described by condition columns and classified by decision columns.
 
     `data` is a data frame, a mapping of columns or a two-dimensional array. Without `decision`,
-    the column named class, decision or target is taken, else the last. Rows without a decision
-    are set aside. See `TableOptions` for the other keywords.
+    a column with a name such as class is taken, else the last; `"none"` gives a table without one.
+    Rows without a decision are set aside. See `TableOptions` for the other keywords.
 
     >>> table = DecisionTable({"fever": ["high", "*", "low"], "flu": ["yes", "yes", "no"]})
     >>> table.attributes, table.classes
     (('fever',), ('yes', 'no'))
     """
+
+    objects: tuple[str, ...]
+    conditions: tuple[Column, ...]
+    decisions: tuple[Column, ...]
+    schema: Schema
+    """How each column was read."""
+    sheet: Sheet
+    """The cells as they were written."""
 
     def __init__(
         self,
@@ -41,53 +48,52 @@ class DecisionTable(Displayed):
         columns: Sequence[str] | None = None,
         **options: Unpack[TableOptions],
     ) -> None:
-        sheet = to_sheet(data, columns)
-        if objects is not None:
-            sheet = replace(sheet, objects=checked_names(objects, sheet.size, "object"))
-        roles = assign_roles(sheet, decision, options, guess=True)
-        notes = list(roles.notes)
-        decided = np.all([roles.columns[at].codes >= 0 for at in roles.decisions], axis=0)
-        if not decided.all():
-            notes.append(f"{counted(int((~decided).sum()), 'row')} without a decision set aside")
-            raw = tuple(column.take(decided) for column in roles.raw)
-            read = tuple(
-                replace(old, codes=old.codes[decided])
-                if old.crosses
-                else read_column(new, spelling_of(sheet, options))
-                for old, new in zip(roles.columns, raw)
-            )
-            names = tuple(compress(roles.objects, decided))
-            roles = replace(roles, objects=names, columns=read, raw=raw)
+        self._read(to_sheet(data, columns, objects), Choices.of(options, decision))
 
-        self._build(roles, sheet, options, notes)
+    @classmethod
+    def from_sheet(cls, sheet: Sheet, choices: Choices) -> "DecisionTable":
+        table = cls.__new__(cls)
+        table._read(sheet, choices)
+        return table
 
-    def _build(self, roles: Roles, sheet: Sheet, options: TableOptions, notes: list[str]) -> None:
-        self._roles = roles
-        read_columns, cuts, labels = categorise(roles, options)
-        decisions = [read_columns[at] for at in roles.decisions]
-        conditions = [column for at, column in enumerate(read_columns) if at not in roles.decisions]
-        size = len(roles.objects)
-        labels, firsts = by_appearance(labels, int(labels.max(initial=-1)) + 1)
+    def _read(self, sheet: Sheet, choices: Choices) -> None:
+        self.missing_was_chosen = choices.missing is not None
+        self._fill(settle(sheet, choices, as_table=True))
 
-        self.objects: tuple[str, ...] = roles.objects
-        self.conditions: tuple[Column, ...] = tuple(conditions)
-        self.decisions: tuple[Column, ...] = tuple(decisions)
-        self.labels: Ints = labels
-        """Each object's class, as a position in `classes`."""
-        self.class_values = tuple(
-            tuple(column.values[column.codes[row]] for column in decisions) for row in firsts
-        )
-        """For each class, its value in each decision column."""
-        self.options = options
-        self.sheet = Sheet(roles.raw, size, roles.objects, decimal=sheet.decimal)
-        """The cells as they were written, from which cuts can be learned again."""
-        shape = f"{counted(size, 'object')}, {counted(len(conditions), 'condition')}"
-        self._notes = [*filter(None, [sheet.origin]), shape, *notes, *cuts]
+    def _fill(self, settled: Settled) -> None:
+        self.settled, self.schema, self.sheet = settled, settled.schema, settled.sheet
+        self.objects = settled.sheet.objects or ()
+        self.conditions, self.decisions = tuple(settled.conditions), tuple(settled.decisions)
 
     @property
     def attributes(self) -> tuple[str, ...]:
         """The names of the condition columns."""
         return tuple(column.name for column in self.conditions)
+
+    @property
+    def labels(self) -> Ints:
+        """Each object's class, as a position in `classes`."""
+        return self._classes[0]
+
+    @cached_property
+    def class_values(self) -> tuple[tuple[str, ...], ...]:
+        """For each class, its value in each decision column."""
+        if not self.decisions:
+            return ()
+        return tuple(
+            tuple(column.values[column.codes[row]] for column in self.decisions)
+            for row in self._classes[1]
+        )
+
+    @cached_property
+    def _classes(self) -> tuple[Ints, Ints]:
+        labels = self.settled.labels
+        if labels is None:
+            raise TcaError(
+                "this job needs a decision: name one with --decision (without one, "
+                "tca reducts takes --preserve blocks)"
+            )
+        return by_appearance(*renumber(labels, int(labels.max(initial=-1)) + 1))
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
@@ -95,35 +101,71 @@ class DecisionTable(Displayed):
 
     @property
     def column_names(self) -> Names:
-        return Names(self.attributes, "condition column")
+        absent = {
+            column.name: f"its role is {column.role} ({column.why_role})"
+            for column in self.schema.columns
+            if column.role is not Role.CONDITION
+        }
+        return Names(self.attributes, "condition column", absent)
 
     @cached_property
     def has_stars(self) -> bool:
         return any(bool((column.codes == STAR).any()) for column in self.conditions)
 
-    def reading(self, default: str | None = None) -> str:
-        """How `?` is read: as the user chose, else by a job's default, else as rough sets do."""
-        return self.options.get("missing") or default or ("lost" if self.has_stars else "value")
+    @property
+    def is_cross_table(self) -> bool:
+        """Whether all columns say yes or no, and the decision is only the last of them."""
+        columns = (*self.conditions, *self.decisions)
+        marks = all(column.schema.type in (CellType.YES_NO, CellType.EMPTY) for column in columns)
+        return marks and all(column.schema.why_role == LAST for column in self.decisions)
 
-    def resolved(self, reading: str) -> tuple[Column, ...]:
-        """The conditions under a reading. `MISSING` remains only where it means lost."""
-        return tuple(resolve_missing(column, reading) for column in self.conditions)
+    @property
+    def reading(self) -> str:
+        """How every job reads `?`: `value`, `lost` or `dont-care`."""
+        return self.schema.missing
 
-    def note(self, reading: str) -> str:
+    @property
+    def resolved(self) -> tuple[Column, ...]:
+        """The conditions under the reading. `MISSING` remains only where it means lost."""
+        return tuple(column.resolved(self.reading) for column in self.conditions)
+
+    @property
+    def note(self) -> str:
         """One line on how the table was understood."""
-        return "; ".join([*self._notes, *missing_note(self.conditions, reading, "dont-care")])
+        return self.note_with(self.reading, "dont-care")
+
+    def note_with(self, missing_as: str, star_as: str) -> str:
+        shape = f"{counted(len(self), 'object')}, {counted(len(self.conditions), 'condition')}"
+        gaps = missing_note(self.conditions, missing_as, star_as)
+        return "; ".join(
+            filter(
+                None, [self.sheet.origin, shape, *self.settled.notes, *self.settled.remarks, *gaps]
+            )
+        )
 
     def take(self, rows: Ints) -> "DecisionTable":
         """The table of some rows, with any cuts of the conditions learned from those alone."""
-        cuts = dict(self.options.get("cuts") or {})
-        cuts |= {column.name: column.cuts for column in self.decisions if column.cuts is not None}
-        sheet = self.sheet.take(rows)
-        columns = tuple(replace(column, codes=column.codes[rows]) for column in self._roles.columns)
-        roles = replace(
-            self._roles, objects=sheet.objects or (), columns=columns, raw=sheet.columns
-        )
+        whole = self.settled
+        labels = None if whole.labels is None else whole.labels[rows]
+        uncut = [column.take(rows) for column in whole.uncut]
+        conditions, remarks = learn_cuts(uncut, labels, self.reading)
+        learned = {column.name: column.schema for column in conditions}
+        columns = tuple(learned.get(column.name, column) for column in self.schema.columns)
         part = DecisionTable.__new__(DecisionTable)
-        part._build(roles, sheet, self.options | TableOptions(cuts=cuts), [])
+        part.missing_was_chosen = self.missing_was_chosen
+        part._fill(
+            Settled(
+                schema=replace(self.schema, columns=columns),
+                sheet=self.sheet.take(rows),
+                conditions=conditions,
+                uncut=uncut,
+                decisions=[column.take(rows) for column in whole.decisions],
+                labels=labels,
+                notes=cuts_note(conditions),
+                remarks=tuple(remarks),
+                set_aside=whole.set_aside,
+            )
+        )
         return part
 
     def __len__(self) -> int:
@@ -133,13 +175,3 @@ class DecisionTable(Displayed):
         parts = [(len(self), "object"), (len(self.conditions), "condition")]
         parts.append((len(self.classes), "class"))
         return f"<DecisionTable: {', '.join(counted(*part) for part in parts)}>"
-
-
-def resolve_missing(column: Column, reading: str) -> Column:
-    absent = column.codes == MISSING
-    if reading == "lost" or not absent.any():
-        return column
-    if reading == "dont-care":
-        return replace(column, codes=np.where(absent, STAR, column.codes))
-    codes = np.where(absent, len(column.values), column.codes)
-    return replace(column, values=(*column.values, "?"), codes=codes)

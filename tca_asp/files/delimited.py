@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Lines of fields with a separator between them: which separator, and the rows that it gives."""
 
 import csv
 import re
@@ -11,19 +11,25 @@ from typing import TextIO
 import numpy as np
 
 from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.sheet import TEXT, RawColumn, Sheet
+from tca_asp.data.sheet import RawColumn, Sheet
 from tca_asp.files.grid import Row, find_table
-from tca_asp.files.source import Source
+from tca_asp.files.output import text_output
+from tca_asp.files.source import PathName, Source
 
-_DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+SPACES, ANY_COMMA = " ", "，"
+_NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+_NAMES |= {ANY_COMMA: "full-width comma", "；": "full-width semicolon", SPACES: "space"}
+_QUOTED = re.compile(r'"[^"]*"')
+_WIDE_COMMA = re.compile(rf"({_QUOTED.pattern})|，")
 _FORMULA = re.compile(r"'*(?:[=@\t\r]|[-+](?![\d.]*(?:[eE][-+]?\d+)?\Z))")
 _END = "\0end"
 
 
-def read(source: Source) -> Sheet:
+def read_table(source: Source, title: str, *, headless: bool = False) -> Sheet:
+    """The table in delimited text. With `headless`, the format usually has no header."""
     delimiter = choose_delimiter(source)
-    origin = source.origin("CSV", _DELIMITERS.get(delimiter, repr(delimiter)))
-    sheet = find_table(read_rows(source, delimiter), source, origin)
+    origin = source.origin(title, _NAMES.get(delimiter, repr(delimiter)))
+    sheet = find_table(read_rows(source, delimiter), source, origin, headless=headless)
     columns = tuple(map(_unguarded_column, sheet.columns))
     return replace(sheet, columns=columns, decimal="comma" if delimiter == ";" else None)
 
@@ -31,45 +37,64 @@ def read(source: Source) -> Sheet:
 def choose_delimiter(source: Source) -> str:
     """The separator that splits the most of the first lines, and splits them most evenly."""
     if source.delimiter is not None:
-        named = {name: mark for mark, name in _DELIMITERS.items()} | {"\\t": "\t", "space": " "}
+        named = {name: mark for mark, name in _NAMES.items()} | {"\\t": "\t"}
         delimiter = named.get(source.delimiter, source.delimiter)
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise TcaError(f"--delimiter must be one character or tab, not {quoted(delimiter)}")
         return delimiter
     start = source.skip or 0
     sample = "".join(line[:20_000] for line in islice(source.lines(), start, start + 100))
-    lines = re.sub(r'"[^"]*"', "", sample).splitlines()
+    lines = [line for line in _QUOTED.sub("_", sample).splitlines() if line.strip()]
 
     def fit(delimiter: str) -> int:
-        counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        marks = ",，" if delimiter == ANY_COMMA else delimiter
+        counts = Counter(filter(None, (sum(map(line.count, marks)) for line in lines)))
         return counts.total() + max(counts.values(), default=0)
 
-    best = max(_DELIMITERS, key=fit)
-    if fit(best) or source.header is False:
-        return best if fit(best) else " "
-    if (
-        len(lines) > 1
-        and len(widths := {len(line.split()) for line in lines if line.strip()}) == 1
-        and min(widths) > 1
-    ):
-        raise TcaError(
-            "line 1 may be one column or several; give --delimiter space or --delimiter comma"
-        )
-    return ","
+    best = max((mark for mark in _NAMES if mark != SPACES), key=fit)
+    if best == "\t" and fit(best) and _is_aligned_by_spaces(lines):
+        return SPACES
+    if fit(best) > len(lines) // 2:
+        return best
+    return SPACES if _splits_evenly_at_spaces(lines) else best if fit(best) else ","
+
+
+def _splits_evenly_at_spaces(lines: list[str]) -> bool:
+    """Whether the lower lines have equally many words, and some line above them can head them."""
+    widths = [len(line.split()) for line in lines if not line.startswith("```")]
+    width, rows = Counter(widths).most_common(1)[0] if widths else (0, 0)
+    if width == 2:  # Or one column of full names.
+        return len(set(widths)) == 1 and rows > 1
+    return width > 2 and rows > 1 and rows >= len(widths) * 0.6
+
+
+def _is_aligned_by_spaces(lines: list[str]) -> bool:
+    """Whether tabs are only some of the white space between the fields."""
+    spaced = sum(bool(re.search(r"\S  +\S|(?:^|\s)[-\d.]+ [-\d.]+ [-\d.]", line)) for line in lines)
+    return 2 * spaced > len(lines) and len({len(line.split()) for line in lines}) == 1
 
 
 def read_rows(source: Source, delimiter: str) -> Iterator[Row]:
+    lines: Iterable[str] = source.lines()
+    if delimiter == SPACES:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    elif delimiter == ANY_COMMA:
+        lines, delimiter = (
+            (_WIDE_COMMA.sub(lambda found: found[1] or ",", line) for line in lines),
+            ",",
+        )
     # The strict dialect would refuse a space after a closing quote. The lenient one lets an
     # unclosed quote swallow the rest of the file, which the last line reveals.
-    reader = csv.reader(chain(source.lines(), [_END]), delimiter=delimiter, skipinitialspace=True)
-    line = 1
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
+    line, skipped = 1, source.skip or 0
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 if cells != [_END]:
                     raise TcaError(f"line {line} opens a quote that is never closed")
                 return
-            yield line, cells
+            if line > skipped and not (len(cells) == 1 and cells[0].startswith("```")):
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise TcaError(f"line {line}: {error}; is a quote left open?") from None
@@ -84,13 +109,17 @@ def write_rows(rows: Iterable[Iterable[object]], file: TextIO, delimiter: str = 
     csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(guarded)
 
 
+def write_sheet(sheet: Sheet, path: PathName, delimiter: str) -> None:
+    with text_output(path, for_spreadsheet=True) as file:
+        write_rows(sheet.rows(), file, delimiter)
+
+
 def unguarded(text: str) -> str:
     """The text that `write_rows` was given."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def _unguarded_column(column: RawColumn) -> RawColumn:
-    guarded = column.cells.dtype == TEXT and np.strings.startswith(column.cells, "'")
-    for at in np.flatnonzero(guarded):
+    for at in np.flatnonzero(np.strings.startswith(column.cells, "'")):
         column.cells[at] = unguarded(column.cells[at])
     return replace(column, name=unguarded(column.name))

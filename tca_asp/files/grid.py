@@ -1,15 +1,18 @@
 """Finds the table in a grid of cells: under any title, without empty rows and columns."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
+from statistics import median_low
 
 import numpy as np
 
-from tca_asp.data.cells import truth_of
 from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.frames import default_names
-from tca_asp.data.sheet import FEW_TEXTS, RawColumn, Sheet
+from tca_asp.data.marks import mark_of, usually_says_yes
+from tca_asp.data.sheet import FEW_TEXTS, RawColumn, Sheet, default_names
+from tca_asp.data.spelling import plain
+from tca_asp.files.header import Verdict, is_second_header, judge_first_row
 from tca_asp.files.source import Source
 
 Row = tuple[int, list[str]]
@@ -17,47 +20,45 @@ Row = tuple[int, list[str]]
 
 _HEAD = 200
 _TOTALS = ("total", "totals", "grand total", "sum", "合计", "总计")
+_REMARK = re.compile(
+    r"(?i:(?:data )?sources?|notes?)\b|[*#†] ?\w|注|(?:数据|资料)?来源|说明|[^:]+: ."
+)
 
 
 def find_table(
-    grid: Iterable[Row], source: Source, origin: str, *, positional: bool = False
+    grid: Iterable[Row],
+    source: Source,
+    origin: str,
+    *,
+    positional: bool = False,
+    headless: bool = False,
 ) -> Sheet:
-    """In a `positional` grid, such as a workbook, a cell's column is never in doubt."""
+    """In a `positional` grid, such as a workbook, a cell's column is never in doubt. A `headless`
+    one usually has no header."""
     rows = dropwhile(lambda row: row[0] <= (source.skip or 0) or not _reach(row[1]), grid)
-    head = list(islice(rows, _HEAD))
+    head = [row for row in islice(rows, _HEAD) if not _is_rule(row[1])]
     if not head:
         raise TcaError("the file holds no table")
-    if source.header is False:
-        names = list(default_names(max(_reach(cells) for _, cells in head), "c"))
-        origin += ", no header"
-    else:
-        start = 0 if source.skip is not None else _title_rows(head)
+    guesses_titles = source.skip is None and source.header is not False
+    start = _title_rows(head) if guesses_titles else 0
+    if _has_header(head, start, source, positional=positional, headless=headless):
         origin += f", header on line {head[start][0]}" if start else ""
         (line, names), head = head[start], head[start + 1 :]
-        filled = [cells for _, cells in head if _reach(cells)]
-        if positional or source.id_given:
-            names = names + [""] * (max(map(len, filled), default=0) - len(names)) * (
-                positional or _is_short(names, filled)
-            )
-        elif _is_short(names, filled) and _starts_with_names(line, names, filled):
-            names, origin = ["", *names], f"{origin}, header one field short"
+        widened = _widened(line, names, _filled(head), source, positional=positional)
+        origin += ", header one field short" if widened[0] != names[0] else ""
+        names, headless = widened, False
+        if source.header is None:
+            _refuse_second_header(head)
+    else:
+        width = max(_reach(cells) for _, cells in head)
+        names, headless = list(default_names(width, "c")), True
+        origin += ", no header"
     body = _Body(names)
-    sheet = Sheet.from_rows(names, body.rows(chain(head, rows)))
-    size, sheet = sheet.size, body.checked(sheet)
-    origin += f", {counted(size - sheet.size, 'empty row')} skipped" * (size > sheet.size)
-    if body.last[1].strip().casefold() in _TOTALS and not source.id_given:
-        raise TcaError(
-            f"line {body.last[0]} looks like a row of totals; remove it, or give --id COL to keep it"
-        )
-    if source.header is None and _header_is_data(names, sheet):
-        raise TcaError(
-            f"line {line} looks like data, not column names; give --no-header, "
-            "--input-format pairs for object,attribute pairs, or --header if it is the header"
-        )
-    used = [column for column in sheet.columns if column.name or not _is_blank(column)]
-    if sheet.columns and not sheet.size and not sheet.columns[0].name:
-        used.insert(0, sheet.columns[0])
-    return replace(sheet, columns=tuple(used), origin=origin)
+    whole = Sheet.from_rows(names, body.rows(chain(head, rows)))
+    sheet = body.checked(whole, source)
+    if skipped := len(body.empty) - body.kept_empty:
+        origin += f", {counted(skipped, 'empty row')} skipped"
+    return replace(sheet.without_unused_columns(), origin=origin, headless=headless)
 
 
 def _reach(cells: list[str]) -> int:
@@ -65,30 +66,84 @@ def _reach(cells: list[str]) -> int:
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
 
 
+def _filled(rows: list[Row]) -> list[list[str]]:
+    return [cells for _, cells in rows if _reach(cells)]
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """Whether this is the line under the header of a Markdown table."""
+    return "---" in "".join(cells) and not "".join(cells).strip("-: ")
+
+
 def _title_rows(head: list[Row]) -> int:
     """How many rows stand above the header: those that fill far less than the table's width."""
-    width = max(_reach(cells) for _, cells in head)
+    filled = _filled(head)
+    # A row that is far too long is a fault, and must not make titles of the rows above it.
+    usual = median_low(map(len, filled[(len(filled) - 1) // 2 :]))
+    width = max(_reach(cells) for cells in filled if len(cells) <= 2 * usual or cells is filled[0])
     for at, (_, cells) in enumerate(head[:-1]):
-        filled = sum(bool(cell.strip()) for cell in cells)
-        following = head[at + 1][1]
-        if width == 2:
-            # One name above `object,value` rows is a header that is one field short.
-            is_data = (
-                len(following) == 2 and _reach(following) and _is_cell_value(following[1].strip())
-            )
-            title = _reach(cells) <= 1 and not is_data
-        else:
-            apart = len(cells) != width and (
-                not _reach(following) or "".join(cells).startswith("# ")
-            )
-            title = width > 2 and (filled <= 1 or 2 * filled < width or apart)
-        if not title:
+        if not _is_title(cells, head[at + 1][1], width):
             return at
     return len(head) - 1 if _reach(head[-1][1]) == width > 1 else 0
 
 
+def _is_title(cells: list[str], following: list[str], width: int) -> bool:
+    if width <= 1:
+        return False
+    if width == 2:
+        # One name above `object,value` rows is a header that is one field short.
+        heads_data = len(following) == 2 and _reach(following) and _is_cell_value(following[1])
+        return _reach(cells) <= 1 and not heads_data
+    filled = sum(bool(cell.strip()) for cell in cells)
+    is_apart = not _reach(following) or "".join(cells).startswith("# ")
+    return filled <= 1 or 2 * filled < width or (len(cells) != width and is_apart)
+
+
 def _is_cell_value(text: str) -> bool:
-    return not text or truth_of(text) is not None or text.replace(".", "", 1).isdigit()
+    return mark_of(plain(text)) is not None or plain(text).replace(".", "", 1).isdigit()
+
+
+def _has_header(
+    head: list[Row], start: int, source: Source, *, positional: bool, headless: bool
+) -> bool:
+    if source.header is not None:
+        return source.header
+    (line, first), rows = head[start], _filled(head[start + 1 :])
+    if not positional and _is_short(first, rows):
+        first = ["", *first]
+    margin = min(
+        next(at for at, cell in enumerate(cells) if cell.strip()) for cells in [first, *rows]
+    )
+    reach = max(map(_reach, [first, *rows]))
+    verdict = judge_first_row(
+        first[margin:reach], [cells[margin:] for cells in rows], headless=headless
+    )
+    if verdict is Verdict.UNSURE or (verdict is Verdict.DATA and start and not headless):
+        raise TcaError(
+            f"line {line} may be data or column names; give --no-header or --header (or "
+            "--input-format pairs or baskets, if the lines list attributes)"
+        )
+    return verdict is Verdict.HEADER
+
+
+def _refuse_second_header(head: list[Row]) -> None:
+    (line, cells), *rest = [row for row in head if _reach(row[1])] or [(0, [])]
+    if is_second_header(cells, _filled(rest)):
+        raise TcaError(
+            f"line {line} looks like a second header or a row of units; remove one of the two, "
+            "give --skip to pass the upper one, or --header if it is data"
+        )
+
+
+def _widened(
+    line: int, names: list[str], rows: list[list[str]], source: Source, *, positional: bool
+) -> list[str]:
+    """The header, with a blank for each column that it leaves out."""
+    if positional or (source.id_given and _is_short(names, rows)):
+        return names + [""] * (max(map(len, rows), default=0) - len(names))
+    return (
+        ["", *names] if _is_short(names, rows) and _starts_with_names(line, names, rows) else names
+    )
 
 
 def _is_short(names: list[str], rows: list[list[str]]) -> bool:
@@ -99,9 +154,12 @@ def _starts_with_names(line: int, names: list[str], rows: list[list[str]]) -> bo
     """Whether the column without a header is the first, as R writes it, or is an empty last one."""
     lasts = [cells[-1].strip() for cells in rows]
     header_has_names = names[0].strip().casefold() in ("id", "name")
-    if not any(lasts) and (header_has_names or len({cells[0] for cells in rows}) < len(rows)):
+    firsts_differ = len({cells[0] for cells in rows}) == len(rows)
+    if not any(lasts) and (header_has_names or not firsts_differ):
         return False
-    if any(lasts) and not header_has_names and (all(lasts) or all(map(_is_cell_value, lasts))):
+    decimal_commas = len(names) == 1 and all("".join(cells).strip("-").isdigit() for cells in rows)
+    lasts_are_cells = any(lasts) and (all(lasts) or all(map(_is_cell_value, lasts)))
+    if lasts_are_cells and firsts_differ and not header_has_names and not decimal_commas:
         return True
     raise TcaError(
         f"line {line}: the header is one field short; give --id if the last column is the one "
@@ -115,73 +173,74 @@ class _Body:
     def __init__(self, names: list[str]) -> None:
         self.names = names
         self.empty: list[int] = []
-        self.last = 0, ""
-        self.shortest: tuple[int, int] = (len(names), 0)
+        """The positions of the rows without a cell."""
+        self.kept_empty = 0
+        self._short: list[Row] = []
+        """The first two rows with too few fields, and the shortest."""
+        self._last: Row = 0, []
+        self._last_position = -1
 
     def rows(self, grid: Iterable[Row]) -> Iterator[list[str]]:
         width, count = len(self.names), 0
-        for line, cells in grid:
+        for row in grid:
+            line, cells = row
             if len(cells) != width or not cells[0].strip():
                 reach = _reach(cells)
                 if reach > width:
                     raise self._uneven(line, reach)
-                if (
-                    (not reach and len(cells) < max(width, 2))
-                    or cells == ["```"]
-                    or _is_rule(cells)
-                ):
+                if not reach and len(cells) < width > 1:
                     continue
                 if not reach:
                     self.empty.append(count)
-                self.shortest = min(self.shortest, (len(cells), line))
+                    count += 1
+                    yield [""] * width
+                    continue
+                if len(cells) < width:
+                    self._short = sorted([*self._short, row], key=lambda row: len(row[1]))[:2]
                 cells = cells[:width] + [""] * (width - len(cells))
             elif width > 2 and cells == self.names:
                 raise TcaError(f"line {line} repeats the header; remove it")
-            if cells[0]:
-                self.last = line, cells[0]
+            self._last, self._last_position = row, count
             count += 1
             yield cells
 
-    def checked(self, sheet: Sheet) -> Sheet:
+    def checked(self, sheet: Sheet, source: Source) -> Sheet:
         """Only in a cross table may a row leave out its last cells, or consist of blanks."""
-        fields, line = self.shortest
-        if not all(map(_is_crosses, sheet.columns[fields:])):
-            raise self._uneven(line, fields)
-        if self.empty and not all(map(_is_crosses, sheet.columns)):
-            return sheet.take(np.delete(np.arange(sheet.size), self.empty))
-        return sheet
+        for line, cells in self._short[:1]:
+            if not all(map(_is_crosses, sheet.columns[len(cells) :])):
+                raise self._uneven(line, len(cells))
+        if not source.id_given:
+            self._refuse_footer(sheet)
+        if self.empty and all(map(_is_crosses, sheet.without_unused_columns().columns)):
+            dropped = []
+        elif source.to_classify:
+            dropped = [at for at in self.empty if at > self._last_position]
+        else:
+            dropped = self.empty
+        self.kept_empty = len(self.empty) - len(dropped)
+        return sheet.take(np.delete(np.arange(sheet.size), dropped)) if dropped else sheet
+
+    def _refuse_footer(self, sheet: Sheet) -> None:
+        line, cells = self._last
+        first, *others = [plain(cell) for cell in cells if cell.strip()] or [""]
+        alone = not others and len(self.names) > 1 and sheet.size > 1
+        only_short_row = self._short == [self._last] and len(cells) == 1 and " " in first
+        if first.casefold() in _TOTALS and cells[0].strip() and len(self.names) > 1:
+            what = "a row of totals"
+        elif alone and (only_short_row or _REMARK.match(first)):
+            what = "a remark below the table"
+        else:
+            return
+        raise TcaError(f"line {line} looks like {what}; remove it, or give --id COL to keep it")
 
     def _uneven(self, line: int, fields: int) -> TcaError:
         start = quoted(", ".join(self.names[:3]))
         return TcaError(
             f"line {line} has {counted(fields, 'field')}, but the table that starts {start} has "
-            f"{len(self.names)}; mend that, or see --skip and --delimiter"
+            f"{len(self.names)}; mend that, or see --skip, --delimiter and --input-format"
         )
 
 
-def _is_rule(cells: list[str]) -> bool:
-    """Whether this is the line under the header of a Markdown table."""
-    return "---" in "".join(cells) and not "".join(cells).strip("-: ")
-
-
-def _is_blank(column: RawColumn) -> bool:
-    return not any(_some_cells(column))
-
-
 def _is_crosses(column: RawColumn) -> bool:
-    return all(cell in ("", "?", "*") or truth_of(cell) for cell in _some_cells(column))
-
-
-def _some_cells(column: RawColumn) -> list[str]:
-    """The column's different cells, or the first few thousand."""
-    return [str(cell).strip() for cell in column.cells[:FEW_TEXTS].tolist()]
-
-
-def _header_is_data(names: list[str], sheet: Sheet) -> bool:
-    """Whether each supposed name is a value of its own column, or a number with a fraction."""
-    named = [(name.strip(), column) for name, column in zip(names, sheet.columns)]
-    judged = named[1:] if len(named) > 2 else named
-    return len(judged) > 1 and all(
-        name in _some_cells(column) or ("." in name and name.replace(".", "", 1).isdigit())
-        for name, column in judged
-    )
+    cells = {plain(cell) for cell in column.cells[:FEW_TEXTS].tolist()} - {"", "?", "*"}
+    return all(usually_says_yes(mark_of(cell) or "") for cell in cells)

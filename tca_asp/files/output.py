@@ -1,10 +1,13 @@
 """Output files that appear whole or not at all."""
 
+import codecs
 import io
 import os
 import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -41,6 +44,27 @@ def binary_file(path: PathName) -> Iterator[BinaryIO]:
 def text_file(path: PathName) -> Iterator[TextIO]:
     with binary_file(path) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
         yield text
+
+
+@contextmanager
+def spreadsheet_text_file(path: PathName) -> Iterator[TextIO]:
+    """A text file for Excel, which takes UTF-8 for the local code page unless a byte-order mark
+    leads it. Plain ASCII gets none, since other programs trip over it."""
+    with binary_file(path) as file, tempfile.TemporaryFile() as draft:
+        text = io.TextIOWrapper(draft, "utf-8", newline="")
+        yield text
+        text.seek(0)
+        if not all(piece.isascii() for piece in iter(lambda: draft.read(1 << 20), b"")):
+            file.write(codecs.BOM_UTF8)
+        draft.seek(0)
+        shutil.copyfileobj(draft, file)
+
+
+def text_output(path: PathName, *, for_spreadsheet: bool = False) -> AbstractContextManager[TextIO]:
+    """A text file, or standard output for `-`."""
+    if path == "-":
+        return nullcontext(sys.stdout)
+    return spreadsheet_text_file(path) if for_spreadsheet else text_file(path)
 
 
 def refuse_overwrite(output: PathName, *inputs: PathName) -> None:

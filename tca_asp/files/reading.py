@@ -1,40 +1,38 @@
 """Reads any supported file as a context or a decision table."""
 
-import importlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, BinaryIO, NamedTuple, Unpack
 
 from tca_asp.data.bundled import bundled_folder
-from tca_asp.data.context import Context
-from tca_asp.data.errors import TcaError, check_choice, counted, unknown_name
+from tca_asp.data.context import Context, context_from
+from tca_asp.data.errors import TcaError, quoted, unknown_name
+from tca_asp.data.marks import mark_of
 from tca_asp.data.names import NameList
-from tca_asp.data.roles import TableOptions, check_options
+from tca_asp.data.options import NONE, Choices, TableOptions
+from tca_asp.data.schema import STAR, CellType, Column
 from tca_asp.data.sheet import Sheet
+from tca_asp.data.spelling import plain
 from tca_asp.data.table import DecisionTable
+from tca_asp.files.format import Holds, format_to_read
 from tca_asp.files.source import PathName, Source, read_bytes
 
-READERS = {
-    "csv": "delimited",
-    "tsv": "delimited",
-    "data": "delimited",
-    "xlsx": "xlsx",
-    "arff": "arff",
-    "cxt": "cxt",
-    "cex": "cex",
-    "fimi": "fimi",
-    "pairs": "pairs",
-    "json": "native",
-}
-_SUFFIXES = {"ctx": "cxt", "dat": "fimi", "tab": "tsv", "xlsm": "xlsx"}
+Readable = PathName | bytes | BinaryIO
+"""A path, `-` (standard input), `example:NAME`, or a file's bytes."""
+
+_NUMBER = re.compile(r"[-+.\deE]+")
+_UNKNOWN_FORMAT = "if it is in another format, name that with --input-format or --delimiter"
 
 
 class FileOptions(TableOptions, total=False):
     """How to read a file, beside how to understand its table."""
 
     input_format: str | None
-    """One of `READERS`; by default the suffix tells, or else the first line."""
+    """By default the file's content tells, or else its suffix."""
     header: bool | None
     charset: str | None
     delimiter: str | None
@@ -44,8 +42,18 @@ class FileOptions(TableOptions, total=False):
     """The name of a workbook's sheet."""
 
 
+class Opened(NamedTuple):
+    content: Sheet | Context
+    choices: Choices
+    """The options that are left for understanding it."""
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.content if isinstance(self.content, Sheet) else self.content.to_sheet()
+
+
 def read_context(
-    path: PathName,
+    path: Readable,
     *,
     decision: NameList | None = None,
     scale: str | None = None,
@@ -56,75 +64,129 @@ def read_context(
     >>> read_context("example:mixed")
     <Context: 4 objects, 4 attributes>
     """
-    content, rest = read_file(path, options)
     with naming(path):
-        return context_from(content, decision, scale, rest)
+        return context_of(read_file(path, options, decision, scale))
 
 
-def context_from(
-    content: Sheet | Context, decision: NameList | None, scale: str | None, options: TableOptions
-) -> Context:
-    if isinstance(content, Context):
-        check_options(options)
-        rescaled = (
-            scale
-            or options.get("missing") == "value"
-            or options.get("only") is not None
-            or options.get("id") not in (None, "none")
+def context_of(opened: Opened) -> Context:
+    context = context_from(*opened)
+    if context.settled is not None and isinstance(opened.content, Sheet):
+        _refuse_if_useless(
+            [*context.settled.conditions, *context.settled.decisions], opened.choices
         )
-        if not rescaled:
-            return _marked(content, decision, options.get("ignore"))
-        content = _sheet_of(content)
-    return Context(content, decision=decision, scale=scale, **options)
+    return context
 
 
 def read_table(
-    path: PathName, *, decision: NameList | None = None, **options: Unpack[FileOptions]
+    path: Readable, *, decision: NameList | None = None, **options: Unpack[FileOptions]
 ) -> DecisionTable:
     """Read a file, `-` (standard input) or `example:NAME` as a decision table.
 
     >>> read_table("example:weather")
     <DecisionTable: 14 objects, 4 conditions, 2 classes>
     """
-    content, rest = read_file(path, options)
     with naming(path):
-        if isinstance(content, Context):
-            decision = content.decision_names if decision is None else decision
-            content = _sheet_of(content)
-        return DecisionTable(content, decision, **rest)
+        return table_of(read_file(path, options, decision))
 
 
-def read_sheet(path: PathName, options: FileOptions) -> tuple[Sheet, TableOptions]:
-    content, rest = read_file(path, options)
-    return (content if isinstance(content, Sheet) else _sheet_of(content)), rest
+def table_of(opened: Opened) -> DecisionTable:
+    table = DecisionTable.from_sheet(opened.sheet, opened.choices)
+    if not len(table) and opened.sheet.size:
+        raise TcaError("no row has a decision; name another with --decision")
+    _refuse_if_useless(list(table.conditions), opened.choices)
+    return table
 
 
-def read_file(path: PathName, options: FileOptions) -> tuple[Sheet | Context, TableOptions]:
-    """What a file holds, and the options that are left for understanding it."""
+def read_file(
+    path: Readable,
+    options: FileOptions,
+    decision: NameList | None = None,
+    scale: str | None = None,
+    *,
+    to_classify: bool = False,
+) -> Opened:
+    """What a file holds, before its cells have a meaning."""
     rest: Any = dict(options)
-    located = locate(path)
-    name = rest.pop("input_format", None) or format_of(located)
+    name = rest.pop("input_format", None) or None
     settings = {
         key: rest.pop(key, None) for key in ("header", "charset", "delimiter", "skip", "sheet")
     }
-    if name == "data" and settings["header"] is None:
-        settings["header"] = False
-    with naming(path):
-        place = None if located == "-" else Path(located)
-        source = Source(
-            read_bytes(located), place, **settings, id_given=rest.get("id") not in (None, "none")
+    choices = Choices.of(rest, decision, scale)
+    source = Source(
+        *_located_bytes(path),
+        **settings,
+        id_given=choices.id not in (None, NONE),
+        to_classify=to_classify,
+    )
+    try:
+        format = format_to_read(source, name)
+        content = format.read(source)
+    except UnicodeError:
+        raise TcaError(f"this is not {source.encoding} text; give its --charset") from None
+    if not to_classify:
+        told = name is not None or source.delimiter is not None or source.header is not None
+        _refuse_if_no_table(
+            content,
+            told=told,
+            may_be_empty=(format.write is not None and Holds.VALUES not in format.holds)
+            or format.keeps_contexts,
         )
-        try:
-            name = name or _format_by_content(source)
-            check_choice(name, "--input-format", READERS)
-            return importlib.import_module(f"tca_asp.files.{READERS[name]}").read(source), rest
-        except UnicodeError:
-            raise TcaError(f"this is not {source.encoding} text; give its --charset") from None
+    return Opened(content, replace(choices, id=None) if format.uses_id else choices)
 
 
-def format_of(path: PathName) -> str | None:
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    return suffix if suffix in READERS else _SUFFIXES.get(suffix)
+def _located_bytes(path: Readable) -> tuple[bytes, Path | None]:
+    if isinstance(path, bytes):
+        return path, None
+    if not isinstance(path, str | PathLike):
+        content = path.read() if hasattr(path, "read") else None
+        if not isinstance(content, bytes | str):
+            raise TcaError(
+                f"expected a path or a file, not {type(path).__name__}; see Context and DecisionTable"
+            )
+        return content.encode() if isinstance(content, str) else content, None
+    located = locate(path)
+    return read_bytes(located), None if located == "-" else Path(located)
+
+
+def _refuse_if_no_table(content: Sheet | Context, *, told: bool, may_be_empty: bool) -> None:
+    if isinstance(content, Context):
+        if not may_be_empty and not all(content.shape):
+            raise TcaError(f"it holds no objects with attributes; {_UNKNOWN_FORMAT}")
+        return
+    if not (content.size and content.columns) and not may_be_empty:
+        raise TcaError(f"it holds no rows under its header; {_UNKNOWN_FORMAT}")
+    if len(content.columns) == 1 and not told and _is_odd(content):
+        raise TcaError(
+            f"its format is unknown: it reads as one column, {quoted(content.titles[0])}; {_UNKNOWN_FORMAT}"
+        )
+
+
+def _is_odd(sheet: Sheet) -> bool:
+    """Whether a lone column is lines of text, and neither categories that repeat nor numbers."""
+    (column,) = sheet.columns
+    if column.declared.type is not None or sheet.objects is not None:
+        return False
+    texts = [text for text in map(plain, column.spellings()) if text not in ("?", "*")]
+    if all(mark_of(text) is not None or _NUMBER.fullmatch(text) for text in texts):
+        return False
+    return len(texts) > sheet.size / 2
+
+
+def _refuse_if_useless(columns: list[Column], choices: Choices) -> None:
+    if not columns and choices.only is None and choices.ignore is None:
+        raise TcaError(
+            f"it holds no attributes (see tca inspect, and --id none); {_UNKNOWN_FORMAT}"
+        )
+    # `*` beside blanks is a cross that reads as don't care, and would leave nothing had.
+    starred = any((column.codes == STAR).any() for column in columns[:100])
+    if starred and all(_holds_no_value(column) for column in columns):
+        raise TcaError("every cell is blank or *, which means don't care; write a cross as X")
+
+
+def _holds_no_value(column: Column) -> bool:
+    if column.schema.crosses:
+        return not (column.codes == 0).any()
+    return column.schema.type is CellType.EMPTY
 
 
 def locate(path: PathName) -> PathName:
@@ -139,39 +201,11 @@ def locate(path: PathName) -> PathName:
 
 
 @contextmanager
-def naming(path: PathName) -> Iterator[None]:
+def naming(path: object) -> Iterator[None]:
     """Put the file's name in front of any error's message."""
     try:
         yield
     except TcaError as error:
+        if not isinstance(path, str | PathLike):
+            raise
         raise type(error)(f"{'standard input' if path == '-' else path}: {error}") from None
-
-
-def _format_by_content(source: Source) -> str:
-    if source.data.startswith(b"PK\3\4"):
-        return "xlsx"
-    lines = (line.strip() for line in source.lines())
-    first = next((line for line in lines if line and not line.startswith("%")), "")
-    starts = {"@relation": "arff", "<?xml": "cex", "{": "json"}
-    by_start = (name for start, name in starts.items() if first.lower().startswith(start))
-    return "cxt" if first == "B" else next(by_start, "csv")
-
-
-def _sheet_of(context: Context) -> Sheet:
-    sheet = context.to_sheet()
-    return Sheet(sheet.columns, sheet.size, sheet.objects, context.note.partition(";")[0])
-
-
-def _marked(context: Context, decision: NameList | None, ignore: NameList | None) -> Context:
-    """A context from a file of crosses, with the user's decisions and without what is ignored."""
-    notes = [context.note]
-    if decision is not None:
-        context.decisions[:] = False
-        context.decisions[context.attribute_names.select(decision)] = True
-    if ignored := set(context.attribute_names.select(ignore)):
-        context = context.restricted([at for at in range(context.shape[1]) if at not in ignored])
-        notes.append(f"{len(ignored):,} ignored")
-    if unknown := int(context.unknown.sum()):
-        notes.append(f"{counted(unknown, 'missing cell')} read as unknown")
-    context.note = "; ".join(notes)
-    return context

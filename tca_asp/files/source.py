@@ -1,13 +1,16 @@
 """The bytes of an input, and what the user said about how to read them."""
 
+import importlib
 import io
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import chardet
 
@@ -18,8 +21,26 @@ PathName = str | PathLike[str]
 
 _CHARSETS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "gb18030", "big5"),
+    *(
+        "cp1250",
+        "cp1251",
+        "cp1252",
+        "cp1253",
+        "cp1254",
+        "gb18030",
+        "big5",
+        "cp932",
+        "euc-jp",
+        "cp949",
+    ),
 )
+_CONFIDENT, _CLEAR_LEAD, _WIDE_LEAD = 0.1, 1.3, 4
+"""How many times likelier a charset must be than any that gives another text: a clear lead if
+chardet is confident, else a wide one. Chosen on small tables in seven code pages."""
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-\xff]*")
+_MOST_WORDS = 20_000
+_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+_HEAD_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -33,20 +54,18 @@ class Source:
     skip: int | None = None
     sheet: str | None = None
     id_given: bool = False
+    to_classify: bool = False
+    """The rows are new ones for a rule set: each gets an answer, even one that is empty."""
+
+    @property
+    def suffix(self) -> str:
+        """The suffix in lower case, under that of any compression."""
+        path = self.path or Path()
+        return (Path(path.stem) if path.suffix.lower() in _COMPRESSORS else path).suffix.lower()
 
     @cached_property
     def encoding(self) -> str:
-        name = (
-            self.charset
-            or chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=_CHARSETS)[
-                "encoding"
-            ]
-        )
-        if name is None:
-            raise TcaError(
-                "this is not text; name its format with --input-format, or its --charset"
-            )
-        return name
+        return self.charset or _sure_charset(self.data)
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends, however those are written."""
@@ -56,25 +75,75 @@ class Source:
             raise TcaError(f"--charset {quoted(self.encoding)} is not a known one") from None
         return chain([text.readline().removeprefix("\ufeff")], text)
 
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines below those to skip, without outer spaces or a Markdown fence."""
+        lines = islice(enumerate(self.lines(), 1), self.skip or 0, None)
+        return ((number, line.strip()) for number, line in lines if not line.startswith("```"))
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, by which a format is recognised."""
+        return list(islice((line for _, line in self.numbered_lines() if line), _HEAD_LINES))
+
     def text(self) -> str:
         return "".join(self.lines())
+
+    def beside(self, pattern: str) -> "Source | None":
+        """The file in the same folder with a name such as `{stem}.names`, if there is one."""
+        if self.path is None:
+            return None
+        path = self.path.with_name(pattern.format(stem=self.path.stem, name=self.path.name))
+        if not path.is_file():
+            return None
+        return Source(read_bytes(path), path, self.charset)
 
     def origin(self, format_name: str, *details: str) -> str:
         """The start of the note on how the file was understood."""
         return f"{format_name} ({', '.join([self.encoding.lower(), *details])})"
 
 
+def _sure_charset(data: bytes) -> str:
+    # chardet's models are of prose. A table that repeats a few words misleads them, so they see
+    # each word once, except in UTF-16 and UTF-32, which have zero bytes and cannot be cut so.
+    sample = data[:_MOST_WORDS]
+    if b"\0" not in sample and not data.isascii():
+        words = islice(_FOREIGN_WORD.finditer(data), _MOST_WORDS)
+        sample = b" ".join(dict.fromkeys(word[0] for word in words))
+    best, *others = chardet.detect_all(sample, True, include_encodings=_CHARSETS)
+    if (name := best["encoding"]) is None:
+        raise TcaError("this is not text; name its format with --input-format, or its --charset")
+    lead = _CLEAR_LEAD if best["confidence"] >= _CONFIDENT else _WIDE_LEAD
+    for other in (each for each in others if each["confidence"] * lead >= best["confidence"]):
+        if sample.decode(str(other["encoding"]), "replace") != sample.decode(name, "replace"):
+            raise TcaError(
+                f"its text may be {name} or {other['encoding']}; name the encoding with "
+                "--charset (gbk for Chinese), or save it as UTF-8"
+            )
+    return name
+
+
 def read_bytes(path: PathName, most: int = limits.FILE_BYTES) -> bytes:
-    """A file's bytes, or those of standard input for `-`."""
+    """A file's bytes, unpacked if it is compressed, or those of standard input for `-`."""
     too_large = TooLarge(f"the file is past the limit of {most >> 20:,} MB")
     data = io.BytesIO()
     try:
         if path != "-" and Path(path).stat().st_size > most:
             raise too_large
-        with Path(path).open("rb") if path != "-" else sys.stdin.buffer as file:
+        with _opened(path) as file:
             while piece := file.read(1 << 20):
                 if data.write(piece) and data.tell() > most:
                     raise too_large
-    except OSError as error:
-        raise TcaError(f"cannot be read: {error.strerror}") from None
+    except TcaError:
+        raise
+    except Exception as error:  # Each way of unpacking has an error of its own.
+        raise TcaError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
     return data.getvalue()
+
+
+def _opened(path: PathName) -> BinaryIO:
+    if path == "-":
+        return sys.stdin.buffer
+    if compressor := _COMPRESSORS.get(Path(path).suffix.lower()):
+        unpacked: Any = importlib.import_module(compressor).open(path)
+        return unpacked  # type: ignore[no-any-return]
+    return Path(path).open("rb")

@@ -1,8 +1,9 @@
-"""Results as text, JSON, JSON Lines, CSV, LaTeX and data frames."""
+"""Results as text, JSON, JSON Lines, CSV, TSV, LaTeX and data frames."""
 
 import io
 import json
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -10,14 +11,15 @@ from typing import Any, TextIO
 
 from tca_asp.data.errors import TcaError, check_choice, optional_module
 from tca_asp.files.delimited import write_rows
-from tca_asp.files.native import FORMAT_VERSION
-from tca_asp.files.output import text_file
+from tca_asp.files.documents import envelope
+from tca_asp.files.output import spreadsheet_text_file, text_file
 from tca_asp.files.source import PathName
 from tca_asp.present import latex
 from tca_asp.present.text import phrase, printable
 from tca_asp.present.views import Record, View, incomplete, plain, status_of, view_of
 
-FORMATS = ("text", "json", "jsonl", "csv", "latex")
+FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
 PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 _SUFFIXES = {
     "txt": "text",
@@ -47,8 +49,12 @@ def render(result: object, format: str = "text") -> str:
 def save(result: object, path: PathName, format: str | None = None) -> None:
     """Write a result to a file, whole or not at all. By default the suffix gives the format."""
     name = format or format_for(path, (*FORMATS, "dimacs"))
-    with text_file(path) as file:
+    with result_file(path, name) as file:
         write(result, file, name)
+
+
+def result_file(path: PathName, format: str) -> AbstractContextManager[TextIO]:
+    return spreadsheet_text_file(path) if format in _DELIMITERS else text_file(path)
 
 
 def format_for(path: PathName, known: Collection[str]) -> str:
@@ -67,7 +73,7 @@ def write(result: object, file: TextIO, format: str) -> None:
     check_choice(format, "--format", (*FORMATS, "dimacs"))
     view = view_of(result)
     lines: Iterable[str] = ()
-    if format in ("csv", "jsonl"):
+    if format in (*_DELIMITERS, "jsonl"):
         write_records(view, file, format)
     elif format == "json":
         _write_json(result, view, file)
@@ -92,16 +98,16 @@ def write(result: object, file: TextIO, format: str) -> None:
         marks = {"text": mark, "latex": rf"\par\emph{{{mark}}}"}
         if status.stopped == "timeout":  # Who asks a program for N rows must get N rows.
             marks |= {
-                "csv": f"# {mark}",
+                **dict.fromkeys(_DELIMITERS, f"# {mark}"),
                 "jsonl": _encode({"complete": False, "stopped": "timeout"}),
             }
         file.write(marks[format] + "\n" if format in marks else "")
 
 
 def write_records(view: View, file: TextIO, format: str) -> None:
-    """The records as `csv` or `jsonl`, one by one."""
-    if format == "csv":
-        write_rows(chain([view.fields], _rows(view)), file)
+    """The records as `csv`, `tsv` or `jsonl`, one by one."""
+    if format in _DELIMITERS:
+        write_rows(chain([view.fields], _rows(view)), file, _DELIMITERS[format])
     else:
         file.writelines(_encode(plain(record)) + "\n" for record in view.records)
 
@@ -142,7 +148,7 @@ def _status(result: object) -> Record:
 
 def _write_json(result: object, view: View, file: TextIO) -> None:
     """One record a line, and then the summary, which a stream knows only at its end."""
-    file.write(f'{{"format": "tca-{view.name}", "version": {FORMAT_VERSION},\n')
+    file.write(_encode(envelope(f"tca-{view.name}")).removesuffix("}") + ",\n")
     if view.listed:
         file.write(f' "{view.name}": [')
         for number, record in enumerate(view.records):

@@ -11,7 +11,6 @@ import numpy as np
 from tca_asp.data.bits import Flags, unpack
 from tca_asp.data.context import Context, Data, as_context, as_table
 from tca_asp.data.errors import TcaError, TimeLimit, counted, listed
-from tca_asp.data.roles import DECISION_HEADERS
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
 from tca_asp.present.concept_views import KIND_NAMES
@@ -71,8 +70,7 @@ def analyze(data: Data, *, timeout: float | None = None) -> Overview:
             writer.left_out.append(f"{heading.lower()}: {error}")
     note = context.note
     if table is not None:
-        readings = " and ".join(dict.fromkeys([table.reading("lost"), table.reading()]))
-        further = [part for part in table.note(readings).split("; ") if part not in note]
+        further = [part for part in table.note.split("; ") if part not in note]
         note += "; for rules and reducts: " + "; ".join(further)
     return Overview(
         sections={heading: lines for heading, lines in sections.items() if lines},
@@ -85,18 +83,15 @@ def analyze(data: Data, *, timeout: float | None = None) -> Overview:
 def decision_table_of(data: Data) -> DecisionTable | None:
     """The data as a decision table, unless it is a plain cross table or has no fit decision."""
     if isinstance(data, DecisionTable) or data.decisions.any():
-        return as_table(data)
+        table = as_table(data)
+        return table if table.decisions else None
+    if data.settled is None:
+        return None
     try:
-        table = data.to_table() if data.source else None
+        table = data.to_table()
     except TcaError:
         return None
-    if table is None or table.decisions[0].name.casefold() in DECISION_HEADERS:
-        return table
-    return (
-        table
-        if any(column.truth is None for column in (*table.conditions, *table.decisions))
-        else None
-    )
+    return table if table.decisions and not table.is_cross_table else None
 
 
 class _Writer:
@@ -129,7 +124,9 @@ class _Writer:
     @cached_property
     def _telling(self) -> Flags:
         """Not having one value of a many-valued column says little, and is left unsaid."""
-        plain = [self.context.source is None or "=" not in name for name in self.context.attributes]
+        plain = [
+            self.context.settled is None or "=" not in name for name in self.context.attributes
+        ]
         return np.array([True] * len(plain) + plain, bool)
 
     def groups(self) -> Iterator[str]:

@@ -107,9 +107,7 @@ class _Writer:
             if table
             else self.context.note
         )
-        yield pages.paragraph(
-            "" if table is None else f"For rules: {table.note(table.reading('lost'))}."
-        )
+        yield pages.paragraph("" if table is None else f"For rules: {table.note}.")
         shown = self.context if table is None else table
         yield f'<div class="data">{pages.table(view_of(shown), len(shown), 20)}</div>'
 

@@ -13,7 +13,7 @@ from tca_asp.theory.trend import Details, Trend
 
 RULE_SET_KEYS = (
     *("method", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
-    *("missing", "na", "decimal", "class_sizes", "features"),
+    *("missing", "class_sizes", "schema", "value_counts"),
 )
 
 

@@ -1,13 +1,17 @@
-"""Reads a rule set back from the JSON that `save` wrote."""
+"""Reads a rule set back from the JSON that `save` wrote, in any version of its format."""
 
 from typing import Any
 
+from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
 from tca_asp.data.errors import TcaError
+from tca_asp.data.marks import BLANK, mark_of
 from tca_asp.data.names import Signed
-from tca_asp.files.native import read_document
+from tca_asp.data.options import READINGS
+from tca_asp.data.schema import CellType, ColumnSchema, Role
+from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
-from tca_asp.theory.rules import CONCEPT_METHODS, TABLE_METHODS, Feature, Rule, RuleSet
+from tca_asp.theory.rules import CONCEPT_METHODS, TABLE_METHODS, Rule, RuleSet
 
 
 def load_rules(path: PathName) -> RuleSet:
@@ -15,33 +19,57 @@ def load_rules(path: PathName) -> RuleSet:
     with naming(path):
         document = read_document(Source(read_bytes(path)), "tca-rules")
         try:
-            return _checked(_rule_set(document))
+            return _checked(
+                _rule_set(_from_version_1(document) if document["version"] == 1 else document)
+            )
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise TcaError(f"the rule set is damaged: {error!r:.100}") from None
 
 
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns."""
+    features = document["features"]
+    return document | {
+        "schema": [_column_of_feature(feature, document) for feature in features],
+        "value_counts": {feature["name"]: feature["counts"] for feature in features},
+    }
+
+
+def _column_of_feature(feature: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
+    values = feature["values"]
+    gaps = [gap for gap in (*SURE_GAPS, *LIKELY_GAPS, *document["na"]) if gap not in values]
+    column = {"name": feature["name"], "type": CellType.CATEGORY, "values": values, "gaps": gaps}
+    if feature["crosses"]:
+        gaps.remove(BLANK)
+        return column | {
+            "type": CellType.YES_NO,
+            "truth": feature["truth"],
+            "marks": {"x": True, BLANK: False},
+        }
+    if feature["truth"] is not None:
+        marks = {mark_of(value): says for value, says in zip(values, feature["truth"])}
+        return column | {"type": CellType.YES_NO, "truth": feature["truth"], "marks": marks}
+    column |= {"decimal": document["decimal"], "cuts": feature["cuts"]}
+    if feature["cuts"] is not None:
+        return column | {"type": CellType.NUMBER}
+    return column | {"type": CellType.NUMBER, "levels": values} if feature["numeric"] else column
+
+
 def _rule_set(document: dict[str, Any]) -> RuleSet:
     witness = document["witness"]
+    as_saved = ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")
     return RuleSet(
         rules=tuple(map(_rule, document["rules"])),
-        features=tuple(map(_feature, document["features"])),
+        schema=tuple(map(_column, document["schema"])),
+        value_counts={
+            name: tuple(tuple(map(int, row)) for row in rows)
+            for name, rows in document["value_counts"].items()
+        },
         witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
         uncovered=tuple(map(str, document["uncovered"])),
-        na=tuple(map(str, document["na"])),
         notes=tuple(map(str, document["notes"])),
         class_sizes={name: int(size) for name, size in document["class_sizes"].items()},
-        **{
-            key: document[key]
-            for key in (
-                "method",
-                "optimal",
-                "lower_bound",
-                "consistent",
-                "missing",
-                "decimal",
-                "stopped",
-            )
-        },
+        **{key: document[key] for key in as_saved},
     )
 
 
@@ -58,18 +86,30 @@ def _rule(record: dict[str, Any]) -> Rule:
     )
 
 
-def _feature(record: dict[str, Any]) -> Feature:
-    cuts, truth = _optional(float, record["cuts"]), _optional(bool, record["truth"])
-    values = tuple(map(str, record["values"]))
-    return Feature(
-        str(record["name"]),
-        values,
-        cuts,
-        truth,
-        bool(record["crosses"]),
-        bool(record["numeric"]),
-        tuple(tuple(map(int, row)) for row in record["counts"]),
+def _column(record: dict[str, Any]) -> ColumnSchema:
+    lists = {"values": str, "gaps": str, "truth": bool, "levels": float, "cuts": float}
+    typed: dict[str, Any] = {
+        key: _optional(kind, record[key]) for key, kind in lists.items() if key in record
+    }
+    typed |= {
+        "name": str(record["name"]),
+        "type": CellType(record["type"]),
+        "role": Role(record.get("role", Role.CONDITION)),
+    }
+    column = ColumnSchema(**record | typed)
+    measured = column.type in (CellType.NUMBER, CellType.DATE)
+    ends = column.levels if column.cuts is None else (*column.cuts, 0)
+    sound = (
+        len((ends if measured else column.truth or column.values) or ()) == len(column.values)
+        and column.decimal in (None, "point", "comma")
+        and column.dates in (None, "day-first", "month-first")
+        and isinstance(column.unit, str)
+        and all(isinstance(says, bool) for says in column.marks.values())
+        and len(column.gaps) > 0
     )
+    if not sound:
+        raise ValueError(f"the schema of {column.name} does not fit together")
+    return column
 
 
 def _signed(record: dict[str, Any]) -> Signed:
@@ -81,29 +121,22 @@ def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:
 
 
 def _checked(rules: RuleSet) -> RuleSet:
-    known = {
-        (feature.name, value) for feature in rules.features for value in (*feature.values, "?")
-    }
     if rules.method not in (*TABLE_METHODS, *CONCEPT_METHODS) or rules.stopped not in (
         None,
         "limit",
         "timeout",
     ):
         raise ValueError("unknown method or state")
-    if rules.missing not in (None, "lost", "value", "dont-care"):
+    if rules.missing not in (None, *READINGS):
         raise ValueError("unknown reading of missing cells")
-    for feature in rules.features:
-        shape = len(feature.counts), {len(row) for row in feature.counts} | {len(rules.class_sizes)}
-        lengths = {
-            len(feature.truth or feature.values),
-            len(feature.values if feature.cuts is None else (0, *feature.cuts)),
-        }
-        if (
-            {shape[0], *lengths} != {len(feature.values)}
-            or len(shape[1]) > 1
-            or not all(0 <= n < 1 << 53 for row in feature.counts for n in row)
-        ):
-            raise ValueError(f"the values, cuts and counts of {feature.name} do not fit")
+    for column in rules.schema:
+        counts = rules.value_counts[column.name]
+        fit = len(counts) == len(column.values) and all(
+            len(row) == len(rules.class_sizes) for row in counts
+        )
+        if not fit or not all(0 <= count < 1 << 53 for row in counts for count in row):
+            raise ValueError(f"the values and counts of {column.name} do not fit")
+    known = {(column.name, value) for column in rules.schema for value in (*column.values, "?")}
     for number, rule in enumerate(rules if rules.method in TABLE_METHODS else (), 1):
         sound = 0 <= rule.support < 1 << 53 and 0 <= rule.confidence <= 1
         if (

@@ -11,7 +11,7 @@ from typing import Unpack
 from tca_asp.data.context import Data
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice
 from tca_asp.data.watch import Watch
-from tca_asp.files.native import FORMAT_VERSION
+from tca_asp.files.documents import envelope
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
 from tca_asp.present.concept_views import FIELDS, record
@@ -58,7 +58,7 @@ def write_shards(
     except TimeLimit:
         raise TimeLimit.after(sum(counts.values()), "concepts") from None
     finally:
-        manifest = {"format": "tca-shards", "version": FORMAT_VERSION, "complete": complete}
+        manifest = envelope("tca-shards") | {"complete": complete}
         manifest |= {"kind": search.packing.kind, "shards": dict(sorted(counts.items()))}
         with text_file(target / "manifest.json") as file:
             json.dump(manifest, file, indent=1)

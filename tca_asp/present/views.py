@@ -1,7 +1,7 @@
 """Every result as plain data: a summary and a list of records, from which all formats are made."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from fractions import Fraction
 from importlib import import_module
 from typing import Any
@@ -56,6 +56,7 @@ def _viewer(result: object) -> Viewer:
 _FAMILIES = {
     "data_views": ("context", "table"),
     "overview": ("overview",),
+    "inspection": ("inspection",),
     "encoding_views": ("encoding_check",),
     "concept_views": ("concepts", "lattice"),
     "implication_views": ("implications", "basis"),
@@ -78,9 +79,11 @@ def incomplete(result: Result) -> str:
 
 
 def plain(value: Any) -> Any:
-    """A value with its named tuples as dictionaries, which JSON can hold."""
+    """A value with its named tuples and data classes as dictionaries, which JSON can hold."""
     if isinstance(value, dict):
         return {key: plain(inner) for key, inner in value.items()}
+    if is_dataclass(value):
+        return plain(vars(value))
     if hasattr(value, "_asdict"):
         return plain(value._asdict())
     if isinstance(value, tuple | list) and value and not isinstance(value[0], str | int):

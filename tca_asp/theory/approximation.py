@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca_asp.data.bits import Flags, Ints, Words, singletons, unpack
-from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.partitions import renumber
+from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
 from tca_asp.theory.blocks import Blocks, maximal_blocks
@@ -150,12 +150,12 @@ def approximate(
             for at, name in enumerate(table.classes)
         },
         characteristic_sets=sets,
-        notes=(table.note(table.reading()),),
+        notes=(table.note,),
     )
 
 
 def cells_of(table: DecisionTable) -> Cells:
-    return Cells.of(table.resolved(table.reading()), len(table))
+    return Cells.of(table.resolved, len(table))
 
 
 def _characteristic_set(cells: Cells, row: int, watch: Watch) -> Flags:

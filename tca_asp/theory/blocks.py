@@ -7,9 +7,9 @@ import numpy as np
 
 from tca_asp.data import limits
 from tca_asp.data.bits import Ints, members
-from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.errors import TooLarge
 from tca_asp.data.partitions import groups, partition, renumber
+from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.watch import Watch
 from tca_asp.theory.cells import Cells
 

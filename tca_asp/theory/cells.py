@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tca_asp.data.bits import Ints, Words, mask_of, pack
-from tca_asp.data.cells import MISSING, STAR, Column
+from tca_asp.data.schema import MISSING, STAR, Column
 
 
 class Cells:

@@ -1,25 +1,26 @@
 """Applying a rule set to new data."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints, chunks
-from tca_asp.data.cells import MISSING, STAR, Spelling, marked_cells, read_numbers, truth_of
-from tca_asp.data.errors import TcaError, counted, listed, quoted
+from tca_asp.data.bits import Floats, chunks
+from tca_asp.data.cells import UNSEEN, NewCells, read_new_cells
+from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.frames import to_sheet
-from tca_asp.data.names import Names, tidy
-from tca_asp.data.roles import TableOptions, check_options, name_objects, spelling_of
-from tca_asp.data.sheet import TEXT, RawColumn, number_text
+from tca_asp.data.names import Names
+from tca_asp.data.options import Choices
+from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.settling import names_of_new_rows
+from tca_asp.data.sheet import Sheet
+from tca_asp.data.spelling import plain
 from tca_asp.data.table import DecisionTable
-from tca_asp.files.reading import FileOptions, naming, read_sheet
+from tca_asp.files.reading import FileOptions, naming, read_file
 from tca_asp.theory.results import Items
-from tca_asp.theory.rules import TABLE_METHODS, Feature, Rule, RuleSet
-
-_UNSEEN = -3
+from tca_asp.theory.rules import TABLE_METHODS, Rule, RuleSet
 
 
 class Prediction(NamedTuple):
@@ -49,7 +50,7 @@ def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predi
     Matching rules vote with their support. If none matches, every rule votes, with a weight that
     falls steeply with the conditions it misses. A class's votes are multiplied by how likely the
     row's values are in it. If no condition of any rule holds, the answer is the largest class.
-    A value that the rules never saw meets no condition.
+    A category that the rules never saw meets no condition; a number counts as the nearest.
 
     >>> from tca_asp import find_rules, read_table
     >>> rules = find_rules(read_table("example:cars"))
@@ -62,75 +63,61 @@ def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predi
         )
     if not rules.class_sizes:
         raise TcaError("these rules were learned from no objects")
-    if isinstance(data, str | PathLike):
-        sheet, rest = read_sheet(data, settings)
+    if isinstance(data, str | PathLike | bytes) or hasattr(data, "read"):
         with naming(data):
-            return predict(rules, sheet, **rest)
-    options = TableOptions(na=rules.na, decimal=rules.decimal, missing=rules.missing) | settings
-    check_options(options)
+            opened = read_file(data, settings, to_classify=True)
+            return _predict(rules, opened.sheet, opened.choices)
     sheet = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
-    spelling = spelling_of(sheet, options)
-    names = Names([*map(sheet.title, range(len(sheet.columns)))], "column")
-    try:
-        positions = [names.find(feature.name) for feature in rules.features]
-    except TcaError as error:
-        raise TcaError(f"the rules need a column that the data does not have: {error}") from None
-    objects, _ = name_objects(sheet, options, keep=positions)
-    reading = options.get("missing")
-    codes = [
-        _codes(sheet.columns[at], f, spelling, reading) for at, f in zip(positions, rules.features)
-    ]
+    return _predict(rules, sheet, Choices.of(settings))
+
+
+def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
+    positions = [_position(column.name, sheet.titles) for column in rules.schema]
+    reading = choices.missing or rules.missing
+    columns = []
+    for at, schema in zip(positions, rules.schema):
+        cells = read_new_cells(sheet.columns[at], schema, sheet, choices)
+        if reading != "lost":
+            cells.codes[cells.codes == MISSING] = len(schema.values) if reading == "value" else STAR
+        columns.append(cells)
+    named = dict(zip((schema.name for schema in rules.schema), columns))
     notes = ["; ".join(filter(None, [sheet.origin, counted(sheet.size, "object")]))]
-    if unseen := [f.name for f, column in zip(rules.features, codes) if (column == _UNSEEN).any()]:
+    if unseen := [name for name, cells in named.items() if (cells.codes == UNSEEN).any()]:
         notes.append(f"values that the rules never saw meet no condition, in {listed(unseen)}")
+    if rounded := [name for name, cells in named.items() if cells.rounded.any()]:
+        notes.append(f"numbers that the rules never saw count as the nearest, in {listed(rounded)}")
     if not rules.complete:
         notes.append("the rule set is incomplete")
-    return Predictions(predictions=tuple(_decide(rules, objects, codes)), notes=tuple(notes))
+    objects = names_of_new_rows(sheet, choices, positions)
+    return Predictions(predictions=tuple(_decide(rules, objects, named)), notes=tuple(notes))
 
 
-def _codes(raw: RawColumn, feature: Feature, spelling: Spelling, reading: str | None) -> Ints:
-    """Each row's value among the feature's, read as the training column was."""
-    cells, marks = marked_cells(
-        replace(raw, nominal=raw.nominal or "NA" in feature.values), spelling
-    )
-    codes, known = marks.astype(np.int64), marks == 0
-    present = cells[known]
-    if feature.cuts is not None or feature.numeric:
-        numbers = read_numbers(raw.name, present, spelling) if present.dtype == TEXT else present
-        if feature.cuts is not None and np.isnan(numbers).any():
-            stray = str(present[np.isnan(numbers)][0])
-            raise TcaError(
-                f"column {quoted(raw.name)} must hold numbers, not {quoted(stray)}; see --na"
-            )
-        present = numbers
-    if feature.cuts is not None:
-        codes[known] = np.searchsorted(feature.cuts, present)
-    else:
-        texts = map(tidy if present.dtype == TEXT else number_text, present.tolist())
-        meanings = {meaning: at for at, meaning in enumerate(feature.truth or feature.values)}
-        codes[known] = [
-            meanings.get(truth_of(text) if feature.truth else text, _UNSEEN) for text in texts
-        ]
-    if feature.crosses and cells.dtype == TEXT:
-        codes[cells == ""] = 1
-    codes[codes == MISSING] = {"value": len(feature.values), "dont-care": STAR}.get(
-        reading or "", MISSING
-    )
-    return codes[raw.codes]
+def _position(name: str, titles: list[str]) -> int:
+    """Where new data has a column, if need be in another letter case."""
+    alike = [
+        at for at, title in enumerate(titles) if plain(title).casefold() == plain(name).casefold()
+    ]
+    try:
+        return alike[0] if len(alike) == 1 else Names(titles, "column").find(name)
+    except TcaError as error:
+        raise TcaError(f"the rules need a column that the data does not have: {error}") from None
 
 
-def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterable[Prediction]:
+def _decide(
+    rules: RuleSet, objects: Sequence[str], cells: dict[str, NewCells]
+) -> Iterable[Prediction]:
+    codes = [column.codes for column in cells.values()]
     classes, largest = (
         list(rules.class_sizes),
         max(rules.class_sizes, key=rules.class_sizes.__getitem__),
     )
-    likelihoods = [_log_likelihoods(feature, len(classes)) for feature in rules.features]
+    likelihoods = [_log_likelihoods(rules.value_counts[name], len(classes)) for name in cells]
     ranks = {name: at for at, name in enumerate(classes)}
     items = {
         pair: at
         for at, pair in enumerate(dict.fromkeys(c for rule in rules for c in rule.conditions))
     }
-    columns = {f.name: (column, [*f.values, "?"]) for f, column in zip(rules.features, codes)}
+    columns = {f.name: (column, [*f.values, "?"]) for f, column in zip(rules.schema, codes)}
     meets = np.zeros((len(objects), len(items)), bool)
     for (name, value), at in items.items():
         column, values = columns[name]
@@ -153,27 +140,26 @@ def _decide(rules: RuleSet, objects: Sequence[str], codes: list[Ints]) -> Iterab
             scores += table[column[part]]
         winners = scores.argmax(axis=1)
         behind = np.where(labels == winners[:, None], weights, 0)
-        for name, winner, is_match, tally, own in zip(
-            objects[part], winners, matched, votes, behind
+        for row, winner, is_match, tally, own in zip(
+            range(len(objects))[part], winners, matched, votes, behind
         ):
+            name = objects[row]
             if not own.any():
                 yield Prediction(name, largest, "majority", None, None)
                 continue
-            basis = (
-                "nearest"
-                if not is_match
-                else "conflict"
-                if np.count_nonzero(tally) > 1
-                else "match"
-            )
             number = int(own.argmax())
-            yield Prediction(name, classes[winner], basis, rules.rules[number], number + 1)
+            rule = rules.rules[number]
+            if not is_match or any(cells[column].rounded[row] for column, _ in rule.conditions):
+                basis = "nearest"
+            else:
+                basis = "conflict" if np.count_nonzero(tally) > 1 else "match"
+            yield Prediction(name, classes[winner], basis, rule, number + 1)
 
 
-def _log_likelihoods(feature: Feature, classes: int) -> Floats:
+def _log_likelihoods(value_counts: Sequence[Sequence[int]], classes: int) -> Floats:
     """By code and class, smoothed. The codes that are no value, at either end, say nothing."""
-    counts = np.array(feature.counts).reshape(-1, classes) + 0.5
-    return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - _UNSEEN, classes))])
+    counts = np.array(value_counts).reshape(-1, classes) + 0.5
+    return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - UNSEEN, classes))])
 
 
 def _nearness(met: Any, lengths: Any) -> Any:

@@ -19,8 +19,8 @@ from tca_asp.data.bits import (
     to_int,
     word_count,
 )
-from tca_asp.data.cells import MISSING, STAR
 from tca_asp.data.partitions import first_rows, partition
+from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.watch import Watch
 from tca_asp.search.hitting_sets import absorbed, unabsorbed
 from tca_asp.theory.approximation import Distribution

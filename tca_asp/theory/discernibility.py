@@ -81,7 +81,7 @@ def discernibility(
         function=named(function[sort_order(function, len(names), sizes(function))]),
         blocks=blocks,
         matrix=entries,
-        notes=(table.note(table.reading()),),
+        notes=(table.note,),
     )
 
 

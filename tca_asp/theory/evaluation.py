@@ -15,7 +15,7 @@ from tca_asp.theory.approximation import Number
 from tca_asp.theory.classify import predict
 from tca_asp.theory.results import Items
 from tca_asp.theory.rule_finder import find_rules
-from tca_asp.theory.rules import TABLE_METHODS, reading_for
+from tca_asp.theory.rules import TABLE_METHODS
 
 
 class Fold(NamedTuple):
@@ -112,7 +112,7 @@ def evaluate(
         method=method,
         half=half,
         seed=seed,
-        notes=(table.note(reading_for(table, method)),),
+        notes=(table.note,),
         stopped=None if len(done) == len(splits) else "timeout",
     )
 

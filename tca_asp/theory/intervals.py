@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tca_asp.data.bits import members, pack, to_int
-from tca_asp.data.cells import MISSING, STAR
+from tca_asp.data.schema import MISSING, STAR
 from tca_asp.theory.approximation import Distribution
 from tca_asp.theory.blocks import Blocks
 from tca_asp.theory.cells import Cells

@@ -53,14 +53,14 @@ def incidence(context: Context, kind: str) -> Flags:
 
 def scaled_for(data: Data, kind: str) -> tuple[Context, DecisionTable | None]:
     """The context in which a kind's concepts live, and the table if every value was scaled."""
-    scaled = isinstance(data, DecisionTable) or getattr(data, "source", None) is not None
+    scaled = isinstance(data, DecisionTable) or as_context(data).settled is not None
     decided = isinstance(data, DecisionTable) or as_context(data).decisions.any()
     if kind == "central" and (scaled or not decided):
         table = as_table(data)
         return Context.from_table(table, every_value=True), table
     if kind == "classical" and scaled and decided and getattr(data, "scale", None) is None:
         table = as_table(data)
-        if any(column.truth is None for column in (*table.conditions, *table.decisions)):
+        if any(column.schema.truth is None for column in (*table.conditions, *table.decisions)):
             return Context.from_table(table, every_value=True), table
     return as_context(data), None
 

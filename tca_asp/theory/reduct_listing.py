@@ -77,7 +77,7 @@ class ReductListing:
         """The costs as whole numbers."""
         ways_out = "--count, --shortest, --max-size N, or --limit N (0 lifts the cap)"
         self.listing = Listing("reducts", ways_out, query.get("limit"), cap)
-        self.listing.notes.append(table.note(table.reading()))
+        self.listing.notes.append(table.note)
         self.core: int | None = None
         self.lower_bound: int | None = None
         self.unproven: int | None = None

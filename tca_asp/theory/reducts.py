@@ -174,7 +174,7 @@ def check_reduct(
         changed=tuple(compress(table.objects, changed)),
         spare=named(table.attributes, spare),
         smaller=None if inner == chosen else named(table.attributes, inner),
-        notes=(table.note(table.reading()),),
+        notes=(table.note,),
     )
 
 

@@ -11,7 +11,6 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Words, sizes, sort_order
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.roles import spelling_of
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
 from tca_asp.search.hitting_sets import HittingSets
@@ -24,9 +23,7 @@ from tca_asp.theory.rule_space import RuleSpace
 from tca_asp.theory.rules import (
     CONCEPT_METHODS,
     TABLE_METHODS,
-    Feature,
     RuleSet,
-    reading_for,
     table_rule,
 )
 
@@ -63,27 +60,35 @@ def find_rules(
         rules = _concept_rules(data, method, listing, watch)
     else:
         table = as_table(data)
-        listing.notes.append(table.note(reading_for(table, method)))
+        listing.notes.append(table.note)
         if method == "partition":
             rules = _partition_rules(
                 table, Fraction() if min_confidence is None else confidence, listing
             )
         else:
             rules = _simplest_rules(RuleSpace(table, watch), method, confidence, listing)
-        used = {column for rule in rules for column, _ in rule.conditions}
-        columns = (column for column in table.conditions if column.name in used)
-        counts = np.bincount(table.labels, minlength=len(table.classes)).tolist()
-        spelling = spelling_of(table.sheet, table.options)
-        rules = replace(
-            rules,
-            features=tuple(Feature.of(column, table.labels, len(counts)) for column in columns),
-            class_sizes=dict(zip(table.classes, counts)),
-            missing=reading_for(table, method),
-            na=tuple(spelling.na),
-            decimal=spelling.decimal,
-        )
+        rules = _with_schema(rules, table)
     kept = tuple(rule for rule in rules if not (irredundant and rule.redundant))
     return replace(rules, rules=kept, notes=tuple(listing.notes), stopped=listing.stopped)
+
+
+def _with_schema(rules: RuleSet, table: DecisionTable) -> RuleSet:
+    """The rules with what is needed to apply them to new rows."""
+    used = {name for rule in rules for name, _ in rule.conditions}
+    columns = [column for column in table.conditions if column.name in used]
+    value_counts = {}
+    for column in columns:
+        known = column.codes >= 0
+        counts = np.zeros((len(column.values), len(table.classes)), int)
+        np.add.at(counts, (column.codes[known], table.labels[known]), 1)
+        value_counts[column.name] = tuple(map(tuple, counts.tolist()))
+    return replace(
+        rules,
+        schema=tuple(column.schema for column in columns),
+        missing=table.reading,
+        value_counts=value_counts,
+        class_sizes=dict(zip(table.classes, np.bincount(table.labels).tolist())),
+    )
 
 
 def _concept_rules(data: Data, method: str, listing: Listing, watch: Watch) -> RuleSet:
@@ -110,7 +115,7 @@ def _concept_rules(data: Data, method: str, listing: Listing, watch: Watch) -> R
 
 
 def _partition_rules(table: DecisionTable, confidence: Fraction, listing: Listing) -> RuleSet:
-    columns = table.resolved(table.reading())
+    columns = table.resolved
     granules = Granules(partition_by(columns, len(table)), (table.labels, len(table.classes)))
     usable = np.all([np.ones(len(table), bool), *(column.codes >= 0 for column in columns)], axis=0)
     if not usable.all():

@@ -22,7 +22,7 @@ class RuleSpace:
 
     def __init__(self, table: DecisionTable, watch: Watch) -> None:
         self.table, self.watch, self.size = table, watch, len(table)
-        self.columns = table.resolved(table.reading("lost"))
+        self.columns = table.resolved
         scaled = scale_columns(self.columns, self.size, "values", lost_lacks=True)
         self.conditions = [
             (column.name, value) for column in self.columns for value in column.values

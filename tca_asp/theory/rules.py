@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from tca_asp.data.bits import Ints
-from tca_asp.data.cells import Column
 from tca_asp.data.names import Signed
+from tca_asp.data.schema import ColumnSchema
 from tca_asp.data.table import DecisionTable
 from tca_asp.theory.kinds import Side
 from tca_asp.theory.results import Items
@@ -36,29 +33,6 @@ class Rule(NamedTuple):
         return f"{self.premise} -> {self.conclusion}".strip()
 
 
-class Feature(NamedTuple):
-    """What a rule set remembers of a column, in order to read that column in new data."""
-
-    name: str
-    values: tuple[str, ...]
-    cuts: tuple[float, ...] | None = None
-    truth: tuple[bool, ...] | None = None
-    crosses: bool = False
-    numeric: bool = False
-    counts: tuple[tuple[int, ...], ...] = ()
-    """For each value, the objects of each class that had it."""
-
-    @classmethod
-    def of(cls, column: Column, labels: Ints, classes: int) -> "Feature":
-        known, numeric = column.codes >= 0, column.levels is not None
-        counts = np.zeros((len(column.values), classes), int)
-        np.add.at(counts, (column.codes[known], labels[known]), 1)
-        table = tuple(map(tuple, counts.tolist()))
-        return cls(
-            column.name, column.values, column.cuts, column.truth, column.crosses, numeric, table
-        )
-
-
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RuleSet(Items[Rule]):
     """Rules, with what was proven about them and what is needed to apply them."""
@@ -74,11 +48,12 @@ class RuleSet(Items[Rule]):
     consistent: bool | None = None
     witness: Side | None = None
     """If inconsistent: a decision extent that is no condition extent, or a mixed class."""
-    features: tuple[Feature, ...] = ()
+    schema: tuple[ColumnSchema, ...] = ()
+    """How the columns that the rules use were read, and will be in new rows."""
     missing: str | None = None
-    na: tuple[str, ...] = ()
-    decimal: str | None = None
-    """With `missing` and `na`: how the cells were read, and will be in new data."""
+    """The reading of missing cells, likewise."""
+    value_counts: dict[str, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
+    """For each of those columns and each value, the objects of each class that had it."""
     class_sizes: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -91,11 +66,6 @@ class RuleSet(Items[Rule]):
 
     def _items(self, part: slice) -> Iterable[Rule]:
         return self.rules[part]
-
-
-def reading_for(table: DecisionTable, method: str) -> str:
-    """No rule rests on a missing cell by default, unless it is a partition's."""
-    return table.reading(None if method == "partition" else "lost")
 
 
 def table_rule(

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.cells import Column
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.names import NameList, Signed
 from tca_asp.data.partitions import first_rows, groups
+from tca_asp.data.schema import Column
 from tca_asp.data.table import DecisionTable
 from tca_asp.data.watch import Watch
 from tca_asp.theory.granules import Granules, Partition, partition_by
@@ -95,7 +95,7 @@ def find_trend(
     [0, 4, 7, 10, 14]
     """
     table, watch = as_table(data), Watch(timeout)
-    columns = [*table.resolved(table.reading()), *table.decisions]
+    columns = [*table.resolved, *table.decisions]
     plan = plan_steps(table, steps, start)
     done: list[Step] = []
     stopped = None
@@ -103,7 +103,7 @@ def find_trend(
         done.extend(_steps(table, columns, plan, details, watch))
     except TimeLimit:
         stopped = "timeout"
-    return Trend(steps=tuple(done), notes=(table.note(table.reading()),), stopped=stopped)
+    return Trend(steps=tuple(done), notes=(table.note,), stopped=stopped)
 
 
 def _steps(

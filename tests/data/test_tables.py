@@ -83,7 +83,7 @@ def test_a_blank_is_lacks_only_among_crosses():
 def test_the_default_reading_of_missing_cells(cells_, missing, reading):
     table = tca.DecisionTable({"a": cells_, "d": list("ABA")}, id="none", missing=missing)
     assert f"1 missing cell read as {reading}" in tca.find_reducts(table).notes[0]
-    assert f"read as {missing or 'lost'}" in tca.find_rules(table).notes[0]
+    assert f"read as {reading}" in tca.find_rules(table).notes[0]
 
 
 def test_roles_are_guessed_and_stated():
@@ -102,11 +102,11 @@ def test_roles_are_guessed_and_stated():
     )
     for said in (
         "named by column who",
-        "identifiers: note",
+        "set aside note",
         "decision Class",
         "10 rows without a decision",
     ):
-        assert said in table.note("lost")
+        assert said in table.note
     assert tca.DecisionTable(columns, id="none").attributes == ("who", "note", "v")
 
 
@@ -136,13 +136,13 @@ def test_several_decisions_count_as_one():
 )
 def test_cuts(options, cuts):
     table = tca.DecisionTable({"x": np.arange(60) + 0.5, "d": ["A"] * 20 + ["B"] * 40}, **options)
-    assert table.conditions[0].cuts == cuts
+    assert table.conditions[0].schema.cuts == cuts
 
 
 def test_the_default_cuts_keep_apart_what_entropy_alone_would_merge():
     columns = {"x": np.arange(12) + 0.5, "d": list("AAABBBAAABBB")}
-    assert tca.DecisionTable(columns, discretize="mdl").conditions[0].cuts == ()
-    assert tca.DecisionTable(columns).conditions[0].cuts == (3, 6, 9)
+    assert tca.DecisionTable(columns, discretize="mdl").conditions[0].schema.cuts == ()
+    assert tca.DecisionTable(columns).conditions[0].schema.cuts == (3, 6, 9)
 
 
 def test_ordinal_scales():

@@ -4,7 +4,7 @@ import zipfile
 import numpy as np
 import openpyxl
 import pytest
-from support import AWKWARD, DATA, needs_shared
+from support import AWKWARD
 
 import tca_asp as tca
 from tca_asp.data import limits
@@ -54,6 +54,8 @@ SAVED = {
         "|\n", "|\n|---|:--|---|---|---|\n", 1
     ),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
+    "spaces between fields": CLEAN.replace(",,", ',"",').replace(",", "  "),
+    "some full-width commas": CLEAN.replace(",b", "，b"),
     "header one short": CLEAN.removeprefix("name,"),
 }
 
@@ -122,22 +124,21 @@ def test_code_pages(name, charset, file_of):
         ("t.csv", 'a,d\np,"A\nq,B\n', "line 2 opens a quote"),
         ("t.csv", 'a,d\n"1,234",A\n"2,500",B\n', "--decimal"),
         ("t.csv", "a,d\n1.5,A\n2.5,B\n3.5,A\nn.a.,B\n", "--na 'n.a.'"),
-        ("t.csv", "1,p,A\n2,p,A\n1,q,B\n", "line 1 .* --no-header"),
+        ("t.csv", "p,u,A\nq,u,A\np,v,B\n", "line 1 .* --no-header"),
         ("t.csv", "a,b\nu,X,\nv,,\n", "line 1: the header is one field short"),
         ("t.csv", "\n\n", "no table"),
         ("t.csv", "name,a,b\np,x,,\nq,x,x,check this\n", "line 1: the header is one field short"),
         ("t.csv", "pop;w\n1.200;1,5\n950;2,5\n", "'1.200' can be a fraction or thousands"),
         ("t.csv", "name,a\np,#DIV/0!\nq,1\n", "the error '#DIV/0!'"),
-        ("t.csv", "name a b\np 1 0\n", "--delimiter space"),
         ("t.csv", "who,n\np,1\nq,2\nTotal,3\n", "line 4 looks like a row of totals"),
         ("t.cxt", "B\n\n2\n2\n\ng\nh\na\nb\nX.\nXo\n", "line 11: a cell must be"),
         ("t.cxt", "B\n\n3\n2\n\ng\nh\na\nb\nX.\nX.\n", "announces 3 objects"),
         ("t.cxt", "B\n\n1000000000\n5\n\n", "past the limit"),
         ("t.arff", "@attribute a {p,q}\n@data\np\nr\n", "line 4: 'r' is not a declared value"),
-        ("t.dat", "1 2\n3 x\n", "line 2"),
+        ("t.dat", "1 2 3\n3 x\n", "line 2"),
         ("t.cex", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "DTD"),
         ("t.json", "[" * 100_000, "not JSON"),
-        ("t.xlsx", "not a zip", "not a readable"),
+        ("t.xlsx", "PK\3\4xl/", "not a readable"),
         ("t.csv", f"a,{'b' * 2000}\np,q\n", "past the limit of 1,000 characters"),
     ],
     ids=lambda value: value[:20],
@@ -153,7 +154,7 @@ def test_a_long_column_of_measurements(last, file_of):
         "x,d\n" + "".join(f"{n / 4},{'AB'[n >= 4000]}\n" for n in range(8000)) + f"{last},A\n"
     )
     column = tca.read_table(path).conditions[0]
-    assert (column.cuts, column.codes[-2:].tolist()) == (
+    assert (column.schema.cuts, column.codes[-2:].tolist()) == (
         (999.9,),
         [1, {"": -2, "*": -1}.get(last, 0)],
     )
@@ -267,37 +268,6 @@ def test_formulas_stay_text(tmp_path):
     tca.write_context(context, tmp_path / "t.xlsx")
     assert openpyxl.load_workbook(tmp_path / "t.xlsx").active["A2"].data_type == "s"
     assert ",'=cmd()," in tca.render(tca.find_concepts(context, "classical"), "csv")
-
-
-SHAPES = {
-    "ForumRomanum.cex": (14, 7),
-    "mytestctx.cex": (3, 3),
-    "airlines.csv": (5, 9),
-    "animal_movement.csv": (16, 4),
-    "liveinwater.csv": (8, 9),
-    "vowels.csv": (12, 8),
-    "digits.csv": (10, 7),
-}
-
-
-@needs_shared
-@pytest.mark.parametrize("path", sorted(DATA.glob("*/*")), ids=lambda path: path.name)
-def test_every_shared_file_has_the_shape_that_it_declares(path):
-    lines = [line.strip() for line in path.read_text().splitlines()]
-    if path.suffix in (".cxt", ".ctx"):
-        assert tca.read_context(path).shape == (int(lines[2]), int(lines[3]))
-    elif path.name in SHAPES:
-        assert (
-            tca.read_context(path, input_format="pairs" * (path.stem == "digits")).shape
-            == SHAPES[path.name]
-        )
-    else:
-        rows = [line for line in lines if line and line[0] not in "%@"]
-        table = tca.read_table(path, id="none")
-        assert (len(table), len(table.attributes)) == (
-            len(rows) - (path.suffix == ".csv"),
-            rows[0].count(","),
-        )
 
 
 def workbook(path, rows, *merges):

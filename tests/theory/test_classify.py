@@ -50,7 +50,7 @@ def test_cuts_are_saved_and_applied(tmp_path):
     table = tca.DecisionTable({"size": np.arange(40) / 4, "d": ["small"] * 20 + ["large"] * 20})
     tca.save(tca.find_rules(table), tmp_path / "rules.json")
     rules = tca.load_rules(tmp_path / "rules.json")
-    assert rules.features[0].cuts == (4.9,)
+    assert rules.schema[0].cuts == (4.9,)
     assert [a.decision for a in tca.predict(rules, {"size": [-7, 4.9, 5, 1e9]})] == [
         "small",
         "small",
@@ -76,8 +76,8 @@ def test_version_1_rule_sets_stay_readable():
 
 
 def test_a_later_version_is_refused_by_name(file_of):
-    document = json.loads(tca.render(WEATHER, "json")) | {"version": 2}
-    with pytest.raises(tca.TcaError, match="version is 2"):
+    document = json.loads(tca.render(WEATHER, "json")) | {"version": 3}
+    with pytest.raises(tca.TcaError, match="version is 3"):
         tca.load_rules(file_of(json.dumps(document), "rules.json"))
 
 
@@ -92,8 +92,8 @@ def test_folds_are_stratified_and_seeded():
 
 def test_cuts_come_from_the_training_part_only():
     table = tca.DecisionTable({"x": np.arange(40) + 0.5, "d": ["A"] * 20 + ["B"] * 20})
-    assert table.conditions[0].cuts == (20,)
-    assert table.take(np.r_[0:10, 20:40]).conditions[0].cuts == (15,)
+    assert table.conditions[0].schema.cuts == (20,)
+    assert table.take(np.r_[0:10, 20:40]).conditions[0].schema.cuts == (15,)
 
 
 def test_evaluation_tells_signal_from_noise():

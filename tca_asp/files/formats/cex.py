@@ -1,28 +1,37 @@
 """ConExp's .cex."""
 
 import re
-from typing import TextIO
 from xml.etree import ElementTree
 
 import numpy as np
-from defusedxml.ElementTree import fromstring
 
 from tca_asp.data import limits
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError, TooLarge, quoted
-from tca_asp.data.names import tidy
-from tca_asp.files.source import Source
+from tca_asp.data.spelling import tidy
+from tca_asp.files.format import Fit, Format
+from tca_asp.files.output import text_output
+from tca_asp.files.source import PathName, Source
 
-NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+
+
+def recognise(source: Source) -> Fit:
+    is_xml = "".join(source.head[:1]).startswith(("<?xml", "<ConceptualSystem"))
+    return Fit.SIGNATURE if is_xml else Fit.NONE
 
 
 def read(source: Source) -> Context:
+    from defusedxml.ElementTree import fromstring
+
     if len(source.data) > limits.XML_BYTES:
         raise TooLarge(f"the XML is past the limit of {limits.XML_BYTES >> 20} MB")
     try:
         root = fromstring(source.text().lstrip(), forbid_dtd=True)
     except ElementTree.ParseError as error:
         raise TcaError(f"this is not well-formed XML: {error}") from None
+    except TcaError:
+        raise
     except ValueError:
         raise TcaError(
             "XML with a DTD or entities is refused, as it can expand without bound"
@@ -49,8 +58,8 @@ def read(source: Source) -> Context:
     return Context.from_flags(next(names), next(names), has, origin=source.origin("ConExp"))
 
 
-def write(context: Context, file: TextIO) -> None:
-    for name in filter(NOT_XML.search, (*context.objects, *context.attributes)):
+def write(context: Context, path: PathName) -> None:
+    for name in filter(_NOT_XML.search, (*context.objects, *context.attributes)):
         raise TcaError(f"XML cannot hold the control character in {quoted(name)}")
     add = ElementTree.SubElement
     root = ElementTree.Element("ConceptualSystem")
@@ -65,5 +74,13 @@ def write(context: Context, file: TextIO) -> None:
         intent = add(element, "Intent")
         for column in np.flatnonzero(row):
             add(intent, "HasAttribute", AttributeIdentifier=str(column))
+    add(root, "RecalculationPolicy", Value="Clear")
+    add(root, "Lattices")  # ConExp opens no file without it.
     ElementTree.indent(root)
-    file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n')
+    with text_output(path) as file:
+        file.write(
+            f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+        )
+
+
+FORMAT = Format("cex", (".cex",), read, recognise, write=write)

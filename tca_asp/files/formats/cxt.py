@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import TextIO
 
 import numpy as np
 
@@ -10,15 +9,22 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Flags
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.names import tidy
-from tca_asp.files.source import Source
+from tca_asp.data.spelling import tidy
+from tca_asp.files.format import Fit, Format, Holds
+from tca_asp.files.output import text_output
+from tca_asp.files.source import PathName, Source
 
 _COUNT = re.compile(r"[0-9]{1,18}")
 _BAD_CELL = re.compile(r"[^Xx.?]")
 
 
+def recognise(source: Source) -> Fit:
+    counts = sum(bool(_COUNT.fullmatch(line)) for line in source.head[1:4])
+    return Fit.SIGNATURE if source.head[:1] == ["B"] and counts >= 2 else Fit.NONE
+
+
 def read(source: Source) -> Context:
-    lines = [(number, line.strip()) for number, line in enumerate(source.lines(), 1)]
+    lines = list(source.numbered_lines()) or [(1, "")]
     lines = lines[next((at for at, (_, text) in enumerate(lines) if text), 0) :]
     texts = [text for _, text in lines[:4]] + [""] * 4
     if texts[0].upper() != "B":
@@ -70,9 +76,19 @@ def cell_rows(context: Context) -> list[str]:
     return [row.tobytes().decode() for row in marks]
 
 
-def write(context: Context, file: TextIO) -> None:
+def write(context: Context, path: PathName) -> str | None:
     names = [*context.objects, *context.attributes]
     for name in filter(re.compile(r"[\r\n]").search, names):
         raise TcaError(f"a .cxt file cannot hold the line break in {quoted(name)}")
     lines = ["B", "", *map(str, context.shape), "", *names, *cell_rows(context)]
-    file.writelines(line + "\n" for line in lines)
+    with text_output(path) as file:
+        file.writelines(line + "\n" for line in lines)
+    if not (unknown := int(context.count_unknown().sum())):
+        return None
+    return (
+        f"{counted(unknown, 'unknown cell')} written as ?, which ConExp refuses and ConExp-NG "
+        "reads as a cross; --missing value writes none"
+    )
+
+
+FORMAT = Format("cxt", (".cxt", ".ctx"), read, recognise, write=write, holds=Holds.UNKNOWN)

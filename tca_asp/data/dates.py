@@ -1,0 +1,94 @@
+"""Dates as numbers of days, so that they can be ordered and cut."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.data.bits import Floats
+from tca_asp.data.sheet import DateOrder
+
+_EPOCH, _DAY = datetime(1970, 1, 1), timedelta(days=1)
+_CLEAR = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y-%m", "%Y/%m", "%Y年%m月", "%d.%m.%Y"),
+    *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %Y", "%B %Y"),
+)
+_BY_ORDER: dict[DateOrder, tuple[str, ...]] = {
+    "day-first": ("%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"),
+    "month-first": ("%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"),
+}
+_TIMES = (" %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_SHAPE = re.compile(r"\d{4}[-/.年]\d|\d\d?([-/. ])\w+\1\d\d|[A-Za-z]{3,9} (?:\d\d?, )?\d{4}")
+_MOST_STRAYS = 3
+"""Past this many texts that are no dates, the column is not one of dates with a slip."""
+
+
+class Dates(NamedTuple):
+    days: Floats
+    """NaN for a text that is no date."""
+    order: DateOrder | None = None
+    """Whether the day or the month comes first, if the texts show it."""
+    doubt: str | None = None
+    """A text in which either may come first, if nothing tells which."""
+
+
+def read_dates(texts: Sequence[str], order: DateOrder | None) -> Dates:
+    """The dates in a column's plain texts. `order` says what comes first in 01/02/2024.
+
+    >>> dates = read_dates(["1/2/1970", "13/2/1970"], None)
+    >>> dates.days.tolist(), dates.order
+    ([31.0, 43.0], 'day-first')
+    """
+    if order is not None:
+        return Dates(_days(texts, order), order)
+    day_first = _days(texts, "day-first")
+    if all(map(_ISO.match, texts)):
+        return Dates(day_first)
+    month_first = _days(texts, "month-first")
+    more_misses = np.isnan(day_first).sum() - np.isnan(month_first).sum()
+    if more_misses:
+        return (
+            Dates(month_first, "month-first") if more_misses > 0 else Dates(day_first, "day-first")
+        )
+    differing = np.flatnonzero(~np.isnan(day_first) & (day_first != month_first))
+    return Dates(day_first, None, texts[differing[0]] if len(differing) else None)
+
+
+def date_text(days: float) -> str:
+    moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
+    return str(moment).removesuffix(" 00:00:00")
+
+
+def _days(texts: Sequence[str], order: DateOrder) -> Floats:
+    forms = [*_CLEAR, *_BY_ORDER[order]]
+    forms += [form + time for form in forms for time in _TIMES]
+    known: dict[str, float] = {}
+    strays = 0
+    for text in dict.fromkeys(texts):
+        moment = _moment(text, forms) if _SHAPE.match(text) else None
+        if moment is not None:
+            known[text] = (moment - _EPOCH) / _DAY
+        elif (strays := strays + 1) > _MOST_STRAYS:
+            return np.full(len(texts), np.nan)
+    return np.array([known.get(text, np.nan) for text in texts], np.float64)
+
+
+def _moment(text: str, forms: list[str]) -> datetime | None:
+    """The form that fits moves to the front of `forms`, since the next cell will have it too."""
+    if _ISO.match(text):
+        try:
+            moment = datetime.fromisoformat(text)
+            return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        except (ValueError, OverflowError):
+            pass
+    for at, form in enumerate(forms):
+        try:
+            moment = datetime.strptime(text, form)
+        except ValueError:
+            continue
+        forms.insert(0, forms.pop(at))
+        return moment
+    return None

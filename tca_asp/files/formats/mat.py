@@ -1,0 +1,71 @@
+"""MATLAB's .mat, up to version 7: one matrix, or a matrix and the vector of its rows' classes."""
+
+import io
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tca_asp.data.errors import TcaError, listed, unknown_name
+from tca_asp.data.frames import to_matrix, to_sheet
+from tca_asp.data.sheet import Sheet
+from tca_asp.files.format import Fit, Format
+from tca_asp.files.source import Source
+from tca_asp.files.workbooks import damaged_as
+
+
+def recognise(source: Source) -> Fit:
+    signed = source.data.startswith(b"MATLAB ") and source.data[126:128] in (b"IM", b"MI")
+    return Fit.SIGNATURE if signed else Fit.NONE
+
+
+def read(source: Source) -> Sheet:
+    from scipy.io import loadmat
+
+    if source.data.startswith(b"MATLAB 7.3"):
+        raise TcaError("a MATLAB 7.3 file cannot be read; save it again with save(..., '-v7')")
+    with damaged_as("MATLAB file"), warnings.catch_warnings(action="ignore"):
+        variables = loadmat(io.BytesIO(source.data))
+    arrays = {name: value for name, value in variables.items() if _holds_numbers(value)}
+    name = _chosen_matrix(arrays, source.sheet)
+    sheet = to_sheet(to_matrix(arrays[name]))
+    vectors = [
+        other
+        for other, value in arrays.items()
+        if sorted(value.shape) == [1, sheet.size] and other != name
+    ]
+    origin = f"MATLAB (variable {name})"
+    if len(vectors) > 1 and source.sheet is None:
+        raise TcaError(
+            f"{listed(vectors)} could each be the classes of {name}; save only one of them"
+        )
+    if len(vectors) == 1:
+        (classes,) = to_sheet(to_matrix(arrays[vectors[0]]).reshape(-1, 1), vectors).columns
+        classes = replace(classes, declared=replace(classes.declared, role="decision"))
+        sheet, origin = (
+            replace(sheet, columns=(*sheet.columns, classes)),
+            f"MATLAB (variables {name} and {vectors[0]})",
+        )
+    return replace(sheet, origin=origin, headless=True)
+
+
+def _holds_numbers(value: Any) -> bool:
+    dtype = getattr(value, "dtype", np.dtype(object))
+    return bool(dtype.kind in "biuf" and value.ndim == 2 and min(value.shape) > 0)
+
+
+def _chosen_matrix(arrays: dict[str, Any], name: str | None) -> str:
+    if name is not None:
+        if name not in arrays:
+            raise unknown_name(name, "matrix", arrays)
+        return name
+    matrices = [name for name, value in arrays.items() if min(value.shape) > 1]
+    if not matrices:
+        raise TcaError("the file holds no matrix of numbers")
+    if len(matrices) > 1:
+        raise TcaError(f"the file holds several matrices ({listed(matrices)}); choose with --sheet")
+    return matrices[0]
+
+
+FORMAT = Format("mat", (".mat",), read, recognise, binary=True)

@@ -1,0 +1,112 @@
+"""Our own JSON for contexts and tables."""
+
+import json
+from dataclasses import asdict, replace
+from typing import Any
+
+from tca_asp.data import limits
+from tca_asp.data.context import Context
+from tca_asp.data.errors import TcaError
+from tca_asp.data.options import READINGS
+from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.files.documents import envelope, read_document, texts
+from tca_asp.files.format import Fit, Format, Holds
+from tca_asp.files.formats.cxt import cell_rows, read_cells
+from tca_asp.files.output import text_output
+from tca_asp.files.source import PathName, Source
+
+_DECLARABLE = {
+    "type": ("category", "number"),
+    "role": ("condition", "decision", "other"),
+    "dates": ("day-first", "month-first"),
+}
+
+
+def recognise(source: Source) -> Fit:
+    start = "".join(source.head[:2])
+    return (
+        Fit.SIGNATURE if start.startswith("{") and start[1:].lstrip().startswith('"') else Fit.NONE
+    )
+
+
+def read(source: Source) -> Sheet | Context:
+    document = read_document(source, "tca-context", "tca-table")
+    reader = _read_table if document["format"] == "tca-table" else _read_context
+    return reader(document, source.origin("JSON"))
+
+
+def _read_context(document: dict[str, Any], origin: str) -> Context:
+    objects, attributes, marks = (texts(document, key) for key in ("objects", "attributes", "rows"))
+    limits.check_cells(len(marks), len(attributes))
+    rows = [(f"row {at}", row) for at, row in enumerate(marks, 1)]
+    context = Context.from_flags(
+        objects, attributes, *read_cells(rows, len(attributes)), origin=origin
+    )
+    decisions = texts({"decisions": []} | document, "decisions")
+    context.decisions[context.attribute_names.select(decisions)] = True
+    return context
+
+
+def _read_table(document: dict[str, Any], origin: str) -> Sheet:
+    names, rows = texts(document, "columns"), document.get("rows")
+    if not isinstance(rows, list) or any(
+        len(texts({"row": row}, "row")) != len(names) for row in rows
+    ):
+        raise TcaError(f'"rows" must be lists of {len(names)} strings')
+    if document["version"] == 1:
+        nominal = texts({"nominal": []} | document, "nominal")
+        document["declared"] = [{"type": "category"} if name in nominal else {} for name in names]
+    declared, missing = document.get("declared", [{}] * len(names)), document.get("missing")
+    if (
+        not isinstance(declared, list)
+        or len(declared) != len(names)
+        or missing not in (None, *READINGS)
+    ):
+        raise TcaError('"declared" must have an entry for each column, and "missing" be a reading')
+    sheet = Sheet.from_rows(names, rows).declaring(map(_declared, declared))
+    return replace(sheet, origin=origin, missing=missing)
+
+
+def _declared(record: Any) -> Declared:
+    if not isinstance(record, dict) or not all(
+        key == "order" or value in _DECLARABLE.get(key, ()) for key, value in record.items()
+    ):
+        raise TcaError(f'{record!r:.60} is no entry of "declared"')
+    order = tuple(texts(record, "order")) if "order" in record else None
+    return Declared(record.get("type"), record.get("role"), order, record.get("dates"))
+
+
+def write(content: Sheet | Context, path: PathName) -> None:
+    if isinstance(content, Context):
+        document = envelope("tca-context") | {
+            "objects": content.objects,
+            "attributes": content.attributes,
+            "decisions": content.decision_names,
+            "rows": cell_rows(content),
+        }
+    else:
+        header, *rows = content.rows()
+        declared = [
+            {key: value for key, value in asdict(column.declared).items() if value is not None}
+            for column in content.with_names_column().columns
+        ]
+        document = envelope("tca-table") | {
+            "columns": header,
+            "declared": declared,
+            "missing": content.missing,
+            "rows": rows,
+        }
+    with text_output(path) as file:
+        json.dump(document, file, ensure_ascii=False, indent=1)
+        file.write("\n")
+
+
+FORMAT = Format(
+    "json",
+    (".json",),
+    read,
+    recognise,
+    write=write,
+    holds=Holds.UNKNOWN | Holds.VALUES | Holds.ROLES,
+    keeps_contexts=True,
+)

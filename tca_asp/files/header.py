@@ -1,0 +1,144 @@
+"""Whether a table's first row names its columns, judged by what each column holds below it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+
+import numpy as np
+
+from tca_asp.data.amounts import read_amounts
+from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
+from tca_asp.data.dates import read_dates
+from tca_asp.data.marks import mark_of
+from tca_asp.data.roles import COUNTER_HEADER, DECISION_HEADERS, NAME_HEADER
+from tca_asp.data.spelling import plain
+
+_GAPS = {"*", *SURE_GAPS, *LIKELY_GAPS}
+_ROWS_TO_OVERRULE = 5
+"""With this many rows, a first one whose every cell is new overrules a format without headers."""
+
+
+class Verdict(Enum):
+    HEADER = auto()
+    DATA = auto()
+    UNSURE = auto()
+
+
+class _Sign(Enum):
+    """What one cell of a row shows about that row."""
+
+    NOTHING = auto()
+    NUMBER = auto()
+    """A number above numbers."""
+    RECURS = auto()
+    NEW = auto()
+    """A text that its column, whose values repeat, does not have."""
+    FOREIGN = auto()
+    """Other text above numbers or marks."""
+
+
+def judge_first_row(
+    first: Sequence[str], rows: Sequence[Sequence[str]], *, headless: bool
+) -> Verdict:
+    """`headless` says that the format usually has no header."""
+    cells = list(map(plain, first))
+    columns = _columns(rows, len(cells))
+    signs = Counter(map(_sign, cells, columns))
+    fitting, odd = (
+        signs[_Sign.NUMBER] + signs[_Sign.RECURS],
+        signs[_Sign.NEW] + signs[_Sign.FOREIGN],
+    )
+    if headless:
+        all_odd = not fitting and odd > 1 and len(rows) >= _ROWS_TO_OVERRULE
+        if all_odd or (signs[_Sign.FOREIGN] and not fitting):
+            return Verdict.HEADER
+        return Verdict.UNSURE if signs[_Sign.FOREIGN] and odd >= fitting else Verdict.DATA
+    if len(cells) < 2 or not fitting or _has_a_telling_name(cells, columns):
+        return Verdict.HEADER
+    if _numbers_the_columns(cells):
+        return (
+            Verdict.UNSURE
+            if all(map(list.__contains__, columns[-3:], cells[-3:]))
+            else Verdict.HEADER
+        )
+    if signs[_Sign.FOREIGN]:
+        return Verdict.UNSURE if fitting > 2 * odd else Verdict.HEADER
+    if signs[_Sign.NUMBER] and fitting + cells.count("") == len(cells):
+        return Verdict.DATA
+    # A header such as `a` may well be a value too, but seldom a whole word.
+    word_recurs = any(len(cell) > 1 and cell in column for cell, column in zip(cells, columns))
+    if signs[_Sign.NUMBER] or word_recurs:
+        return Verdict.UNSURE if fitting >= odd else Verdict.HEADER
+    return Verdict.UNSURE if fitting > max(odd, 1) else Verdict.HEADER
+
+
+def is_second_header(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the row under the header holds units or further names, and no object."""
+    cells = list(map(plain, row))
+    signs = Counter(map(_sign, cells, _columns(rows, len(cells))))
+    if len(rows) < 3 or signs[_Sign.NUMBER] or signs[_Sign.RECURS]:
+        return False
+    gaps = sum(not cell for cell in cells)
+    return signs[_Sign.FOREIGN] > 1 or (signs[_Sign.FOREIGN] == 1 and 0 < gaps == len(cells) - 1)
+
+
+def _columns(rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
+    """Each column's known cells."""
+    columns = ([plain(row[at]) for row in rows if at < len(row)] for at in range(width))
+    return [[cell for cell in column if cell not in _GAPS] for column in columns]
+
+
+def _sign(cell: str, column: list[str]) -> _Sign:
+    if cell in ("?", "*"):
+        return _Sign.RECURS
+    if cell in _GAPS or not column:
+        return _Sign.NOTHING
+    different = list(dict.fromkeys(column))
+    if all(mark_of(text) is not None for text in different):
+        if cell in ("0", "1") and different[0][0] in "01":
+            return _Sign.NUMBER
+        if cell in different or (mark_of(cell) is not None and not cell.isalpha()):
+            return _Sign.RECURS
+        if _is_number(cell) and different[0][0] in "01":
+            return _Sign.NEW
+        return _Sign.NEW if mark_of(cell) is not None else _Sign.FOREIGN
+    if all(map(_is_number, different)):
+        return _Sign.NUMBER if _is_number(cell) else _Sign.FOREIGN
+    if cell in different:
+        return _Sign.RECURS
+    return _Sign.NEW if len(different) <= 0.75 * len(column) else _Sign.NOTHING
+
+
+def _is_number(text: str) -> bool:
+    """Whether text is a number, an amount or a date."""
+    if text.isdigit() or not re.search(r"\d", text):
+        return text.isdigit()
+    amount = read_amounts([text], None, None).numbers[0]
+    return not (np.isnan(amount) and np.isnan(read_dates([text], None).days[0]))
+
+
+def _has_a_telling_name(cells: list[str], columns: list[list[str]]) -> bool:
+    """Whether the row has a corner above names, or a word such as `class`."""
+    names_below = len(set(columns[0])) == len(columns[0]) > 0
+    if not cells[0] and names_below and not any("." in cell for cell in cells if _is_number(cell)):
+        return True
+    return any(
+        cell not in column and mark_of(cell) is None and _is_usual_header(cell)
+        for cell, column in zip(cells, columns)
+    )
+
+
+def _is_usual_header(text: str) -> bool:
+    named = NAME_HEADER.fullmatch(text) or COUNTER_HEADER.fullmatch(text)
+    return bool(named) or text.casefold() in DECISION_HEADERS
+
+
+def _numbers_the_columns(cells: list[str]) -> bool:
+    """Whether the row is like `0,1,2` or `country,2019,2020`."""
+    run = cells if cells[0].isdecimal() else cells[1:]
+    if len(run) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in run):
+        return False
+    numbers = list(map(int, run))
+    is_years = 1800 < numbers[0] < 2200
+    return (len(run) > 2 or is_years) and numbers == list(range(numbers[0], numbers[0] + len(run)))

@@ -1,0 +1,47 @@
+"""Small files as people save and type them, with the right answers in `cases/*.toml`."""
+
+import shlex
+import shutil
+import tomllib
+
+import pytest
+from support import ROOT
+
+import tca_asp as tca
+
+FOLDER = ROOT / "tests" / "cases"
+CASES = [
+    case
+    for file in sorted(FOLDER.glob("*.toml"))
+    for case in tomllib.loads(file.read_text("utf-8"))["case"]
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["run"])
+def test_case(case, tca_command, tmp_path):
+    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
+    for line in case.get("first", ()):
+        assert tca_command(*shlex.split(line)).status == 0
+    words = shlex.split(case["run"])
+    result = tca_command(*words)
+    refusal = case.get("refuses") or (result.status == 2 and case.get("or_refuses"))
+    if refusal:
+        assert (result.status, result.err.count("\n")) == (2, 1) and refusal in result.err
+        return
+    assert result.status == case.get("status", 0), result.err
+    if "prints" in case:
+        assert result.out.strip() == case["prints"]
+        return
+    document = tca_command(*words, "--format", "json").json()
+    if "reducts" in case:
+        assert (
+            sorted(", ".join(each["attributes"]) for each in document["reducts"]) == case["reducts"]
+        )
+    if "decisions" in case:
+        assert [each["decision"] for each in document["predictions"]] == case["decisions"]
+    if "rules" in case:
+        assert len(document["rules"]) == case["rules"]
+    if "objects" in case or "classes" in case:
+        table = tca.read_table(words[1], decision=words[3] if "--decision" in words else None)
+        assert len(table) == case.get("objects", len(table))
+        assert len(table.classes) == case.get("classes", len(table.classes))

@@ -1,0 +1,223 @@
+"""The field's formats beyond their plainest form, and agreement with the programs that own them."""
+
+import gzip
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+import scipy.io
+import scipy.sparse
+from openpyxl.worksheet.formula import ArrayFormula
+from support import ROOT
+
+import tca_asp as tca
+
+CASES, SAVED = ROOT / "tests/cases", ROOT / "tests/saved"
+
+
+def rows(table):
+    return tca.render(table, "csv").splitlines()
+
+
+def roles(table):
+    return [(column.name, column.role.value, column.type.value) for column in table.schema.columns]
+
+
+def test_arff_as_weka_reads_it(file_of):
+    header = (
+        "@relation t\n@attribute a {* '?' u}\n@attribute n numeric\n@attribute d {p,q}\n@data\n"
+    )
+    path = file_of(header + "* 007 p {2}\n'?',1e1,q,{1}\n?\t7\tp,\n{1 10, 2 q}, {3}\n", "t.arff")
+    table = tca.read_table(path, id="none")
+    assert rows(table)[1:] == ["1,'*',7,p", "2,'?',10,q", "3,?,7,p", "4,'*',10,q"]
+    assert not table.has_stars and "weight" in table.note
+    for suffix in ("arff", "csv", "json"):
+        tca.convert(path, copy := path.with_name(f"copy.{suffix}"), id="none")
+        assert [row[:6] for row in rows(tca.read_table(copy, id="none"))[1:3]] == [
+            "1,'*',",
+            "2,'?',",
+        ]
+    with pytest.raises(tca.TcaError, match="numbers and also 'few'"):
+        tca.read_table(file_of(header + "u,few,p\nu,1,q\n", "t.arff"))
+
+
+def test_a_fault_in_a_column_that_is_left_out_is_none(file_of):
+    text = "@relation t\n@attribute a {u}\n@attribute b {u,v}\n@attribute d {p}\n@data\nw,u,p\n"
+    assert tca.read_table(file_of(text, "t.arff"), ignore="a").attributes == ("b",)
+    assert len(tca.read_table(CASES / "formulas.xlsx", only="temp")) == 4
+
+
+def test_written_arff_has_no_empty_type(file_of, tmp_path):
+    tca.convert(file_of("a,b,d\nu,?,p\nu,?,q\n"), tmp_path / "t.arff")
+    data, _ = scipy.io.arff.loadarff(tmp_path / "t.arff")
+    assert rows(tca.DecisionTable(data)) == ["object,a,b,d", "1,u,?,p", "2,u,?,q"]
+
+
+def test_lers_gaps_roles_and_long_cases(file_of):
+    text = "< x a a\n d >\n[ case t h ! names\n flu ]\nk1 1.5 ?\n yes\nk2 - u no\nk3 2.5 u no\n"
+    table = tca.read_table(file_of(text, "t.txt"), discretize="none")
+    assert rows(table) == ["object,t,h,flu", "k1,1.5,?,yes", "k2,?,u,no", "k3,2.5,u,no"]
+    assert table.reading == "lost"
+
+
+def test_orange_declares_types_and_roles(file_of):
+    body = "".join(f"{at}\tn{at}\t{at % 2}\t{at}\t0\n" for at in range(30))
+    wanted = [
+        ("code", "condition", "category"),
+        ("who", "names", "text"),
+        ("pet", "decision", "yes/no"),
+    ]
+    wanted += [("x", "condition", "number"), ("w", "left out", "text")]
+    for header in [
+        "code\twho\tpet\tx\tw\nd\ts\t0 1\tc\tc\n\tmeta\tclass\t\ti\n",
+        "D#code\tmS#who\tcD#pet\tC#x\ti#w\n",
+    ]:
+        found = roles(tca.read_table(file_of(header + body, "t.tab")))
+        assert found == wanted
+
+
+def test_a_tab_file_without_those_lines_is_a_plain_table(file_of):
+    assert len(tca.read_table(file_of("a\tb\nc\td\nc\tm\nc\td\n", "t.tab"))) == 3
+
+
+def test_rseslib_with_its_header_beside_it(file_of):
+    file_of("# two\nmissing_value none\npet d, nom\nn c, num\nk skip\n", "t.hdr")
+    table = tca.read_table(file_of("p 1 z\nq none z\n", "t.dat"))
+    assert rows(table) == ["object,n,pet", "1,1,p", "2,?,q"]
+
+
+def test_c45_escapes_and_prose_in_names(file_of):
+    file_of("p,\n q. | classes\nn: continuous. k: ignore.\nsize: a\\,b, 1.5\n", "t.names")
+    path = file_of("1, z, a\\,b, p.\n?, z, 1.5, q\n", "t.data")
+    assert rows(tca.read_table(path)) == ["object,n,size,class", '1,1,"a,b",p', "2,?,1.5,q"]
+    file_of("1. Title: Pets\n\n2. Sources: none\n", "t.names")
+    assert tca.read_table(file_of("u,1,p\nu,2,q\n", "t.data")).attributes == ("c1", "c2")
+
+
+def test_a_dat_file_is_a_table_unless_its_lines_are_sets(file_of):
+    assert tca.read_context(file_of("1 2\n2 5\n", "t.dat")).attributes == ("1", "2", "5")
+    assert tca.read_table(file_of("1 2 2\n2 5 1\n1 1 2\n", "t.dat")).attributes == ("c1", "c2")
+    assert tca.read_context(file_of("2 3\n1 0 0\n0 1 1\n", "t.dat")).shape == (2, 3)
+    with pytest.raises(tca.TcaError, match="announces 3 by 3"):
+        tca.read_context(file_of("3 3\n1 0 0\n0 1 1\n", "t.txt"))
+
+
+def test_matlab_matrices(tmp_path):
+    path, matrix = tmp_path / "t.mat", np.array([[1, 0, 2], [0, 0, 1], [1, 1, 2], [0, 1, 1]])
+    scipy.io.savemat(path, {"fea": scipy.sparse.csc_array(matrix), "gnd": [1, 2, 3, 3]})
+    assert rows(tca.read_table(path))[:2] == ["object,c1,c2,c3,gnd", "1,1,0,2,1"]
+    scipy.io.savemat(path, {"a": matrix, "b": matrix.T})
+    assert len(tca.read_table(path, sheet="b")) == 3
+    with pytest.raises(tca.TcaError, match="--sheet"):
+        tca.read_table(path)
+
+
+def test_baskets_from_files_and_from_python(file_of):
+    sets = {"ann": {"milk", "tea"}, "bo": {"tea"}}
+    named = tca.read_context(file_of("ann,milk,Tea\nbo, tea,\n", "t.basket"), id="c1")
+    for context in (named, tca.Context(sets), tca.Context(list(sets.values()), sets)):
+        assert (context.objects, context.has.tolist()) == (
+            ("ann", "bo"),
+            [[True, True], [False, True]],
+        )
+    assert tca.read_context(b"milk tea\ntea\n", input_format="baskets").attributes == (
+        "milk",
+        "tea",
+    )
+
+
+def test_bytes_open_files_and_compressed_files(file_of):
+    data = (CASES / "keel.dat").read_bytes()
+    wanted = rows(tca.read_table(CASES / "table.csv"))
+    for source in (data, io.BytesIO(data), file_of(gzip.compress(data), "t.dat.gz")):
+        assert rows(tca.read_table(source)) == wanted
+
+
+def test_array_formulas_and_escapes_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["a", "b", "d"], ["u_x000D_", None, "p"], ["u", None, "q"]]:
+        book.active.append(row)
+    book.active["B2"] = ArrayFormula("B2:B3", "=LEN(A2:A3)")
+    book.save(tmp_path / "t.xlsx")
+    assert tca.read_table(tmp_path / "t.xlsx", ignore="b").conditions[0].values == ("u",)
+    with pytest.raises(tca.TcaError, match="formula in B2"):
+        tca.read_table(tmp_path / "t.xlsx")
+
+
+def test_merged_cells_in_an_open_document(tmp_path):
+    def cell(text, more=""):
+        start = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{start}<text:p>{text}</text:p></table:table-cell>"
+
+    table = [
+        cell("a") + cell("d"),
+        cell("u", 'table:number-rows-spanned="2"') + cell("p"),
+        "<table:covered-table-cell/>" + cell("q"),
+    ]
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in table)
+    with (
+        zipfile.ZipFile(CASES / "open.ods") as source,
+        zipfile.ZipFile(tmp_path / "t.ods", "w") as target,
+    ):
+        for name in source.namelist():
+            data = source.read(name)
+            if name == "content.xml":
+                start, end = data.index(b"<table:table-row"), data.index(b"</table:table>")
+                data = data[:start] + body.encode() + data[end:]
+            target.writestr(name, data)
+    assert rows(tca.read_table(tmp_path / "t.ods"))[1:] == ["1,u,p", "2,u,q"]
+
+
+def test_what_other_programs_need(tca_command, file_of, tmp_path):
+    tca_command("convert", "example:mixed", "t.cex")
+    assert "<Lattices />" in (tmp_path / "t.cex").read_text()
+    assert "ConExp refuses" in tca_command("convert", CASES / "unknown.csv", "t.cxt").err
+    chinese = file_of(",会飞\n鸟,X\n狗,\n")
+    for line in (["convert", chinese, "out.csv"], ["concepts", chinese, "-o", "out.csv"]):
+        tca_command(*line)
+        assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    tca_command("reducts", "example:cars", "-o", "out.tsv")
+    assert (tmp_path / "out.tsv").read_text().startswith("attributes\tpreserves\tminimal\n")
+
+
+@pytest.mark.parametrize("charset", ["cp932", "gbk", "big5", "cp949", "cp1251"])
+@pytest.mark.parametrize(
+    "words", [("男", "女"), ("○", "×"), ("高", "低"), ("天", "雨"), ("はい", "いいえ")]
+)
+def test_a_code_page_is_read_rightly_or_refused(charset, words, file_of):
+    text = "a,d\n" + f"{words[0]},p\n{words[1]},q\n" * 30
+    if text.encode(charset, "replace").decode(charset) != text:
+        pytest.skip("the code page lacks these characters")
+    path = file_of(text.encode(charset))
+    assert tca.read_table(path, charset=charset).conditions[0].values == words
+    try:
+        values = tca.read_table(path).conditions[0].values
+    except tca.TcaError as error:
+        assert "--charset" in str(error)
+    else:
+        assert values == words
+
+
+@pytest.mark.parametrize("suffix", ["arff", "json", "csv", "xlsx"])
+def test_version_1_tables_open_whole(suffix):
+    assert rows(tca.read_table(SAVED / f"flu-v1.{suffix}")) == rows(tca.read_table("example:flu"))
+
+
+def test_version_1_rules_read_new_rows_as_they_did():
+    rules = tca.load_rules(SAVED / "mixed-types-rules-v1.json")
+    answers = tca.predict(rules, SAVED / "mixed-types.csv")
+    assert [each.decision for each in answers] == [
+        row[-1] for row in rows(tca.read_table(SAVED / "mixed-types.csv"))[1:]
+    ]
+    assert {column.type.value for column in rules.schema} == {"yes/no", "number", "category"}
+
+
+def test_inspect_says_what_why_and_how_to_change_it(tca_command):
+    document = tca_command("inspect", CASES / "money.csv", "--format", "json").json()
+    pay = document["columns"][1]
+    assert (pay["role"], pay["type"], pay["cuts"]) == ("condition", "number", ["$39000"])
+    assert "more than 7 values" in pay["why"] and "--cuts" in pay["options"]
+    assert "✓=yes, ×=no" in tca_command("inspect", CASES / "ticks.csv").out
+    assert [column.missing for column in tca.inspect("example:flu")] == [0, 1, 2, 1, 0]

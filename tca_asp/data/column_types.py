@@ -90,8 +90,8 @@ class ColumnTypes:
 
     def _type(self, at: int) -> Typed:
         raw, marks = self._sheet.columns[at], self._marks[at]
-        declared = raw.declared.type == "category"
-        gaps = (*SURE_GAPS, *(() if declared else LIKELY_GAPS), *self._na)
+        listed = raw.declared.type == "category"
+        gaps = (*SURE_GAPS, *(() if listed else LIKELY_GAPS), *self._na)
         known = known_cells(raw, gaps)
         if "NA" not in self._na and _are_two_letter_codes(known.texts):  # Namibia, or North America
             gaps = tuple(gap for gap in gaps if gap != "NA")
@@ -104,8 +104,8 @@ class ColumnTypes:
         if at not in self._to_cut:
             if marks and (meanings := self._meanings(marks, known)):
                 return Typed(_yes_no(raw, schema, meanings))
-            if declared:
-                return _categories(raw, replace(schema, exact=True, why_type=_DECLARED), known)
+            if raw.declared.type in ("category", "text"):
+                return _categories(raw, replace(schema, exact=listed, why_type=_DECLARED), known)
         if typed := self._measurements(raw, schema, known, insisting=at in self._to_cut):
             return typed
         typed = _categories(raw, replace(schema, why_type="its cells are text"), known)
@@ -207,7 +207,7 @@ def _categories(raw: RawColumn, schema: ColumnSchema, known: Known) -> Typed:
         raw = replace(raw, cells=np.array(raw.spellings(), TEXT))
         known = known_cells(raw, schema.gaps)
     keys = known.texts if schema.exact else list(map(identities(known.texts).get, known.texts))
-    order = _declared_order(raw, known.texts) if schema.exact else None
+    order = _declared_order(raw, known.texts) if raw.declared.type or schema.exact else None
     positions = {key: at for at, key in enumerate(order or dict.fromkeys(keys))}
     meanings = list(map(positions.__getitem__, keys))
     is_known = known.positions >= 0
@@ -234,6 +234,6 @@ def _declared_order(raw: RawColumn, texts: list[str]) -> list[str] | None:
         order = [text for text in dict.fromkeys(map(plain, raw.declared.order)) if text in used]
         return order if len(order) == len(used) else None
     numbers = read_floats(texts)
-    if list(map(number_text, numbers.tolist())) == texts:
+    if texts and list(map(number_text, numbers.tolist())) == texts:
         return sorted(used, key=float)
     return None

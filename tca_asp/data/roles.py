@@ -201,7 +201,7 @@ class Roles:
     def _why_no_condition(self, header: str, column: Column) -> str | None:
         rows = len(column.codes)
         if _is_margin(header, column):
-            return "it has no header, and its texts all differ"
+            return "it has no header, and its cells all differ"
         if rows > 2 and (why := self._why_identifier(header, column)):
             return why
         if column.schema.type is not CellType.CATEGORY or column.schema.ordered:
@@ -250,8 +250,11 @@ def _mostly_rare(column: Column) -> bool:
 
 
 def _is_margin(header: str, column: Column) -> bool:
-    return (
-        not header and column.schema.type is CellType.CATEGORY and _occurrences(column).max() == 1
+    """Whether a column without a header holds remarks or row numbers."""
+    if header:
+        return False
+    return counts_rows(column) or (
+        column.schema.type is CellType.CATEGORY and _occurrences(column).max() == 1
     )
 
 

@@ -25,7 +25,8 @@ DateOrder = Literal["day-first", "month-first"]
 class Declared:
     """What the source itself says of a column. None leaves a question to the schema."""
 
-    type: Literal["category", "number"] | None = None
+    type: Literal["category", "text", "number"] | None = None
+    """`category` if the source lists the values, so that each spelling is one; else `text`."""
     role: Literal["condition", "decision", "other"] | None = None
     order: tuple[str, ...] | None = None
     """The categories from least to greatest."""

@@ -1,8 +1,11 @@
 """When two texts spell the same thing."""
 
 import re
+import string
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 _FULL_WIDTH = {0xFF01 + offset: 0x21 + offset for offset in range(94)}
 _TYPOGRAPHIC = {
@@ -16,6 +19,8 @@ _TYPOGRAPHIC = {
 }
 # Unicode's compatibility form would also turn x² into x2, and ① into 1, which are other things.
 _PLAIN = _FULL_WIDTH | {ord(form): plain for plain, forms in _TYPOGRAPHIC.items() for form in forms}
+_PADDING = string.whitespace + "\0"
+"""Fixed-width exports pad with NUL."""
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1+)+")
 _VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]")
@@ -24,7 +29,7 @@ _SHORT_WORDS = ("no", "ok", "on", "up", "hi", "lo", "in", "go", "ja")
 
 def tidy(text: str) -> str:
     """Text without outer spaces, and with accents spelt one way."""
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.strip(_PADDING).strip())
 
 
 def plain(text: str) -> str:
@@ -33,12 +38,14 @@ def plain(text: str) -> str:
     >>> plain(" −１．５"), plain("∗"), plain("x²")
     ('-1.5', '*', 'x²')
     """
-    return text.strip() if text.isascii() else tidy(text.translate(_PLAIN))
+    return text.strip(_PADDING) if text.isascii() else tidy(text.translate(_PLAIN))
 
 
 def all_plain(texts: Sequence[str]) -> list[str]:
     """`plain` of each, without a Python call for each cell of an ASCII column."""
-    return list(map(str.strip if "".join(texts).isascii() else plain, texts))
+    if "".join(texts).isascii():
+        return list(map(str.strip, texts, repeat(_PADDING)))
+    return list(map(plain, texts))
 
 
 def word(text: str) -> str:
@@ -68,3 +75,11 @@ def identities(texts: Iterable[str]) -> dict[str, str]:
     if len(set(stems)) == len(stems):  # Spares a long column of names the work on each.
         return dict(zip(different, different))
     return {text: word(text) for text in different}
+
+
+def commonest_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each of these names, the commonest spelling of its word among them."""
+    counts = Counter(names)
+    keys = identities(map(plain, counts))
+    commonest: dict[str, str] = {}
+    return {name: commonest.setdefault(keys[plain(name)], name) for name, _ in counts.most_common()}

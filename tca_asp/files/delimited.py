@@ -22,6 +22,9 @@ _NAMES |= {ANY_COMMA: "full-width comma", "；": "full-width semicolon", SPACES:
 _QUOTED = re.compile(r'"[^"]*"')
 _WIDE_COMMA = re.compile(rf"({_QUOTED.pattern})|，")
 _FORMULA = re.compile(r"'*(?:[=@\t\r]|[-+](?![\d.]*(?:[eE][-+]?\d+)?\Z))")
+_WHITE_SPACE = str.maketrans("\t\xa0\u3000", "   ")
+_NO_ROW = re.compile(r"```.*|sep=.?")
+"""A Markdown fence, or the line that tells Excel the separator."""
 _END = "\0end"
 
 
@@ -70,14 +73,16 @@ def _splits_evenly_at_spaces(lines: list[str]) -> bool:
 
 def _is_aligned_by_spaces(lines: list[str]) -> bool:
     """Whether tabs are only some of the white space between the fields."""
-    spaced = sum(bool(re.search(r"\S  +\S|(?:^|\s)[-\d.]+ [-\d.]+ [-\d.]", line)) for line in lines)
-    return 2 * spaced > len(lines) and len({len(line.split()) for line in lines}) == 1
+    spaced = sum(
+        bool(re.search(r"\S[ \xa0]{2,}\S|(?:^|\s)[-\d.]+ [-\d.]+ [-\d.]", line)) for line in lines
+    )
+    return 2 * spaced > len(lines) and _splits_evenly_at_spaces(lines)
 
 
 def read_rows(source: Source, delimiter: str) -> Iterator[Row]:
     lines: Iterable[str] = source.lines()
     if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = (line.translate(_WHITE_SPACE).strip() + "\n" for line in lines)
     elif delimiter == ANY_COMMA:
         lines, delimiter = (
             (_WIDE_COMMA.sub(lambda found: found[1] or ",", line) for line in lines),
@@ -93,7 +98,7 @@ def read_rows(source: Source, delimiter: str) -> Iterator[Row]:
                 if cells != [_END]:
                     raise TcaError(f"line {line} opens a quote that is never closed")
                 return
-            if line > skipped and not (len(cells) == 1 and cells[0].startswith("```")):
+            if line > skipped and not (0 < len(cells) <= 2 and _NO_ROW.fullmatch("".join(cells))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

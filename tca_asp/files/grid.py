@@ -224,10 +224,10 @@ class _Body:
         line, cells = self._last
         first, *others = [plain(cell) for cell in cells if cell.strip()] or [""]
         alone = not others and len(self.names) > 1 and sheet.size > 1
-        only_short_row = self._short == [self._last] and len(cells) == 1 and " " in first
+        only_short_row = self._short == [self._last] and len(cells) == 1
         if first.casefold() in _TOTALS and cells[0].strip() and len(self.names) > 1:
             what = "a row of totals"
-        elif alone and (only_short_row or _REMARK.match(first)):
+        elif alone and (_REMARK.match(first) or (only_short_row and _is_longest(first, sheet))):
             what = "a remark below the table"
         else:
             return
@@ -239,6 +239,12 @@ class _Body:
             f"line {line} has {counted(fields, 'field')}, but the table that starts {start} has "
             f"{len(self.names)}; mend that, or see --skip, --delimiter and --input-format"
         )
+
+
+def _is_longest(name: str, sheet: Sheet) -> bool:
+    """Whether a row's name is clearly longer than all other names."""
+    others = (cell for cell in map(plain, sheet.columns[0].cells.tolist()) if cell != name)
+    return len(name) > 1.5 * max(map(len, others), default=0)
 
 
 def _is_crosses(column: RawColumn) -> bool:

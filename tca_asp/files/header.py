@@ -114,7 +114,7 @@ def _is_number(text: str) -> bool:
     """Whether text is a number, an amount or a date."""
     if text.isdigit() or not re.search(r"\d", text):
         return text.isdigit()
-    amount = read_amounts([text], None, None).numbers[0]
+    amount = read_amounts([text, "0"], None, None).numbers[0]
     return not (np.isnan(amount) and np.isnan(read_dates([text], None).days[0]))
 
 

@@ -14,7 +14,7 @@ from tca_asp.data.sheet import RawColumn, Sheet
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.source import Source
 
-_UNCOMPUTED = "\0"
+_UNCOMPUTED = "\ufffe"
 """Stands before the place of a formula that has no value. No workbook's text can hold it."""
 
 

@@ -78,6 +78,23 @@ def test_orange_declares_types_and_roles(file_of):
         assert found == wanted
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title\n\npet;n\nd;d\n\nclass\nGood;1\ngood;2\n",
+        '"n"\t"pet"\n"d"\t"d"\n\n1\tGood\n2\tgood\n',
+    ],
+)
+def test_orange_under_a_title_or_without_flags(text, file_of):
+    assert rows(tca.read_table(file_of(text, "t.tab"))) == ["object,n,pet", "1,1,Good", "2,2,Good"]
+
+
+def test_pairs_as_people_type_them(file_of):
+    context = tca.read_context(file_of("Shopping\nAttribute,Object\ntea,ann\nTEA,bo\ntea,Ann\n"))
+    assert (context.objects, context.attributes) == (("ann", "bo"), ("tea",))
+    assert tca.read_context(file_of("object,attribute\nann,tea\nAnn,tea\n")).shape == (2, 1)
+
+
 def test_a_tab_file_without_those_lines_is_a_plain_table(file_of):
     assert len(tca.read_table(file_of("a\tb\nc\td\nc\tm\nc\td\n", "t.tab"))) == 3
 

@@ -88,7 +88,7 @@ def _attribute(number: int, name: str, kind: str) -> Attribute:
     if word.startswith(("numeric", "real", "integer")):
         return Attribute(name, Declared("number"))
     if word.startswith("string"):
-        return Attribute(name, Declared("category"))
+        return Attribute(name, Declared("text"))
     if word.startswith("date"):
         day_first = 0 <= kind.find("d", 4) < kind.find("M", 4)
         return Attribute(name, Declared(dates="day-first" if day_first else "month-first"))

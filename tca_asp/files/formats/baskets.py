@@ -2,7 +2,7 @@
 
 from tca_asp.data.context import Context
 from tca_asp.data.sheet import default_names
-from tca_asp.data.spelling import identities, plain, tidy
+from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import SPACES, choose_delimiter, read_rows
 from tca_asp.files.format import Format
 from tca_asp.files.source import Source
@@ -15,10 +15,7 @@ def read(source: Source) -> Context:
     lines = [list(map(tidy, cells)) for _, cells in read_rows(source, delimiter)]
     lines = [cells for cells in lines if any(cells)][bool(source.header) :]
     objects = [cells.pop(0) for cells in lines] if source.id_given else default_names(len(lines))
-    spellings = dict.fromkeys(item for cells in lines for item in cells if item)
-    keys = identities(map(plain, spellings))
-    first: dict[str, str] = {}
-    items = {item: first.setdefault(keys[plain(item)], item) for item in spellings}
+    items = commonest_spellings(item for cells in lines for item in cells)
     baskets = [[items[item] for item in cells if item] for cells in lines]
     return Context.from_baskets(objects, baskets, origin=source.origin("baskets"))
 

@@ -19,7 +19,7 @@ _ENTRY_END = re.compile(r"(?<!\\)\.(?=\s|\Z)|(?<![,:\s])\s*\n")
 _COMMA, _COLON = re.compile(r"(?<!\\),"), re.compile(r"(?<!\\):")
 _KEYWORDS = {
     "continuous": Declared("number", "condition"),
-    "discrete": Declared("category", "condition"),
+    "discrete": Declared("text", "condition"),
     "date": Declared(role="condition"),
     "timestamp": Declared(role="condition"),
     "time": Declared(role="condition"),

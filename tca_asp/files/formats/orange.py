@@ -1,74 +1,93 @@
 """Orange's .tab: a line each of names, types and flags, or names such as `cD#class`."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from tca_asp.data.errors import TcaError
 from tca_asp.data.sheet import Declared, Sheet
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.delimited import choose_delimiter, read_rows
 from tca_asp.files.format import Fit, Format
+from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
 
-_CATEGORY, _NUMBER = ("d", "discrete", "s", "string", "text"), ("c", "continuous")
-_TYPES = (*_CATEGORY, *_NUMBER, "t", "time", "")
+_STRINGS = ("s", "string", "text")
+_TYPES = {
+    **dict.fromkeys(("d", "discrete", *_STRINGS), Declared("text")),
+    **dict.fromkeys(("c", "continuous"), Declared("number")),
+    **dict.fromkeys(("t", "time", ""), Declared()),
+}
 _OTHER = ("m", "meta", "i", "ignore", "w", "weight")
 _FLAG = re.compile(rf"c|class|{'|'.join(_OTHER)}|\S+=.*")
 _PREFIXED = re.compile(r"(?=[^#]{1,2}#)([cim]?)([CDTS]?)([cim]?)#(.+)")
+_LINES_SEARCHED = 12
+"""The header may stand under a title."""
+
+
+class _Header(NamedTuple):
+    attributes: list[Attribute]
+    last_line: int
 
 
 def recognise(source: Source) -> Fit:
-    if source.header is False or not source.head:
-        return Fit.NONE
-    delimiter = "\t" if "\t" in source.head[0] else ","
-    lines = islice(source.lines(), source.skip or 0, (source.skip or 0) + 3)
-    rows = [[cell.strip() for cell in line.split(delimiter)] for line in lines]
-    prefixed = [found for name in rows[0] if (found := _PREFIXED.fullmatch(name))] if rows else []
-    if prefixed and (source.suffix == ".tab" or any(found[1] and found[2] for found in prefixed)):
-        return Fit.SIGNATURE
-    return (
-        Fit.SIGNATURE if len(rows) == 3 and _is_header(rows, source.suffix == ".tab") else Fit.NONE
-    )
-
-
-def _is_header(rows: list[list[str]], suffixed: bool) -> bool:
-    """Letters such as `c` and `d` are also data, so a flag must be spelt out or the suffix agree."""
-    names, types, flags = rows
-    words = [word for cell in flags for word in cell.split()]
-    typed = all(kind in _TYPES or " " in kind for kind in types) and any(types) and len(names) > 1
-    flagged = all(map(_FLAG.fullmatch, words))
-    if suffixed:
-        return (
-            typed and flagged and (len(words) < len(names) or any(len(word) > 1 for word in words))
-        )
-    return (
-        typed
-        and flagged
-        and bool({"class", "meta"} & set(words))
-        and bool({*_TYPES[:-1]} & {*types})
-    )
+    start = "\n".join(source.head[:_LINES_SEARCHED])
+    hinted = source.suffix == ".tab" or re.search(r"\b(class|meta)\b|#", start)
+    return Fit.SIGNATURE if hinted and source.header is not False and _header(source) else Fit.NONE
 
 
 def read(source: Source) -> Sheet:
-    delimiter = "\t" if "\t" in "".join(source.head[:1]) else choose_delimiter(source)
-    rows = read_rows(source, delimiter)
-    names = [name.strip() for name in next(rows, (0, []))[1]]
-    while names and not names[-1]:
-        names.pop()
-    if any(map(_PREFIXED.fullmatch, names)):
-        attributes = list(map(_prefixed_attribute, names))
-    else:
-        header = [cells + [""] * len(names) for _, cells in islice(rows, 2)]
-        if len(header) < 2:
-            raise TcaError("an Orange file starts with a line each of names, types and flags")
-        attributes = list(map(_attribute, names, *header))
-    padded = (
-        (line, (cells + [""] * len(names))[: len(names)] if not any(cells[len(names) :]) else cells)
-        for line, cells in rows
-        if "".join(cells).strip()
+    if (header := _header(source, insisting=True)) is None:
+        raise TcaError("an Orange file starts with a line each of names, types and flags")
+    width = len(header.attributes)
+    rows = (
+        (line, cells + [""] * (width - len(cells)))
+        for line, cells in _rows(source)
+        if line > header.last_line
     )
-    sheet = declared_sheet(attributes, padded, source.origin("Orange"))
-    return Sheet(sheet.columns, sheet.size, origin=sheet.origin, na=("~",))
+    return replace(declared_sheet(header.attributes, rows, source.origin("Orange")), na=("~",))
+
+
+def _rows(source: Source) -> Iterator[Row]:
+    """The rows that are not blank, without their blank last cells."""
+    for line, cells in read_rows(source, choose_delimiter(source)):
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            yield line, cells
+
+
+def _header(source: Source, *, insisting: bool = False) -> _Header | None:
+    """Letters such as `c` and `d` are also data, so unless the suffix or the user says that this
+    is Orange's format, some flag must be spelt out."""
+    expected = insisting or source.suffix == ".tab"
+    rows = [
+        (line, [cell.strip() for cell in cells])
+        for line, cells in islice(_rows(source), _LINES_SEARCHED)
+    ]
+    for at, (line, names) in enumerate(rows):
+        prefixed = [found for name in names if (found := _PREFIXED.fullmatch(name))]
+        if at == 0 and any(expected or (found[1] and found[2]) for found in prefixed):
+            return _Header(list(map(_prefixed_attribute, names)), line)
+        if at + 2 >= len(rows):
+            return None
+        (types_line, types), (flags_line, flags) = rows[at + 1 : at + 3]
+        words = [word for cell in flags for word in cell.split()]
+        if flags_line > types_line + 1 and not all(map(_FLAG.fullmatch, words)):
+            flags_line, flags, words = types_line, [], []
+        spelt_out = {"class", "meta"}.intersection(words) and _TYPES.keys() & {*types} - {""}
+        sparse = expected and at == 0 and len(words) < len(names)
+        if (spelt_out or sparse) and _are_types(types, names) and all(map(_FLAG.fullmatch, words)):
+            blanks = [""] * len(names)
+            return _Header(list(map(_attribute, names, types + blanks, flags + blanks)), flags_line)
+    return None
+
+
+def _are_types(cells: list[str], names: list[str]) -> bool:
+    """A type is a keyword, or a list of values with spaces between."""
+    return len(names) >= max(len(cells), 2) and all(cell in _TYPES or " " in cell for cell in cells)
 
 
 def _prefixed_attribute(name: str) -> Attribute:
@@ -78,18 +97,11 @@ def _prefixed_attribute(name: str) -> Attribute:
 
 
 def _attribute(name: str, kind: str, flags: str) -> Attribute:
-    kind, words = kind.strip(), set(flags.split())
+    declared, words = _TYPES.get(kind, Declared("category")), set(flags.split())
     if words & {"c", "class"}:
-        declared = Declared(role="decision")
-    elif words.intersection(_OTHER) or kind in _CATEGORY[2:]:
-        declared = Declared(role="other")
-    else:
-        declared = Declared(role="condition")
-    if kind in _NUMBER:
-        return Attribute(name, Declared("number", declared.role))
-    if kind in _CATEGORY or kind not in _TYPES:
-        return Attribute(name, Declared("category", declared.role))
-    return Attribute(name, declared)
+        return Attribute(name, replace(declared, role="decision"))
+    is_other = words.intersection(_OTHER) or kind in _STRINGS
+    return Attribute(name, replace(declared, role="other" if is_other else "condition"))
 
 
 FORMAT = Format("orange", (), read, recognise)

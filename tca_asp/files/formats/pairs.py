@@ -8,37 +8,42 @@ import numpy as np
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError
 from tca_asp.data.roles import DECISION_HEADERS
-from tca_asp.data.spelling import tidy
+from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.grid import Row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
-_HEADERS = (["object", "attribute"], ["objects", "attributes"], ["对象", "属性"])
-_LINES_FOR_A_SHAPE = 10
+_OUR_HEADER = ["object", "attribute"]
+"""Under this header every spelling is a name of its own, as it was in the context that we saved."""
+_SIDES = {"object": 0, "objects": 0, "对象": 0, "attribute": 1, "attributes": 1, "属性": 1}
+_LINES_SEARCHED, _LINES_FOR_A_SHAPE = 12, 10
 
 
 def recognise(source: Source) -> Fit:
-    if source.to_classify or any(sum(map(line.count, ",;\t")) > 3 for line in source.head[:1]):
+    narrow = any(sum(map(line.count, ",;\t")) <= 3 for line in source.head[-1:])
+    if source.to_classify or not narrow:
         return Fit.NONE
     rows = [cells for _, cells in islice(_rows(source), 1000)]
-    if not rows or any(len(cells) != 2 for cells in rows):
-        return Fit.NONE
-    return Fit.SHAPE if _is_header(rows[0]) or _are_like_pairs(rows) else Fit.NONE
+    return Fit.SHAPE if _header_at(rows) is not None or _are_like_pairs(rows) else Fit.NONE
 
 
 def _are_like_pairs(rows: list[list[str]]) -> bool:
     """Both sides repeat, but no line does. As a table, nothing in it would decide anything."""
     if len(rows) < _LINES_FOR_A_SHAPE or len(set(map(tuple, rows))) < len(rows):
         return False
-    if any(cell.casefold() in DECISION_HEADERS for cell in rows[0]):
+    if set(map(len, rows)) != {2} or any(cell.casefold() in DECISION_HEADERS for cell in rows[0]):
         return False
     return all(len(set(side)) <= 0.6 * len(rows) for side in zip(*rows))
 
 
-def _is_header(cells: list[str]) -> bool:
-    return [cell.casefold() for cell in cells[:2]] in _HEADERS
+def _header_at(rows: list[list[str]]) -> int | None:
+    """Where a line says `object,attribute`, in either order. A title may stand above it."""
+    sides = [
+        {_SIDES.get(cell.casefold()) for cell in cells[:2]} for cells in rows[:_LINES_SEARCHED]
+    ]
+    return sides.index({0, 1}) if {0, 1} in sides else None
 
 
 def _rows(source: Source) -> Iterator[Row]:
@@ -52,12 +57,19 @@ def _rows(source: Source) -> Iterator[Row]:
 
 def read(source: Source) -> Context:
     lines = list(_rows(source))
-    for line, cells in lines:
+    start = _first_pair([cells for _, cells in lines], source)
+    header = lines[start - 1][1] if start else [""]
+    for line, cells in lines[start:]:
         if len(cells) != 2:
-            raise TcaError(f"line {line} is not a pair of an object and an attribute")
-    rows = [cells for _, cells in lines]
-    if rows and _has_header(rows, source):
-        del rows[0]
+            raise TcaError(
+                f"line {line} is not a pair of an object and an attribute (see --input-format)"
+            )
+    rows = [
+        cells[::-1] if _SIDES.get(header[0].casefold()) else cells for _, cells in lines[start:]
+    ]
+    if header != _OUR_HEADER:
+        names, items = (commonest_spellings(row[side] for row in rows) for side in (0, 1))
+        rows = [[names[name], items[item]] for name, item in rows]
     objects, attributes = (
         {name: at for at, name in enumerate(dict.fromkeys(row[side] for row in rows if row[side]))}
         for side in (0, 1)
@@ -69,16 +81,18 @@ def read(source: Source) -> Context:
     )
 
 
-def _has_header(rows: list[list[str]], source: Source) -> bool:
-    if source.header is not None or _is_header(rows[0]):
-        return source.header is not False
+def _first_pair(rows: list[list[str]], source: Source) -> int:
+    if source.header is not False and (at := _header_at(rows)) is not None:
+        return at + 1
+    if source.header is not None or not _are_like_pairs(rows):
+        return int(bool(source.header and rows))
     recurs = any(row[side] == rows[0][side] for row in rows[1:] for side in (0, 1))
-    if not recurs and _are_like_pairs(rows):
+    if not recurs:
         raise TcaError(
             "the lines look like object,attribute pairs under a header; give --header or "
             "--no-header to read them so, or --input-format csv for a table of two columns"
         )
-    return False
+    return 0
 
 
 def write(context: Context, path: PathName) -> None:
@@ -94,7 +108,7 @@ def write(context: Context, path: PathName) -> None:
         for attribute in [attributes[at] for at in np.flatnonzero(row)] or [""]
     )
     with text_output(path, for_spreadsheet=True) as file:
-        write_rows(chain([_HEADERS[0]], declarations, crosses), file)
+        write_rows(chain([_OUR_HEADER], declarations, crosses), file)
 
 
 FORMAT = Format("pairs", (".pairs",), read, recognise, write=write)

@@ -72,7 +72,7 @@ def _declared(keywords: set[str]) -> Declared:
     if keywords & {"text", "skip"}:
         return Declared(role="other")
     return Declared(
-        "number" if "numeric" in keywords else "category",
+        "number" if "numeric" in keywords else "text",
         "decision" if "decision" in keywords else "condition",
     )
 

@@ -16,7 +16,7 @@ from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
 _DECLARABLE = {
-    "type": ("category", "number"),
+    "type": ("category", "text", "number"),
     "role": ("condition", "decision", "other"),
     "dates": ("day-first", "month-first"),
 }

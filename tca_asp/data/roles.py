@@ -141,10 +141,10 @@ class Roles:
 
     def _why_identifier(self, header: str, column: Column) -> str | None:
         """Why a column's header, with its cells, shows that it only identifies the rows."""
-        rows, different = len(column.codes), len(_occurrences(column))
+        rows = len(column.codes)
         if rows > 2 and column.schema.type is CellType.YES_NO:
             return None
-        if NAME_HEADER.fullmatch(header) and different > _NAMES_DIFFER * rows:
+        if NAME_HEADER.fullmatch(header) and len(_occurrences(column)) > _NAMES_DIFFER * rows:
             return f"its header is {header}, and its cells differ"
         if _NAME_ENDING.fullmatch(header) and rows > 2 and _nearly_all_differ(column):
             return f"its header is {header}, and its cells nearly all differ"
@@ -234,16 +234,22 @@ def _rises(column: Column, *, by_one: bool) -> bool:
 def _occurrences(column: Column) -> Ints:
     """How often each different known value occurs."""
     known = column.codes[column.codes >= 0]
-    values = known if column.measured is None else column.measured[known]
-    return np.unique_counts(values).counts
+    if column.measured is not None:
+        return np.unique_counts(column.measured[known]).counts
+    counts = np.bincount(known)
+    return counts[counts > 0]
 
 
 def _nearly_all_differ(column: Column) -> bool:
-    return len(_occurrences(column)) >= _NEARLY_ALL * len(column.codes)
+    least = _NEARLY_ALL * len(column.codes)
+    most = len(column.values if column.measured is None else column.measured)
+    return most >= least and len(_occurrences(column)) >= least
 
 
 def _mostly_rare(column: Column) -> bool:
     if len(column.codes) < _ROWS_FOR_RARE_VALUES:
+        return False
+    if column.measured is None and len(column.values) <= MANY_NUMBERS:
         return False
     counts = _occurrences(column)
     return len(counts) > MANY_NUMBERS and bool(2 * counts[counts <= 2].sum() > counts.sum())

@@ -98,7 +98,7 @@ def read_rows(source: Source, delimiter: str) -> Iterator[Row]:
                 if cells != [_END]:
                     raise TcaError(f"line {line} opens a quote that is never closed")
                 return
-            if line > skipped and not (0 < len(cells) <= 2 and _NO_ROW.fullmatch("".join(cells))):
+            if line > skipped and (len(cells) > 2 or not _NO_ROW.fullmatch("".join(cells))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

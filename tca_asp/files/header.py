@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -12,9 +12,10 @@ from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
 from tca_asp.data.dates import read_dates
 from tca_asp.data.marks import mark_of
 from tca_asp.data.roles import COUNTER_HEADER, DECISION_HEADERS, NAME_HEADER
-from tca_asp.data.spelling import plain
+from tca_asp.data.spelling import all_plain, plain
 
 _GAPS = {"*", *SURE_GAPS, *LIKELY_GAPS}
+_PLAIN_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
 _ROWS_TO_OVERRULE = 5
 """With this many rows, a first one whose every cell is new overrules a format without headers."""
 
@@ -43,7 +44,7 @@ def judge_first_row(
 ) -> Verdict:
     """`headless` says that the format usually has no header."""
     cells = list(map(plain, first))
-    columns = _columns(rows, len(cells))
+    columns = list(_columns(rows, len(cells)))
     signs = Counter(map(_sign, cells, columns))
     fitting, odd = (
         signs[_Sign.NUMBER] + signs[_Sign.RECURS],
@@ -76,17 +77,20 @@ def judge_first_row(
 def is_second_header(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     """Whether the row under the header holds units or further names, and no object."""
     cells = list(map(plain, row))
-    signs = Counter(map(_sign, cells, _columns(rows, len(cells))))
-    if len(rows) < 3 or signs[_Sign.NUMBER] or signs[_Sign.RECURS]:
-        return False
+    signs: Counter[_Sign] = Counter()
+    for sign in map(_sign, cells, _columns(rows, len(cells))):
+        if len(rows) < 3 or sign in (_Sign.NUMBER, _Sign.RECURS):
+            return False
+        signs[sign] += 1
     gaps = sum(not cell for cell in cells)
     return signs[_Sign.FOREIGN] > 1 or (signs[_Sign.FOREIGN] == 1 and 0 < gaps == len(cells) - 1)
 
 
-def _columns(rows: Sequence[Sequence[str]], width: int) -> list[list[str]]:
+def _columns(rows: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
     """Each column's known cells."""
-    columns = ([plain(row[at]) for row in rows if at < len(row)] for at in range(width))
-    return [[cell for cell in column if cell not in _GAPS] for column in columns]
+    for at in range(width):
+        cells = all_plain([row[at] for row in rows if at < len(row)])
+        yield [cell for cell in cells if cell not in _GAPS]
 
 
 def _sign(cell: str, column: list[str]) -> _Sign:
@@ -100,28 +104,35 @@ def _sign(cell: str, column: list[str]) -> _Sign:
             return _Sign.NUMBER
         if cell in different or (mark_of(cell) is not None and not cell.isalpha()):
             return _Sign.RECURS
-        if _is_number(cell) and different[0][0] in "01":
+        if _are_numbers(cell) and different[0][0] in "01":
             return _Sign.NEW
         return _Sign.NEW if mark_of(cell) is not None else _Sign.FOREIGN
-    if all(map(_is_number, different)):
-        return _Sign.NUMBER if _is_number(cell) else _Sign.FOREIGN
+    if _are_numbers(*different):
+        return _Sign.NUMBER if _are_numbers(cell) else _Sign.FOREIGN
     if cell in different:
         return _Sign.RECURS
     return _Sign.NEW if len(different) <= 0.75 * len(column) else _Sign.NOTHING
 
 
-def _is_number(text: str) -> bool:
-    """Whether text is a number, an amount or a date."""
-    if text.isdigit() or not re.search(r"\d", text):
-        return text.isdigit()
-    amount = read_amounts([text, "0"], None, None).numbers[0]
-    return not (np.isnan(amount) and np.isnan(read_dates([text], None).days[0]))
+def _are_numbers(*texts: str) -> bool:
+    """Whether the texts are all numbers, amounts or dates."""
+    if not re.search(r"\d", texts[0]):
+        return False
+    if all(map(_PLAIN_NUMBER.fullmatch, texts)):
+        return True
+    # Beside a bare number, (1) is a debt and not an item of a list.
+    amounts = read_amounts([*texts, "0"], None, None).numbers
+    return not (np.isnan(amounts).any() and np.isnan(read_dates(texts, None).days).any())
 
 
 def _has_a_telling_name(cells: list[str], columns: list[list[str]]) -> bool:
     """Whether the row has a corner above names, or a word such as `class`."""
     names_below = len(set(columns[0])) == len(columns[0]) > 0
-    if not cells[0] and names_below and not any("." in cell for cell in cells if _is_number(cell)):
+    if (
+        not cells[0]
+        and names_below
+        and not any("." in cell for cell in cells if _are_numbers(cell))
+    ):
         return True
     return any(
         cell not in column and mark_of(cell) is None and _is_usual_header(cell)

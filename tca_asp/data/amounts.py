@@ -11,6 +11,8 @@ from tca_asp.data.bits import Floats
 
 NO_UNIT = "{}"
 
+_FEW_CODES = 7
+"""More texts of two digits than this are hours or months, though 01 alone would be a code."""
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
 _WHOLE = r"0|[1-9]\d{0,14}+"
@@ -27,7 +29,10 @@ _NUMBERS = {
 }
 _AS_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥￥₹₩₽]|USD|EUR|GBP|CNY|RMB|JPY|CHF"
-_MEASURES = r"[%‰°℃℉]|°[CF]|[kmc]?m|[km]?g|m?[lL]|[万亿]?元|万|岁|天|分|个|人|次|公斤|厘米|米"
+_MEASURES = r"[%‰°℃℉]|°[CF]|[kmc]?m|[km]?g|m?[lL]|[万亿]?元|万|岁|天|分|个|人|次|年|月|公斤|厘米|米"
+_MEASURES += r"|(?<= )[A-Za-zµ/]{1,6}"
+_SCALES = ("%", "‰", "万", "万元", "亿元")
+"""People leave out a currency or a measure, but 0.5 beside 50% is on another scale."""
 _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?)(?:(?P<before>{_CURRENCY}) ?)?(?P<number>[-+]?[\d.,][\d.,' ]*?)"
     rf"(?P<minus>-)? ?(?P<after>{_CURRENCY}|{_MEASURES})?(?(open)\))"
@@ -53,6 +58,10 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
     >>> read_amounts(["$41,200", "($5)", "n.a."], None, None)
     Amounts(numbers=array([ 4.12e+04, -5.00e+00,       nan]), decimal='point', unit='${}', doubt=None)
     """
+    if len(texts) > _FEW_CODES and all(
+        len(text) == 2 and text.isascii() and text.isdigit() for text in texts
+    ):
+        return Amounts(read_floats(texts))
     lines = "\n".join([*texts, ""])
     points, commas = "." in lines, "," in lines
     simple = not points or (decimal or likely) != "comma"
@@ -78,6 +87,13 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
     return Amounts(comma, "comma", unit) if takes_comma else Amounts(point, "point", unit)
 
 
+def are_comparable(unit: str, other: str) -> bool:
+    """Whether numbers in two units are on one scale."""
+    return unit == other or (
+        NO_UNIT in (unit, other) and not any(each.endswith(_SCALES) for each in (unit, other))
+    )
+
+
 def _without_unit(texts: Sequence[str]) -> tuple[list[str], str]:
     """The texts without the column's unit. One with another unit stays as it is, so is no number."""
     amounts = list(map(_AMOUNT.fullmatch, texts))
@@ -88,8 +104,7 @@ def _without_unit(texts: Sequence[str]) -> tuple[list[str], str]:
     ]
     written = Counter(unit for unit in units if unit and unit != NO_UNIT)
     unit = max(written, key=written.__getitem__, default=NO_UNIT)
-    # People leave out a currency or a measure, but 0.5 beside 50% is on another scale.
-    bare_is_alike = not unit.endswith(("%", "‰", "万", "万元", "亿元"))
+    bare_is_alike = are_comparable(unit, NO_UNIT)
     bare = []
     for text, amount, own in zip(texts, amounts, units):
         if (amount and own == unit) or (amount and own == NO_UNIT and bare_is_alike):

@@ -1,4 +1,4 @@
-"""Reads a column's cells under its schema. Settling a schema and applying one share these steps."""
+"""The steps of reading a column's cells, which settling a schema and applying one share."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,18 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.amounts import NO_UNIT, Amounts, read_amounts, read_floats
+from tca_asp.data.amounts import Amounts, read_amounts, read_floats
 from tca_asp.data.bits import Flags, Floats, Ints
-from tca_asp.data.dates import Dates, read_dates
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.marks import BLANK, mark_of, pair_of, usually_says_yes
-from tca_asp.data.options import Choices
-from tca_asp.data.schema import MISSING, STAR, CellType, ColumnSchema
-from tca_asp.data.sheet import TEXT, RawColumn, Sheet, narrowed
-from tca_asp.data.spelling import all_plain, plain, word
+from tca_asp.data.dates import Dates
+from tca_asp.data.errors import quoted
+from tca_asp.data.marks import BLANK, marks_of
+from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, narrowed
+from tca_asp.data.spelling import all_plain
 
-UNSEEN = -3
-"""The code of a new row's value that the schema does not have."""
 SURE_GAPS = ("?", BLANK)
 LIKELY_GAPS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>")
 """These are missing too, except among declared categories."""
@@ -49,6 +46,13 @@ def known_cells(raw: RawColumn, gaps: Collection[str]) -> Known:
         texts = list(compress(texts, (signs == 0).tolist())) if signs.any() else texts
     positions = np.where(signs == 0, np.cumsum(signs == 0) - 1, signs)
     return Known(texts, narrowed(positions, len(signs)))
+
+
+def marks_in(raw: RawColumn, na: Collection[str]) -> frozenset[str] | None:
+    """The marks and blanks of a column that holds nothing else but missing cells."""
+    if len(raw.cells) > FEW_TEXTS or raw.cells.dtype != TEXT:
+        return None
+    return marks_of(set(all_plain(raw.cells.tolist())) - {"*", "?", *LIKELY_GAPS, *na})
 
 
 def amounts_in(raw: RawColumn, known: Known, decimal: str | None, likely: str | None) -> Amounts:
@@ -86,89 +90,3 @@ def doubt_in(name: str, found: Amounts | Dates) -> str | None:
     else:
         question, answers = "can be a fraction or thousands", "--decimal comma or --decimal point"
     return f"column {quoted(name)}: {quoted(found.doubt)} {question}; say which with {answers}"
-
-
-class NewCells(NamedTuple):
-    codes: Ints
-    """Each row's position in the schema's values, `STAR`, `MISSING` or `UNSEEN`."""
-    rounded: Flags
-    """The rows whose number is none of the values, and counts as the nearest."""
-
-
-def read_new_cells(
-    raw: RawColumn, schema: ColumnSchema, sheet: Sheet, choices: Choices
-) -> NewCells:
-    """Read a column of a sheet of new rows as the schema's own column was read."""
-    if raw.fault:
-        raise TcaError(raw.fault)
-    gaps = [*schema.gaps, *map(plain, (*sheet.na, *choices.na))]
-    if schema.type in (CellType.NUMBER, CellType.DATE):
-        return _new_numbers(raw, schema, gaps, choices, sheet.decimal)
-    if raw.cells.dtype != TEXT:
-        raw = RawColumn(raw.name, np.array(raw.spellings(), TEXT), raw.codes)
-    known = known_cells(raw, gaps)
-    if schema.type is CellType.YES_NO:
-        meanings = _new_marks(schema, known.texts)
-    else:
-        meanings = _new_categories(schema, known.texts)
-    return NewCells(known.coded(raw, meanings, len(schema.values)), np.zeros(len(raw.codes), bool))
-
-
-def _new_marks(schema: ColumnSchema, texts: list[str]) -> list[int]:
-    marks = list(map(mark_of, texts))
-    says = {
-        mark: schema.marks.get(mark, usually_says_yes(mark)) for mark in marks if mark is not None
-    }
-    pair = pair_of(says.keys() - {BLANK})
-    if pair and says[pair[0]] == says[pair[1]]:
-        raise TcaError(
-            f"column {quoted(schema.name)} holds {pair[0]} and {pair[1]}, which would mean the same; "
-            f"write them as the rules' table does: {', '.join(map(quoted, schema.marks))}"
-        )
-    positions = {truth: at for at, truth in enumerate(schema.truth or ())}
-    return [UNSEEN if mark is None else positions.get(says[mark], UNSEEN) for mark in marks]
-
-
-def _new_categories(schema: ColumnSchema, texts: list[str]) -> list[int]:
-    spellings = {plain(value): at for at, value in enumerate(schema.values)}
-    words = {} if schema.exact else {word(text): at for text, at in spellings.items()}
-    return [
-        spellings[text] if text in spellings else words.get(word(text), UNSEEN) for text in texts
-    ]
-
-
-def _new_numbers(
-    raw: RawColumn, schema: ColumnSchema, gaps: list[str], choices: Choices, likely: str | None
-) -> NewCells:
-    known = known_cells(raw, gaps)
-    found: Amounts | Dates
-    if schema.type is CellType.DATE:
-        texts = known.texts or raw.spellings()[: np.count_nonzero(known.positions >= 0)]
-        found = read_dates(texts, choices.dates or raw.declared.dates or schema.dates)
-        numbers = found.days
-    else:
-        texts = known.texts
-        found = amounts_in(raw, known, choices.decimal, schema.decimal or likely)
-        if found.doubt and schema.decimal:
-            found = amounts_in(raw, known, schema.decimal, None)
-        numbers = found.numbers
-        if NO_UNIT not in (found.unit, schema.unit) and found.unit != schema.unit:
-            raise TcaError(f"column {quoted(schema.name)} has another unit than the rules' table")
-    if doubt := doubt_in(schema.name, found):
-        raise TcaError(doubt)
-    strays = np.isnan(numbers)
-    if schema.cuts is not None and strays.any():
-        stray = quoted(texts[int(strays.argmax())])
-        raise TcaError(
-            f"column {quoted(schema.name)} must hold {schema.type}s, not {stray}; see --na"
-        )
-    if schema.cuts is not None:
-        meanings, rounded = np.searchsorted(schema.cuts, numbers), np.zeros(len(numbers), bool)
-    else:
-        levels = np.array(schema.levels)
-        meanings = np.searchsorted(levels[:-1] / 2 + levels[1:] / 2, numbers)
-        rounded = ~np.isin(numbers, levels) & ~strays
-    absent = stand_for_gaps(numbers, gaps)
-    meanings = np.select([absent, strays], [MISSING, UNSEEN], meanings)
-    codes = known.coded(raw, meanings, len(schema.values))
-    return NewCells(codes, known.coded(raw, (rounded & ~absent).astype(np.int8), 2) == 1)

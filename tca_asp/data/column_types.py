@@ -16,6 +16,7 @@ from tca_asp.data.cells import (
     amounts_in,
     doubt_in,
     known_cells,
+    marks_in,
     spreadsheet_error,
     stand_for_gaps,
     stray_cell,
@@ -23,7 +24,7 @@ from tca_asp.data.cells import (
 from tca_asp.data.dates import Dates, read_dates
 from tca_asp.data.discretize import FEW_NUMBERS
 from tca_asp.data.errors import TooLarge, quoted
-from tca_asp.data.marks import BLANK, Conventions, mark_of, marks_of
+from tca_asp.data.marks import BLANK, Conventions, mark_of
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, STAR, CellType, Column, ColumnSchema
 from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, Sheet, number_text
@@ -57,6 +58,15 @@ class ColumnTypes:
             self._typed[at] = Typed(column, self._sheet.columns[at].fault or fault)
         return self._typed[at]
 
+    def as_decision(self, at: int) -> Typed:
+        """A decision of one mark and blanks says no with its blanks, whatever other columns do."""
+        typed, marks = self[at], self._marks[at]
+        schema = typed.column.schema
+        if marks and schema.truth == (True,) and BLANK in marks:
+            meanings = Conventions([marks]).meanings(marks) or schema.marks
+            return typed._replace(column=_yes_no(self._sheet.columns[at], schema, meanings))
+        return typed
+
     def has_star(self, at: int) -> bool:
         cells = self._sheet.columns[at].cells
         if cells.dtype != TEXT or "*" in self._na:
@@ -68,13 +78,7 @@ class ColumnTypes:
     @cached_property
     def _marks(self) -> list[frozenset[str] | None]:
         """Each column's marks. Those that are left out count too, so a choice changes no other."""
-        gaps = {"*", "?", *LIKELY_GAPS, *self._na}
-        return [
-            marks_of({plain(text) for text in raw.cells.tolist()} - gaps)
-            if len(raw.cells) <= FEW_TEXTS and raw.cells.dtype == TEXT
-            else None
-            for raw in self._sheet.columns
-        ]
+        return [marks_in(raw, self._na) for raw in self._sheet.columns]
 
     @cached_property
     def _conventions(self) -> Conventions:
@@ -102,7 +106,7 @@ class ColumnTypes:
         if at in self._as_written:
             return _categories(raw, replace(schema, exact=True, why_type="--categories"), known)
         if at not in self._to_cut:
-            if marks and (meanings := self._meanings(marks, known)):
+            if marks and (meanings := self._meanings(marks, known, listed=listed)):
                 return Typed(_yes_no(raw, schema, meanings))
             if raw.declared.type in ("category", "text"):
                 return _categories(raw, replace(schema, exact=listed, why_type=_DECLARED), known)
@@ -117,10 +121,16 @@ class ColumnTypes:
         schema = replace(schema, type=CellType.EMPTY, why_type="no cell is known")
         return Column(schema, known.coded(raw, [], 0))
 
-    def _meanings(self, marks: frozenset[str], known: Known) -> dict[str, bool] | None:
+    def _meanings(
+        self, marks: frozenset[str], known: Known, *, listed: bool
+    ) -> dict[str, bool] | None:
         if any(mark_of(text) is None for text in known.texts):  # NA is a value here.
             return None
         meanings = self._conventions.meanings(marks)
+        if meanings and listed:  # Each listed value stays one.
+            said = [meanings.get(str(mark_of(text))) for text in set(known.texts)]
+            if None in said or len(set(said)) < len(said):
+                return None
         letters = all(len(text) == 1 and text in "ynftYNFT" for text in known.texts)
         return None if meanings and len(meanings) == 1 and letters else meanings
 
@@ -130,6 +140,8 @@ class ColumnTypes:
         """The column as numbers or dates, unless its cells are something else."""
         insisting = insisting or raw.declared.type == "number"
         found: Amounts | Dates = amounts_in(raw, known, self._choices.decimal, self._sheet.decimal)
+        if insisting and all(map(str.isdecimal, known.texts[:FEW_TEXTS])) and known.texts:
+            found = Amounts(read_floats(known.texts))
         if isinstance(found, Amounts) and not np.isnan(found.numbers).all():
             numbers = found.numbers
             schema = replace(schema, type=CellType.NUMBER, decimal=found.decimal, unit=found.unit)

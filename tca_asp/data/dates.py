@@ -15,6 +15,11 @@ _CLEAR = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y-%m", "%Y/%m", "%Y年%m月", "%d.%m.%Y"),
     *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %Y", "%B %Y"),
 )
+_SHORT = ("%d.%m.%y", "%H:%M", "%H:%M:%S")
+"""Versions and scores look like these, so they count only with two digits in each part."""
+_TWO_DIGITS_EACH = re.compile(r"\d\d(?:\.\d\d\.\d\d|:\d\d(?::\d\d)?)")
+_NO_DATE = "1900-01-01 "
+"""The day that `strptime` gives a bare time."""
 _BY_ORDER: dict[DateOrder, tuple[str, ...]] = {
     "day-first": ("%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"),
     "month-first": ("%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"),
@@ -59,7 +64,7 @@ def read_dates(texts: Sequence[str], order: DateOrder | None) -> Dates:
 
 def date_text(days: float) -> str:
     moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
-    return str(moment).removesuffix(" 00:00:00")
+    return str(moment).removeprefix(_NO_DATE).removesuffix(" 00:00:00")
 
 
 def _days(texts: Sequence[str], order: DateOrder) -> Floats:
@@ -68,7 +73,10 @@ def _days(texts: Sequence[str], order: DateOrder) -> Floats:
     known: dict[str, float] = {}
     strays = 0
     for text in dict.fromkeys(texts):
-        moment = _moment(text, forms) if _SHAPE.match(text) else None
+        if _TWO_DIGITS_EACH.fullmatch(text):
+            moment = _moment(text, list(_SHORT))
+        else:
+            moment = _moment(text, forms) if _SHAPE.match(text) else None
         if moment is not None:
             known[text] = (moment - _EPOCH) / _DAY
         elif (strays := strays + 1) > _MOST_STRAYS:

@@ -22,7 +22,7 @@ from tca_asp.data.sheet import (
     number_text,
 )
 
-_PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+")
+_PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+|__index_level_0__")
 
 
 def to_sheet(
@@ -47,7 +47,9 @@ def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
     elif hasattr(data, "get_columns"):
         columns = [(series.name, series) for series in data.get_columns()]
     elif hasattr(data, "column_names"):
-        columns = list(zip(data.column_names, data.columns))
+        columns = sorted(
+            zip(data.column_names, data.columns), key=lambda each: each[0] != "__index_level_0__"
+        )
     elif _is_record_array(data):
         columns = [(name, data[name]) for name in data.dtype.names]
     elif isinstance(data, Mapping):
@@ -123,16 +125,18 @@ def _column(name: str, series: Any) -> RawColumn:
     else:
         cells = np.asarray(series, None if kind else object)
     if cells.ndim != 1:
-        raise TcaError(f"column {quoted(name)} holds more than one value in a cell")
+        return _faulty(name, len(cells), "holds more than one value in a cell")
     if cells.dtype.kind == "f" and kind.startswith(("int", "uint")):  # Gaps made floats of them.
         cells = np.array(series.to_list(), object)
+    if cells.dtype.kind == "m":
+        cells = cells / np.timedelta64(1, "s")
     if cells.dtype.kind == "f":
         return _floats(name, cells, declared, gap)
     if cells.dtype.kind in "biu":
         values, codes = np.unique(cells, return_inverse=True)
         return RawColumn(name, values.astype(TEXT), narrowed(codes, len(values)), declared)
-    if cells.dtype.kind in "Mm":
-        cells = cells.astype(f"{cells.dtype.kind}8[us]")
+    if cells.dtype.kind == "M":
+        cells = cells.astype("M8[us]")
     absent = series.isna().tolist() if hasattr(series, "isna") else [False] * len(cells)
     builder = ColumnBuilder()
     try:
@@ -143,13 +147,13 @@ def _column(name: str, series: Any) -> RawColumn:
             ]
         )
     except UnicodeError:
-        return RawColumn(
-            name,
-            np.array(["?"], TEXT),
-            np.zeros(len(cells), np.int8),
-            fault=f"column {quoted(name)} holds bytes that are not UTF-8; decode them first",
-        )
+        return _faulty(name, len(cells), "holds bytes that are not UTF-8; decode them first")
     return replace(builder.column(name), declared=declared)
+
+
+def _faulty(name: str, size: int, fault: str) -> RawColumn:
+    cells, codes = np.array(["?"], TEXT), np.zeros(size, np.int8)
+    return RawColumn(name, cells, codes, fault=f"column {quoted(name)} {fault}")
 
 
 def _gap(series: Any, kind: str) -> str:
@@ -168,7 +172,8 @@ def _gap(series: Any, kind: str) -> str:
 def _order(series: Any) -> tuple[str, ...] | None:
     """The categories of an ordered categorical, from least to greatest."""
     if hasattr(series, "type"):
-        categories = series.combine_chunks().dictionary.to_pylist() if series.type.ordered else None
+        whole = series.combine_chunks() if hasattr(series, "combine_chunks") else series
+        categories = whole.dictionary.to_pylist() if series.type.ordered else None
     elif getattr(series.dtype, "ordered", str(series.dtype).startswith("Enum")):
         categories = series.dtype.categories
     else:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tca_asp.data.bits import members
 from tca_asp.data.errors import TcaError, quoted, unknown_name
@@ -65,6 +65,14 @@ def handles(names: Sequence[str]) -> list[str]:
             handle = f"{name}#{serials[name]}"
         unique.append(handle)
     return unique
+
+
+def repeatable(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options with each iterator as a tuple, so that reading one does not use it up."""
+    return {
+        name: tuple(value) if isinstance(value, Iterator) else value
+        for name, value in options.items()
+    }
 
 
 def _each(names: object) -> list[str]:

@@ -1,14 +1,14 @@
 """What the user says about how to understand a table."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 import numpy as np
 
 from tca_asp.data.errors import TcaError, check_choice, check_keywords, quoted
-from tca_asp.data.names import NameList
+from tca_asp.data.names import NameList, repeatable
 from tca_asp.data.sheet import DateOrder
 
 READINGS = ("lost", "dont-care", "value")
@@ -64,11 +64,8 @@ class Choices:
         cls, options: TableOptions, decision: NameList | None = None, scale: str | None = None
     ) -> "Choices":
         check_keywords(options, TableOptions)
-        given: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, Iterator) else value
-            for name, value in {**options, "decision": decision, "scale": scale}.items()
-            if value is not None
-        }
+        everything = repeatable({**options, "decision": decision, "scale": scale})
+        given = {name: value for name, value in everything.items() if value is not None}
         if "id" in given:
             given["id"] = str(given["id"])
         given["na"] = tuple(map(str, _several(given.get("na", ()))))

@@ -9,7 +9,7 @@ import numpy as np
 from tca_asp.data import limits
 from tca_asp.data.bits import Ints
 from tca_asp.data.column_types import ColumnTypes
-from tca_asp.data.discretize import MANY_NUMBERS
+from tca_asp.data.discretize import MANY_NUMBERS, has_fractions
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.names import Names
 from tca_asp.data.options import NONE, Choices, says_none
@@ -17,12 +17,13 @@ from tca_asp.data.schema import CellType, Column, Role
 from tca_asp.data.sheet import Sheet, default_names
 
 _SURE_DECISION_HEADERS = ("class", "decision", "target")
-DECISION_HEADERS = (*_SURE_DECISION_HEADERS, "label", "outcome", "y", "决策", "类别")
+DECISION_HEADERS = (*_SURE_DECISION_HEADERS, "label", "outcome", "y", "决策")
 NAME_HEADER = re.compile(r"#|id|no\.|nr\.?|index|key|name|objects?|编号|序号|名称|对象|姓名", re.I)
 _NAME_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
-COUNTER_HEADER = re.compile(
-    r"[UGX]|(?i:no|n[°º]|№|num|number|idx|s/?n|row|obs|case|record|sample|instance|example|patient)"
-    r"|论域|样本|病例|实例|记录|样本号"
+_MAY_MEASURE = re.compile(r"(?:index|number)\Z", re.I)
+_COUNTER_HEADER = re.compile(
+    r"[UGX]|[UG]\s*[/\\]\s*[AM]|(?i:ob|no|n[°º]|№|num|number|idx|s/?n|row|obs|case|record|sample|instance|example|patient)"
+    r"|论域|样本|病例|实例|记录|\w{1,3}号"
 )
 """Headers that name the objects only above numbers that count them."""
 LAST = "it is the last"
@@ -127,7 +128,7 @@ class Roles:
         column = self._types[at].column
         if sheet.size <= 2 and NAME_HEADER.fullmatch(header):
             return f"its header is {header}"
-        if why := self._why_identifier(header, column):
+        if why := self._why_identifier(at):
             return why
         if column.schema.type is not CellType.CATEGORY or not _nearly_all_differ(column):
             return None
@@ -139,16 +140,20 @@ class Roles:
         enough = sheet.size >= (2 if marks else _ROWS_FOR_IDENTIFIERS) and len(sheet.columns) > 1
         return "its texts nearly all differ" if enough else None
 
-    def _why_identifier(self, header: str, column: Column) -> str | None:
+    def _why_identifier(self, at: int) -> str | None:
         """Why a column's header, with its cells, shows that it only identifies the rows."""
-        rows = len(column.codes)
+        raw, column = self._sheet.columns[at], self._types[at].column
+        header, rows = raw.name, len(column.codes)
         if rows > 2 and column.schema.type is CellType.YES_NO:
             return None
-        if NAME_HEADER.fullmatch(header) and len(_occurrences(column)) > _NAMES_DIFFER * rows:
+        may_measure = _MAY_MEASURE.search(header) and column.measured is not None
+        if may_measure and has_fractions(column):
+            return None
+        if NAME_HEADER.fullmatch(header) and len(set(raw.spellings())) > _NAMES_DIFFER * rows:
             return f"its header is {header}, and its cells differ"
         if _NAME_ENDING.fullmatch(header) and rows > 2 and _nearly_all_differ(column):
             return f"its header is {header}, and its cells nearly all differ"
-        if COUNTER_HEADER.fullmatch(header) and _rises(column, by_one=len(header) == 1):
+        if _COUNTER_HEADER.fullmatch(header) and _rises(column, by_one=len(header) == 1):
             return f"its header is {header}, and it counts the rows"
         if self._sheet.headless and rows >= _ROWS_FOR_IDENTIFIERS and counts_rows(column):
             return "it counts the rows"
@@ -166,7 +171,9 @@ class Roles:
         telling = _SURE_DECISION_HEADERS if self._sheet.class_is_last else DECISION_HEADERS
         headed = [headers[header] for header in telling if header in headers]
         if headed:
-            at = free[-1] if free[-1] in headed else headed[0]
+            sure = columns[headed[0]].name.casefold() in _SURE_DECISION_HEADERS
+            last_is_d = columns[free[-1]].name.casefold() == "d" and not sure
+            at = free[-1] if free[-1] in headed or last_is_d else headed[0]
             why = f"its header is {columns[at].name}"
         else:
             at, why = next(filter(self._may_decide, reversed(free)), free[-1]), LAST
@@ -182,7 +189,7 @@ class Roles:
         header, column = self._sheet.columns[at].name, self._types[at].column
         if column.schema.type is CellType.EMPTY or self._sheet.columns[at].is_blank():
             return False
-        return not (_is_margin(header, column) or self._why_identifier(header, column))
+        return not (_is_margin(header, column) or self._why_identifier(at))
 
     def _condition(self, at: int) -> Assigned:
         raw, named = self._sheet.columns[at], self._named
@@ -192,17 +199,16 @@ class Roles:
             return Assigned(Role.CONDITION, "an option names it")
         if raw.declared.role is not None:
             return Assigned(Role.CONDITION, "the source declares it")
-        if not self._keeps_all and (
-            why := self._why_no_condition(raw.name, self._types[at].column)
-        ):
+        if not self._keeps_all and (why := self._why_no_condition(at)):
             return Assigned(Role.LEFT_OUT, why, guessed=True)
         return Assigned(Role.CONDITION, "", guessed=True)
 
-    def _why_no_condition(self, header: str, column: Column) -> str | None:
+    def _why_no_condition(self, at: int) -> str | None:
+        header, column = self._sheet.columns[at].name, self._types[at].column
         rows = len(column.codes)
         if _is_margin(header, column):
             return "it has no header, and its cells all differ"
-        if rows > 2 and (why := self._why_identifier(header, column)):
+        if rows > 2 and (why := self._why_identifier(at)):
             return why
         if column.schema.type is not CellType.CATEGORY or column.schema.ordered:
             return None
@@ -267,7 +273,7 @@ def _is_margin(header: str, column: Column) -> bool:
 def _objection_to_decision(column: Column, *, headed: bool) -> str | None:
     if len(column.codes) >= _ROWS_FOR_ODD_DECISION and _nearly_all_differ(column):
         return "its cells nearly all differ"
-    if column.schema.type is CellType.NUMBER and np.any(np.mod(column.measured, 1)):  # type: ignore[arg-type]
+    if column.measured is not None and has_fractions(column):
         different = len(_occurrences(column))
         if different > min(MANY_NUMBERS, len(column.codes) / 2):
             return "it holds measurements"

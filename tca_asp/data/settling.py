@@ -132,7 +132,7 @@ def _unless_unknown(assigned: Assigned, at: int, named: Named, types: ColumnType
 def _used_columns(roles: list[Assigned], types: ColumnTypes) -> Iterator[tuple[int, Column]]:
     for at, (role, why, _) in enumerate(roles):
         if role in (Role.CONDITION, Role.DECISION):
-            column, fault = types[at]
+            column, fault = types.as_decision(at) if role is Role.DECISION else types[at]
             if fault:
                 raise TcaError(fault)
             yield at, column.settling(role=role, why_role=why)

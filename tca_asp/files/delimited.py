@@ -25,12 +25,22 @@ _FORMULA = re.compile(r"'*(?:[=@\t\r]|[-+](?![\d.]*(?:[eE][-+]?\d+)?\Z))")
 _WHITE_SPACE = str.maketrans("\t\xa0\u3000", "   ")
 _NO_ROW = re.compile(r"```.*|sep=.?")
 """A Markdown fence, or the line that tells Excel the separator."""
+_FOREIGN_FIELD = re.compile(r"(?:^|\s)(?:[&\[\]<>{}=]|\\\S+|\d+:\S+\s+\d+:\S+\s*$)(?:\s|$)")
+"""Between spaces, these belong to LaTeX, LIBSVM or another format, and to no plain table."""
 _END = "\0end"
 
 
 def read_table(source: Source, title: str, *, headless: bool = False) -> Sheet:
     """The table in delimited text. With `headless`, the format usually has no header."""
     delimiter = choose_delimiter(source)
+    if (
+        delimiter == SPACES
+        and source.delimiter is None
+        and _FOREIGN_FIELD.search("".join(source.head[:1]))
+    ):
+        raise TcaError(
+            "its format is unknown; name it with --input-format, or give --delimiter space"
+        )
     origin = source.origin(title, _NAMES.get(delimiter, repr(delimiter)))
     sheet = find_table(read_rows(source, delimiter), source, origin, headless=headless)
     columns = tuple(map(_unguarded_column, sheet.columns))

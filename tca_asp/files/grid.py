@@ -19,9 +19,11 @@ Row = tuple[int, list[str]]
 """A line number and that line's cells."""
 
 _HEAD = 200
-_TOTALS = ("total", "totals", "grand total", "sum", "合计", "总计")
+_TOTALS = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|count|mean|average|[合总小]计|平均值?):?", re.I
+)
 _REMARK = re.compile(
-    r"(?i:(?:data )?sources?|notes?)\b|[*#†] ?\w|注|(?:数据|资料)?来源|说明|[^:]+: ."
+    r"(?i:(?:data )?sources?|notes?|(?:数据|资料)?来源|说明|备?注) ?\d?:|[*#†] \w|(?:Table |表 ?)\d"
 )
 
 
@@ -48,14 +50,14 @@ def find_table(
         origin += ", header one field short" if widened[0] != names[0] else ""
         names, headless = widened, False
         if source.header is None:
-            _refuse_second_header(head)
+            _refuse_second_header(names, head)
     else:
         width = max(_reach(cells) for _, cells in head)
         names, headless = list(default_names(width, "c")), True
         origin += ", no header"
     body = _Body(names)
     whole = Sheet.from_rows(names, body.rows(chain(head, rows)))
-    sheet = body.checked(whole, source)
+    sheet = body.checked(whole, source, positional=positional)
     if skipped := len(body.empty) - body.kept_empty:
         origin += f", {counted(skipped, 'empty row')} skipped"
     return replace(sheet.without_unused_columns(), origin=origin, headless=headless)
@@ -126,11 +128,11 @@ def _has_header(
     return verdict is Verdict.HEADER
 
 
-def _refuse_second_header(head: list[Row]) -> None:
+def _refuse_second_header(names: list[str], head: list[Row]) -> None:
     (line, cells), *rest = [row for row in head if _reach(row[1])] or [(0, [])]
-    if is_second_header(cells, _filled(rest)):
+    if is_second_header(names, cells, _filled(rest)):
         raise TcaError(
-            f"line {line} looks like a second header or a row of units; remove one of the two, "
+            f"line {line} looks like a second header, or a row of units or types; remove one of the two, "
             "give --skip to pass the upper one, or --header if it is data"
         )
 
@@ -139,7 +141,7 @@ def _widened(
     line: int, names: list[str], rows: list[list[str]], source: Source, *, positional: bool
 ) -> list[str]:
     """The header, with a blank for each column that it leaves out."""
-    if positional or (source.id_given and _is_short(names, rows)):
+    if positional or (source.id is not None and _is_short(names, rows)):
         return names + [""] * (max(map(len, rows), default=0) - len(names))
     return (
         ["", *names] if _is_short(names, rows) and _starts_with_names(line, names, rows) else names
@@ -158,6 +160,13 @@ def _starts_with_names(line: int, names: list[str], rows: list[list[str]]) -> bo
     if not any(lasts) and (header_has_names or not firsts_differ):
         return False
     decimal_commas = len(names) == 1 and all("".join(cells).strip("-").isdigit() for cells in rows)
+    if any(
+        cell.lstrip().startswith(("[", "{", "(")) and cell.rstrip()[-1] not in "]})"
+        for cell in rows[0]
+    ):
+        raise TcaError(
+            f"line {line + 1} has a separator inside brackets; put such a value in quotes"
+        )
     lasts_are_cells = any(lasts) and (all(lasts) or all(map(_is_cell_value, lasts)))
     if lasts_are_cells and firsts_differ and not header_has_names and not decimal_commas:
         return True
@@ -204,17 +213,18 @@ class _Body:
             count += 1
             yield cells
 
-    def checked(self, sheet: Sheet, source: Source) -> Sheet:
+    def checked(self, sheet: Sheet, source: Source, *, positional: bool) -> Sheet:
         """Only in a cross table may a row leave out its last cells, or consist of blanks."""
         for line, cells in self._short[:1]:
             if not all(map(_is_crosses, sheet.columns[len(cells) :])):
                 raise self._uneven(line, len(cells))
-        if not source.id_given:
+        if source.id is None:
             self._refuse_footer(sheet)
         if self.empty and all(map(_is_crosses, sheet.without_unused_columns().columns)):
             dropped = []
-        elif source.to_classify:
-            dropped = [at for at in self.empty if at > self._last_position]
+        elif source.to_classify:  # Blank lines and a sheet's unused rows may trail.
+            may_trail = positional or len(self.names) == 1
+            dropped = [at for at in self.empty if may_trail and at > self._last_position]
         else:
             dropped = self.empty
         self.kept_empty = len(self.empty) - len(dropped)
@@ -225,7 +235,8 @@ class _Body:
         first, *others = [plain(cell) for cell in cells if cell.strip()] or [""]
         alone = not others and len(self.names) > 1 and sheet.size > 1
         only_short_row = self._short == [self._last] and len(cells) == 1
-        if first.casefold() in _TOTALS and cells[0].strip() and len(self.names) > 1:
+        sums = any(map(str.isdigit, "".join(others))) and cells[0].strip()
+        if sums and _TOTALS.fullmatch(first):
             what = "a row of totals"
         elif alone and (_REMARK.match(first) or (only_short_row and _is_longest(first, sheet))):
             what = "a remark below the table"

@@ -11,11 +11,12 @@ from tca_asp.data.amounts import read_amounts
 from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
 from tca_asp.data.dates import read_dates
 from tca_asp.data.marks import mark_of
-from tca_asp.data.roles import COUNTER_HEADER, DECISION_HEADERS, NAME_HEADER
+from tca_asp.data.roles import DECISION_HEADERS, NAME_HEADER
 from tca_asp.data.spelling import all_plain, plain
 
 _GAPS = {"*", *SURE_GAPS, *LIKELY_GAPS}
 _PLAIN_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
+_TYPE_WORDS = {"string", "integer", "float", "discrete", "continuous", "nominal", "numeric"}
 _ROWS_TO_OVERRULE = 5
 """With this many rows, a first one whose every cell is new overrules a format without headers."""
 
@@ -55,7 +56,9 @@ def judge_first_row(
         if all_odd or (signs[_Sign.FOREIGN] and not fitting):
             return Verdict.HEADER
         return Verdict.UNSURE if signs[_Sign.FOREIGN] and odd >= fitting else Verdict.DATA
-    if len(cells) < 2 or not fitting or _has_a_telling_name(cells, columns):
+    if len(cells) < 2 or not fitting or _has_a_telling_name(cells, columns, len(rows)):
+        return Verdict.HEADER
+    if odd and "abc" in "".join(cell.casefold() if _is_letter(cell) else " " for cell in cells):
         return Verdict.HEADER
     if _numbers_the_columns(cells):
         return (
@@ -68,21 +71,35 @@ def judge_first_row(
     if signs[_Sign.NUMBER] and fitting + cells.count("") == len(cells):
         return Verdict.DATA
     # A header such as `a` may well be a value too, but seldom a whole word.
-    word_recurs = any(len(cell) > 1 and cell in column for cell, column in zip(cells, columns))
+    word_recurs = any(
+        len(cell) > 1 and _sign(cell, column) is _Sign.RECURS
+        for cell, column in zip(cells, columns)
+    )
     if signs[_Sign.NUMBER] or word_recurs:
         return Verdict.UNSURE if fitting >= odd else Verdict.HEADER
     return Verdict.UNSURE if fitting > max(odd, 1) else Verdict.HEADER
 
 
-def is_second_header(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+def is_second_header(
+    header: Sequence[str], row: Sequence[str], rows: Sequence[Sequence[str]]
+) -> bool:
     """Whether the row under the header holds units or further names, and no object."""
     cells = list(map(plain, row))
+    if (
+        len(cells) > 1
+        and {cell.casefold() for cell in cells if cell} <= _TYPE_WORDS
+        and all(cells[1:])
+    ):
+        return True
     signs: Counter[_Sign] = Counter()
     for sign in map(_sign, cells, _columns(rows, len(cells))):
         if len(rows) < 3 or sign in (_Sign.NUMBER, _Sign.RECURS):
             return False
         signs[sign] += 1
     gaps = sum(not cell for cell in cells)
+    heads_groups = any(cell and not name.strip() for name, cell in zip(header[1:-1], cells[1:]))
+    if heads_groups and signs[_Sign.NEW] + signs[_Sign.FOREIGN] > 1:
+        return True
     return signs[_Sign.FOREIGN] > 1 or (signs[_Sign.FOREIGN] == 1 and 0 < gaps == len(cells) - 1)
 
 
@@ -102,16 +119,20 @@ def _sign(cell: str, column: list[str]) -> _Sign:
     if all(mark_of(text) is not None for text in different):
         if cell in ("0", "1") and different[0][0] in "01":
             return _Sign.NUMBER
-        if cell in different or (mark_of(cell) is not None and not cell.isalpha()):
+        if cell in different or (mark_of(cell) is not None and not _is_letter(cell)):
             return _Sign.RECURS
         if _are_numbers(cell) and different[0][0] in "01":
-            return _Sign.NEW
+            return _Sign.NEW if len(cell) > 1 else _Sign.NOTHING
         return _Sign.NEW if mark_of(cell) is not None else _Sign.FOREIGN
     if _are_numbers(*different):
         return _Sign.NUMBER if _are_numbers(cell) else _Sign.FOREIGN
     if cell in different:
         return _Sign.RECURS
     return _Sign.NEW if len(different) <= 0.75 * len(column) else _Sign.NOTHING
+
+
+def _is_letter(text: str) -> bool:
+    return len(text) == 1 and text.isascii() and text.isalpha()
 
 
 def _are_numbers(*texts: str) -> bool:
@@ -125,9 +146,11 @@ def _are_numbers(*texts: str) -> bool:
     return not (np.isnan(amounts).any() and np.isnan(read_dates(texts, None).days).any())
 
 
-def _has_a_telling_name(cells: list[str], columns: list[list[str]]) -> bool:
+def _has_a_telling_name(cells: list[str], columns: list[list[str]], rows: int) -> bool:
     """Whether the row has a corner above names, or a word such as `class`."""
-    names_below = len(set(columns[0])) == len(columns[0]) > 0
+    names_below = (
+        len(columns[0]) >= 0.9 * rows and len(set(columns[0])) > max(rows / 2, 1)
+    ) or rows == len(columns[0]) == 1
     if (
         not cells[0]
         and names_below
@@ -141,8 +164,7 @@ def _has_a_telling_name(cells: list[str], columns: list[list[str]]) -> bool:
 
 
 def _is_usual_header(text: str) -> bool:
-    named = NAME_HEADER.fullmatch(text) or COUNTER_HEADER.fullmatch(text)
-    return bool(named) or text.casefold() in DECISION_HEADERS
+    return bool(NAME_HEADER.fullmatch(text)) or text.casefold() in DECISION_HEADERS
 
 
 def _numbers_the_columns(cells: list[str]) -> bool:

@@ -115,7 +115,7 @@ def read_file(
     source = Source(
         *_located_bytes(path),
         **settings,
-        id_given=choices.id not in (None, NONE),
+        id=None if choices.id == NONE else choices.id,
         to_classify=to_classify,
     )
     try:

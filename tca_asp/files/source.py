@@ -53,7 +53,8 @@ class Source:
     delimiter: str | None = None
     skip: int | None = None
     sheet: str | None = None
-    id_given: bool = False
+    id: str | None = None
+    """The column that the user said names the objects."""
     to_classify: bool = False
     """The rows are new ones for a rule set: each gets an answer, even one that is empty."""
 

@@ -66,12 +66,13 @@ def _as_told(sheet: Sheet, choices: Choices) -> Sheet:
         )
     named = Named.by(choices, sheet)
     types = ColumnTypes(sheet, choices, named.as_written, [])
-    respell = choices.na or choices.decimal or choices.dates or sheet.decimal or sheet.na
+    told = choices.na or choices.decimal or choices.dates or sheet.decimal or sheet.na
     columns = [] if named.id is None else [replace(sheet.columns[named.id], name="")]
     for at in range(len(sheet.columns)) if named.only is None else named.only:
         if at == named.id or at in named.ignored:
             continue
         raw = sheet.columns[at]
+        respell = told or raw.declared.dates
         if fault := raw.fault or (respell and types[at].fault):
             raise TcaError(fault)
         if at in named.as_written:

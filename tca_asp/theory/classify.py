@@ -8,15 +8,13 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from tca_asp.data.bits import Floats, chunks
-from tca_asp.data.cells import UNSEEN, NewCells, read_new_cells
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.frames import to_sheet
-from tca_asp.data.names import Names
+from tca_asp.data.new_rows import UNSEEN, NewCells, NewRows
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.settling import names_of_new_rows
 from tca_asp.data.sheet import Sheet
-from tca_asp.data.spelling import plain
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import FileOptions, naming, read_file
 from tca_asp.theory.results import Items
@@ -72,11 +70,11 @@ def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predi
 
 
 def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
-    positions = [_position(column.name, sheet.titles) for column in rules.schema]
+    rows = NewRows(sheet, choices)
     reading = choices.missing or rules.missing
     columns = []
-    for at, schema in zip(positions, rules.schema):
-        cells = read_new_cells(sheet.columns[at], schema, sheet, choices)
+    for schema in rules.schema:
+        cells = rows.read(schema)
         if reading != "lost":
             cells.codes[cells.codes == MISSING] = len(schema.values) if reading == "value" else STAR
         columns.append(cells)
@@ -88,19 +86,8 @@ def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
         notes.append(f"numbers that the rules never saw count as the nearest, in {listed(rounded)}")
     if not rules.complete:
         notes.append("the rule set is incomplete")
-    objects = names_of_new_rows(sheet, choices, positions)
+    objects = names_of_new_rows(sheet, choices, list(map(rows.position, named)))
     return Predictions(predictions=tuple(_decide(rules, objects, named)), notes=tuple(notes))
-
-
-def _position(name: str, titles: list[str]) -> int:
-    """Where new data has a column, if need be in another letter case."""
-    alike = [
-        at for at, title in enumerate(titles) if plain(title).casefold() == plain(name).casefold()
-    ]
-    try:
-        return alike[0] if len(alike) == 1 else Names(titles, "column").find(name)
-    except TcaError as error:
-        raise TcaError(f"the rules need a column that the data does not have: {error}") from None
 
 
 def _decide(

@@ -9,7 +9,7 @@ from typing import TypedDict, cast
 import numpy as np
 
 from tca_asp.data.errors import TcaError, check_choice, check_keywords, check_natural
-from tca_asp.data.names import NameList, Names, Signed, handles
+from tca_asp.data.names import NameList, Names, Signed, handles, repeatable
 from tca_asp.files.source import PathName
 from tca_asp.search.asp import Program
 from tca_asp.search.encodings import encoding_path, is_unedited, stock_encoding
@@ -57,7 +57,9 @@ class Query(TypedDict, total=False):
 def checked_query(given: Query) -> Query:
     """The query without the options that ask for nothing."""
     check_keywords(given, Query)
-    query = cast(Query, {name: value for name, value in given.items() if _asks(name, value)})
+    query = cast(
+        Query, {name: value for name, value in repeatable(given).items() if _asks(name, value)}
+    )
     check_choice(query.get("engine", "auto"), "--engine", ENGINES)
     check_choice(query.get("by") or "support", "--by", MEASURES)
     check_natural(**{name: query.get(name) for name in (*_BOUNDS, "top", "jobs")})  # type: ignore[arg-type]

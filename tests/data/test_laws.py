@@ -29,7 +29,18 @@ PAIRS = [
     ("○", "×"),
     ("✗", ""),
 ]
-PAIRS += [("X", "."), ("Y", "N"), ("TRUE", "false"), ("✔️", "✘"), ("1", ""), ("×", ""), ("√", "－")]
+PAIRS += [
+    ("X", "."),
+    ("Y", "N"),
+    ("TRUE", "false"),
+    ("✔️", "✘"),
+    ("1", ""),
+    ("×", ""),
+    ("√", "－"),
+    ("●", ""),
+    ("●", "○"),
+    ("1.000e+00", "0.000e+00"),
+]
 
 
 def random_table(seed):
@@ -240,6 +251,8 @@ NUMBERS = {
     "british": lambda number: f"{day(number):%d/%m/%Y}",
     "named": lambda number: f"{day(number):%d %b %Y}",
     "chinese": lambda number: f"{day(number).year}年{day(number).month}月{day(number).day}日",
+    "times": lambda number: f"{number // 10:02}:{number % 10:02}",
+    "measures": lambda number: f"{number} mmHg",
     "moments": lambda number: f"2024-01-01T{number // 10:02}:{number % 10:02}:00Z",
 }
 
@@ -309,6 +322,15 @@ def test_past_the_budget_the_note_counts_who_stays_alike(monkeypatch):
         ("a,d\n01/02/2024,p\n03/04/2024,q\n01/02/2024,p\n", "--dates"),
         ("height,weight,d\ncm,kg,\n1,2,p\n2,3,q\n1,3,p\n", "line 2 .* units"),
         (",a,b\np,X,\nq,,X\nSource: notes,,\n", "line 4 looks like a remark"),
+        (",X,X,\n,X,,X\nX,X,,\n,,X,X\n", "--no-header"),
+        ("G,1,2,0.5,y\nH,2,1,0.7,n\nK,1,1,0.2,n\nH,2,2,0.1,y\n", "--no-header"),
+        ("x1,a,2,yes\nx2,b,?,no\nx3,c,1,no\nx4,b,1,no\n", "--no-header"),
+        ("U & a & d \\\\\n1 & u & p \\\\\n2 & v & q \\\\\n", "format"),
+        ("1 1:0.5 2:1 3:2\n0 1:0.7 2:0 3:1\n", "format"),
+        ("a b d\nString String String\nu v p\n", "types"),
+        ("U,Conditions,,Decision\n,Size,Colour,Kind\n" + "x,big,red,p\n" * 4, "second header"),
+        (",a,b\np,X,\nq,X,X\nCount:,2,1\n", "totals"),
+        ("U,a,b,d\nx1,0.1,[1,2],y\nx2,0.2,[2,3],n\n", "brackets"),
         ("user,item\n" + "".join(f"u{at // 3},i{at % 4}\n" for at in range(12)), "pairs"),
     ],
     ids=lambda value: value[:15],
@@ -326,6 +348,7 @@ def test_what_is_no_table_is_refused(text, cause, file_of):
         ("Outcome a b", "Outcome"),
         ("x y b", "b"),
         ("class a label", "label"),
+        ("p y d", "d"),
     ],
 )
 def test_the_names_of_a_decision(header, decision):
@@ -355,3 +378,73 @@ def test_rules_from_a_reduct_cover_what_all_columns_cover():
 def test_leaving_out_the_stars_does_not_change_the_reading():
     columns = {"a": list("u*uv"), "b": list("u?uv"), "d": list("pqqp")}
     assert tca.DecisionTable(columns, ignore="a").reading == "lost"
+
+
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        (["✓,,✗", ",✓,", "✓,✓,✗"], ["X..", ".X?", "XX."]),
+        (["√,,×", ",√,×", "√,√,×"], ["X..", ".X.", "XX."]),
+        (["X,x,", "×,,", ",x,X"], ["XX.", "X..", ".XX"]),
+        (["√,×,√", "x,√,√", "×,√,"], ["X.X", ".XX", ".X?"]),
+    ],
+)
+def test_marks_are_judged_with_the_whole_table_in_view(rows, wanted, file_of):
+    text = ",a,b,c\n" + "".join(f"o{at},{row}\n" for at, row in enumerate(rows))
+    context = tca.read_context(file_of(text))
+    marks = np.where(context.has, "X", np.where(context.unknown, "?", "."))
+    assert ["".join(row) for row in marks] == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "objects", "classes"),
+    [
+        ("a,b,d\n1,0,1\n0,1,\n1,1,1\n0,0,\n", "1 2 3 4", "yes no"),
+        ("id,a,d\n1.1,u,y\n1.10,v,n\n1.2,u,y\n1.20,v,n\n", "1.1 1.10 1.2 1.20", "y n"),
+        ("a,b,c,d\na,b,a,y\nb,a,c,n\nc,c,b,n\na,b,c,y\n", "1 2 3 4", "y n"),
+        (",a,b\n口服药,x,\n外用药,,x\n注射液,,\n", "口服药 外用药 注射液", "no yes"),
+        ("index,a,d\n0.5,u,p\n0.7,u,q\n0.2,v,q\n", "1 2 3", "p q"),
+    ],
+)
+def test_rows_keep_their_place_and_name_also_as_arff(text, objects, classes, file_of):
+    tca.convert(path := file_of(text), copy := path.with_suffix(".arff"))
+    table = tca.read_table(path)
+    assert (table.objects, table.classes) == (tuple(objects.split()), tuple(classes.split()))
+    assert tca.read_table(copy).objects == table.objects
+
+
+def test_new_rows_in_another_style(file_of):
+    def decisions(columns, text):
+        rules = tca.find_rules(tca.DecisionTable(columns | {"d": list("ppqq")}, id="none"))
+        return "".join(each.decision for each in tca.predict(rules, file_of(text)))
+
+    decimals, bits = {"r": ["1.5", "2.5", "17.5", "19.5"]}, {"r": list("1100")}
+    assert decisions(decimals, "r;z\n1,250;a\n20,125;b\n") == "pq"
+    assert decisions(bits, "r,z\n×,×\n×,√\n") == "qq"
+    assert decisions(bits, "r\n5\n-1\n") == "pq"
+    assert len(decisions(bits, "r,z\n1,u\n,\n")) == 2
+    with pytest.raises(tca.TcaError, match="unit"):
+        decisions(decimals, "r\n3%\n")
+    with pytest.raises(tca.TcaError, match="cross says no"):
+        decisions({"r": ["×", "×", "", ""]}, "r\n√\n×\n")
+
+
+def test_padded_months_keep_their_order():
+    columns = {"month": [f"{month:02}" for month in range(1, 13)], "d": list("ppppppqqqqqq")}
+    rules = tca.find_rules(tca.DecisionTable(columns))
+    assert rules.schema[0].cuts == (6.5,)
+    assert [each.decision for each in tca.predict(rules, {"month": ["03", "09"]})] == ["p", "q"]
+
+
+def test_an_iterator_of_names_is_not_used_up():
+    columns = {"a": list("uvuv"), "b": list("uuvv"), "c": list("uuuv"), "d": list("pqqp")}
+    context = tca.Context(columns, decision=iter("d"), ignore=(name for name in "c"))
+    assert [reduct.attributes for reduct in tca.find_reducts(context, require=iter("a"))] == [
+        ("a", "b")
+    ]
+    assert len(tca.find_concepts(context, with_attributes=iter(["a=u", "b=u"]), min_support=1)) == 1
+
+
+def test_a_column_of_lists_can_be_left_out():
+    batch = pyarrow.record_batch({"s": [[1, 2], [3, 4]], "a": ["u", "u"], "d": ["p", "q"]})
+    assert tca.DecisionTable(batch, ignore="s").attributes == ("a",)

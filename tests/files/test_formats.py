@@ -49,6 +49,15 @@ def test_a_fault_in_a_column_that_is_left_out_is_none(file_of):
     assert len(tca.read_table(CASES / "formulas.xlsx", only="temp")) == 4
 
 
+def test_listed_values_stay_apart(file_of):
+    text = "@relation t\n@attribute a {yes,no,-}\n@attribute d {y,Y,n}\n@data\nyes,y\nno,Y\n-,n\n"
+    assert rows(tca.read_table(file_of(text, "t.arff"), id="none"))[1:] == [
+        "1,yes,y",
+        "2,no,Y",
+        "3,-,n",
+    ]
+
+
 def test_written_arff_has_no_empty_type(file_of, tmp_path):
     tca.convert(file_of("a,b,d\nu,?,p\nu,?,q\n"), tmp_path / "t.arff")
     data, _ = scipy.io.arff.loadarff(tmp_path / "t.arff")
@@ -125,6 +134,8 @@ def test_matlab_matrices(tmp_path):
     path, matrix = tmp_path / "t.mat", np.array([[1, 0, 2], [0, 0, 1], [1, 1, 2], [0, 1, 1]])
     scipy.io.savemat(path, {"fea": scipy.sparse.csc_array(matrix), "gnd": [1, 2, 3, 3]})
     assert rows(tca.read_table(path))[:2] == ["object,c1,c2,c3,gnd", "1,1,0,2,1"]
+    scipy.io.savemat(path, {"X": matrix, "Y": np.array([["p"], ["q"], ["q"], ["p"]], object)})
+    assert tca.read_table(path).classes == ("p", "q")
     scipy.io.savemat(path, {"a": matrix, "b": matrix.T})
     assert len(tca.read_table(path, sheet="b")) == 3
     with pytest.raises(tca.TcaError, match="--sheet"):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tca_asp.data.amounts import read_floats
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.options import Choices
@@ -188,7 +189,11 @@ def _with_star_as_value(column: RawColumn, attribute: Attribute) -> RawColumn:
 def write(sheet: Sheet, path: PathName) -> None:
     sheet = sheet.with_names_column()
     types = ColumnTypes(sheet, Choices(), [], [])
-    columns = [_written(raw, *types[at]) for at, raw in enumerate(sheet.columns)]
+    last = len(sheet.columns) - 1
+    columns = [
+        _written(raw, *(types.as_decision(at) if at == last else types[at]))
+        for at, raw in enumerate(sheet.columns)
+    ]
     starred = any("*" in cells for _, cells in columns)
     with text_output(path) as file:
         file.write(f"{_STARS_ARE_OURS if starred else _OURS}\n@relation table\n\n")
@@ -202,17 +207,24 @@ def _written(raw: RawColumn, column: Column, fault: str | None) -> tuple[str, li
     """A column's type and cells. Other programs refuse a type without values."""
     schema, codes = column.schema, column.codes.tolist()
     if schema.type is CellType.NUMBER and raw.name and not fault and STAR not in codes:
-        return "numeric", list(map(number_text, column.numbers().tolist()))
+        numbers = column.numbers()
+        # A number keeps its spelling where Weka reads that the same: 1.10 may be an id.
+        kept = read_floats(texts := raw.texts()) == numbers
+        spelt = zip(texts, numbers.tolist(), kept)
+        return "numeric", [
+            text if same and text.isascii() else number_text(number) for text, number, same in spelt
+        ]
     if schema.type is CellType.DATE and not fault and STAR not in codes:
         days = column.numbers().tolist()
         dates = [_quoted(schema.written(day)) if day == day else "?" for day in days]
-        if all(len(date) in (1, len("yyyy-MM-dd")) for date in dates):
-            return "date yyyy-MM-dd", dates
+        for pattern in ("yyyy-MM-dd", "'yyyy-MM-dd HH:mm:ss'"):
+            if all(len(date) in (1, len(pattern)) for date in dates):
+                return f"date {pattern}", dates
     # A blank among crosses says no, which ARFF must spell out; and words are spelt one way.
-    spelt = schema.crosses or schema.type is CellType.CATEGORY
+    respelt = schema.crosses or schema.type is CellType.CATEGORY
     texts = (
         [schema.values[code] if code >= 0 else "*" for code in codes]
-        if spelt and raw.name
+        if respelt and raw.name
         else raw.texts()
     )
     cells = [

@@ -1,6 +1,9 @@
-"""Baskets: a line of items for each object. With `--id`, the first of them is the object's name."""
+"""Baskets: a line of items for each object. With `--id c1`, the first is the object's name."""
+
+from collections.abc import Sequence
 
 from tca_asp.data.context import Context
+from tca_asp.data.names import Names
 from tca_asp.data.sheet import default_names
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import SPACES, choose_delimiter, read_rows
@@ -13,8 +16,12 @@ def read(source: Source) -> Context:
     if source.delimiter is None and not any(delimiter in line for line in source.head):
         delimiter = SPACES
     lines = [list(map(tidy, cells)) for _, cells in read_rows(source, delimiter)]
-    lines = [cells for cells in lines if any(cells)][bool(source.header) :]
-    objects = [cells.pop(0) for cells in lines] if source.id_given else default_names(len(lines))
+    lines = [cells for cells in lines if any(cells)]
+    header = lines.pop(0) if source.header and lines else default_names(1, "c")
+    objects: Sequence[str] = default_names(len(lines))
+    if source.id is not None:
+        at = Names(header, "column").find(source.id)
+        objects = [cells.pop(at) if at < len(cells) else "" for cells in lines]
     items = commonest_spellings(item for cells in lines for item in cells)
     baskets = [[items[item] for item in cells if item] for cells in lines]
     return Context.from_baskets(objects, baskets, origin=source.origin("baskets"))

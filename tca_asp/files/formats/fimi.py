@@ -34,6 +34,8 @@ def recognise(source: Source) -> Fit:
     )
     if source.suffix != ".dat":
         return Fit.SHAPE if ragged and are_sets and source.suffix in ("", ".txt") else Fit.NONE
+    if not ragged and len(rows[0]) > 1 and {item for row in rows for item in row} <= {"0", "1"}:
+        return Fit.NONE
     under_sizes = len(set(map(len, rows[2:]))) == 1 and len(rows[0]) <= 2 and not are_sets
     return Fit.SHAPE if are_sets or (ragged and not under_sizes) else Fit.NONE
 

@@ -30,18 +30,15 @@ def read(source: Source) -> Sheet:
     arrays = {name: value for name, value in variables.items() if _holds_numbers(value)}
     name = _chosen_matrix(arrays, source.sheet)
     sheet = to_sheet(to_matrix(arrays[name]))
-    vectors = [
-        other
-        for other, value in arrays.items()
-        if sorted(value.shape) == [1, sheet.size] and other != name
-    ]
+    labels = {other: _labels(value) for other, value in variables.items() if other != name}
+    vectors = [other for other, cells in labels.items() if len(cells) == sheet.size > 1]
     origin = f"MATLAB (variable {name})"
     if len(vectors) > 1 and source.sheet is None:
         raise TcaError(
             f"{listed(vectors)} could each be the classes of {name}; save only one of them"
         )
     if len(vectors) == 1:
-        (classes,) = to_sheet(to_matrix(arrays[vectors[0]]).reshape(-1, 1), vectors).columns
+        (classes,) = to_sheet({vectors[0]: labels[vectors[0]]}).columns
         classes = replace(classes, declared=replace(classes.declared, role="decision"))
         sheet, origin = (
             replace(sheet, columns=(*sheet.columns, classes)),
@@ -53,6 +50,20 @@ def read(source: Source) -> Sheet:
 def _holds_numbers(value: Any) -> bool:
     dtype = getattr(value, "dtype", np.dtype(object))
     return bool(dtype.kind in "biuf" and value.ndim == 2 and min(value.shape) > 0)
+
+
+def _labels(value: Any) -> list[Any]:
+    """The cells of a vector of numbers, a character matrix or a cell array; else none."""
+    if not isinstance(value, np.ndarray) or value.size != max(value.shape, default=0):
+        return []
+    cells = value.ravel().tolist()
+    if value.dtype != object:
+        return cells if value.dtype.kind in "biufU" else []
+    return (
+        [cell.item() for cell in cells]
+        if all(np.size(cell) == 1 and isinstance(cell, np.ndarray) for cell in cells)
+        else []
+    )
 
 
 def _chosen_matrix(arrays: dict[str, Any], name: str | None) -> str:

@@ -1,7 +1,6 @@
 """A bare matrix of 0 and 1, or of X and dots, with or without spaces and a first line of sizes."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -47,7 +46,7 @@ def read(source: Source) -> Sheet:
     marks = np.array(["0", "1"], TEXT)
     columns = (RawColumn(name, marks, codes) for name, codes in zip(default_names(width, "c"), has))
     sheet = Sheet(tuple(columns), len(rows), origin=source.origin("matrix"), headless=True)
-    return replace(sheet.take(np.arange(len(rows))), objects=default_names(len(rows)))
+    return sheet.take(np.arange(len(rows)))
 
 
 def _size_lines(lines: list[str]) -> list[str]:

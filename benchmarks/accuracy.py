@@ -21,11 +21,9 @@ def tree(data):
     features = np.column_stack(
         [
             column.codes[:, None] == np.unique(column.codes)
-            if column.schema.cuts is None
-            else np.array(
-                next(raw for raw in data.sheet.columns if raw.name == column.name).texts(), float
-            )
-            for column in data.conditions
+            if column.measured is None
+            else column.numbers()
+            for column in data.settled.uncut
         ]
     )
     folds, scores, leaves = stratified_folds(data.labels, 10, 0), [], []

@@ -16,8 +16,8 @@ _FEW_CODES = 7
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
 _WHOLE = r"0|[1-9]\d{0,14}+"
-_PLAIN_LINES = re.compile(
-    rf"(?:[-+]?+(?:(?:{_WHOLE})(?:\.\d*+)?+|\.\d++){_EXPONENT}\n)*+", re.ASCII
+_NO_PLAIN_NUMBER = re.compile(
+    rf"\n(?![-+]?(?:(?:{_WHOLE})(?:\.\d*)?|\.\d+){_EXPONENT}\n|\Z)", re.ASCII
 )
 _NUMBERS = {
     decimal: re.compile(
@@ -62,10 +62,10 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
         len(text) == 2 and text.isascii() and text.isdigit() for text in texts
     ):
         return Amounts(read_floats(texts))
-    lines = "\n".join([*texts, ""])
+    lines = "\n".join(["", *texts, ""])
     points, commas = "." in lines, "," in lines
     simple = not points or (decimal or likely) != "comma"
-    if simple and lines.count("\n") == len(texts) and _PLAIN_LINES.fullmatch(lines):
+    if simple and lines.count("\n") == len(texts) + 1 and not _NO_PLAIN_NUMBER.search(lines):
         numbers = np.fromiter(map(float, texts), np.float64, len(texts))
         return Amounts(_finite(numbers), "point" if points else decimal)
     bare, unit = _without_unit(texts)

@@ -16,8 +16,8 @@ NameList = str | Iterable[str]
 _NEGATION = r"(?:(?i:not)\s+|[-¬!~]\s*)"
 _ITEM = re.compile(
     rf"""\s*(?:(?P<negation>{_NEGATION})?
-              (?:"(?P<double>(?:[^"\\]|\\.|"")*+)"|'(?P<single>[^']*+)')\s*
-            | (?P<bare>(?:(?!->|\s=>\s)[^,，→])*+))
+              (?:"(?P<double>(?:[^"\\]|\\.|"")*)"|'(?P<single>[^']*+)')\s*
+            | (?P<bare>(?:(?!->|\s=>\s)[^,，→])*))
         (?P<end>[,，]|->|→|\s?=>\s|\Z)""",
     re.VERBOSE | re.DOTALL,
 )

@@ -273,6 +273,8 @@ def _is_margin(header: str, column: Column) -> bool:
 def _objection_to_decision(column: Column, *, headed: bool) -> str | None:
     if len(column.codes) >= _ROWS_FOR_ODD_DECISION and _nearly_all_differ(column):
         return "its cells nearly all differ"
+    if not headed and 2 * np.count_nonzero(column.codes < 0) > len(column.codes):
+        return "most of its cells are missing"
     if column.measured is not None and has_fractions(column):
         different = len(_occurrences(column))
         if different > min(MANY_NUMBERS, len(column.codes) / 2):

@@ -74,7 +74,8 @@ def _filled(rows: list[Row]) -> list[list[str]]:
 
 def _is_rule(cells: list[str]) -> bool:
     """Whether this is the line under the header of a Markdown table."""
-    return "---" in "".join(cells) and not "".join(cells).strip("-: ")
+    text = "".join(cells)
+    return bool(re.search("---|:-|-:", text)) and not text.strip("-: ")
 
 
 def _title_rows(head: list[Row]) -> int:

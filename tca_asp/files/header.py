@@ -117,7 +117,7 @@ def _sign(cell: str, column: list[str]) -> _Sign:
         return _Sign.NOTHING
     different = list(dict.fromkeys(column))
     if all(mark_of(text) is not None for text in different):
-        if cell in ("0", "1") and different[0][0] in "01":
+        if mark_of(cell) in ("0", "1") and different[0][0] in "01":
             return _Sign.NUMBER
         if cell in different or (mark_of(cell) is not None and not _is_letter(cell)):
             return _Sign.RECURS

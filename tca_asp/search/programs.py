@@ -12,7 +12,7 @@ from tca_asp.data.names import Names
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
 
-STRING = r'"(?:[^"\\\n\0]|\\["\\n])*+"'
+STRING = r'"(?:[^"\\\n\0]|\\["\\n])*"'
 _LEXEME = re.compile(rf"(?P<string>{STRING})|%\*|%[^\n]*|(?P<bad>[^\t\n -~]|\")")
 _IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
 _INCLUDE = re.compile(rf"{STRING}|#include\s*(?P<path>{STRING})\s*\.")

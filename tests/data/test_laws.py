@@ -331,6 +331,7 @@ def test_past_the_budget_the_note_counts_who_stays_alike(monkeypatch):
         ("U,Conditions,,Decision\n,Size,Colour,Kind\n" + "x,big,red,p\n" * 4, "second header"),
         (",a,b\np,X,\nq,X,X\nCount:,2,1\n", "totals"),
         ("U,a,b,d\nx1,0.1,[1,2],y\nx2,0.2,[2,3],n\n", "brackets"),
+        ("a,d,remark\nu,p,\nu,q,again\nv,q,\n", "--decision"),
         ("user,item\n" + "".join(f"u{at // 3},i{at % 4}\n" for at in range(12)), "pairs"),
     ],
     ids=lambda value: value[:15],

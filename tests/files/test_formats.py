@@ -130,6 +130,11 @@ def test_a_dat_file_is_a_table_unless_its_lines_are_sets(file_of):
         tca.read_context(file_of("3 3\n1 0 0\n0 1 1\n", "t.txt"))
 
 
+def test_a_matrix_of_floats_as_numpy_writes_it(tmp_path):
+    np.savetxt(tmp_path / "t.txt", np.eye(3))
+    assert (tca.read_context(tmp_path / "t.txt").has == np.eye(3)).all()
+
+
 def test_matlab_matrices(tmp_path):
     path, matrix = tmp_path / "t.mat", np.array([[1, 0, 2], [0, 0, 1], [1, 1, 2], [0, 1, 1]])
     scipy.io.savemat(path, {"fea": scipy.sparse.csc_array(matrix), "gnd": [1, 2, 3, 3]})

@@ -20,14 +20,14 @@ from tca_asp.files.grid import Row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_CODE = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_CODE = re.compile(rf"""(?:{_QUOTED}|[^%])*""")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _ROLES = re.compile(r"@(input|output)s?\s+(.*)", re.IGNORECASE)
 _FIELD = re.compile(rf"""\s*+((?:[0-9]+\s+)?(?:{_QUOTED})|(?!['"])[^,]*+)\s*+(,|\Z)""")
 _TOKEN = re.compile(rf"""{_QUOTED}|[^\s,'"][^\s,]*""")
 _PLAIN_ROW = re.compile(
-    r"""(?:'[^'"\\,%?]*+'|[^'"\\,%{]*+)(?:, *+(?:'[^'"\\,%?]*+'|[^'"\\,%{]*+))*+"""
+    r"""(?:'[^'"\\,%?]*+'|[^'"\\,%{]*+)(?:, *+(?:'[^'"\\,%?]*+'|[^'"\\,%{]*+))*"""
 )
 _WEIGHT = re.compile(r"(?<=\S)[\s,]+\{\s*([\d.eE+-]+)\s*\}\Z")
 _SPARSE_CELL = re.compile(r"([0-9]{1,9})\s+(.+)")

@@ -18,7 +18,7 @@ from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName, Source
 
 _NAMES = ".names.json"
-_ITEMS = re.compile(r"(?:[0-9]{1,18}+(?:\s++|\Z))*+")
+_ITEMS = re.compile(r"(?:[0-9]{1,18}+(?:\s++|\Z))*")
 
 
 def recognise(source: Source) -> Fit:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tca_asp.data.errors import counted
 from tca_asp.present.text import braced, phrase
-from tca_asp.present.views import Record, View, Viewer
+from tca_asp.present.views import Record, View, view
 from tca_asp.theory.concepts import Concepts
 from tca_asp.theory.kinds import Concept
 from tca_asp.theory.lattice import Lattice
@@ -36,6 +36,7 @@ def _optimality(concepts: Concepts) -> Iterator[str]:
         yield f"cost {' '.join(map(str, concepts.costs))}: {proof}"
 
 
+@view.register
 def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
     def lines() -> Iterator[str]:
         yield f"{title(concepts)} ({concepts.engine} engine): support, extent, intent"
@@ -49,6 +50,7 @@ def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
     return View("concepts", FIELDS, map(record, items), lines(), _summary(concepts))
 
 
+@view.register
 def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
     starts = np.searchsorted(lattice.edges[:, 0], np.arange(len(lattice) + 1)).tolist()
 
@@ -74,6 +76,3 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
 
     summary = _summary(lattice) | {"whole": lattice.whole, "edges": lattice.edges}
     return View("concepts", ("node", *FIELDS, "upper"), records(), lines(), summary)
-
-
-VIEWERS: dict[type, Viewer] = {Concepts: _concepts, Lattice: _lattice}

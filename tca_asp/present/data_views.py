@@ -6,9 +6,10 @@ from tca_asp.data.context import Context
 from tca_asp.data.names import handles
 from tca_asp.data.table import DecisionTable
 from tca_asp.present.text import aligned
-from tca_asp.present.views import View, Viewer
+from tca_asp.present.views import View, view
 
 
+@view.register
 def _context(context: Context, _: object) -> View:
     rows = (
         [name, *("X" if had else "?" if unknown else "" for had, unknown in zip(has, unknowns))]
@@ -17,6 +18,7 @@ def _context(context: Context, _: object) -> View:
     return _grid(context.attributes, rows)
 
 
+@view.register
 def _table(table: DecisionTable, _: object) -> View:
     columns = [*table.conditions, *table.decisions]
     spellings = [(*column.values, "?", "*") for column in columns]
@@ -34,6 +36,3 @@ def _grid(names: Iterable[str], rows: Iterator[list[str]]) -> View:
         yield from aligned([fields, *rows])
 
     return View("rows", fields, (dict(zip(fields, row)) for row in rows), lines())
-
-
-VIEWERS: dict[type, Viewer] = {Context: _context, DecisionTable: _table}

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from tca_asp.present.text import braced
-from tca_asp.present.views import View, Viewer, view_of
+from tca_asp.present.views import View, view, view_of
 from tca_asp.theory.encoding_check import EncodingCheck
 
 
+@view.register
 def _check(check: EncodingCheck, _: object) -> View:
     def lines() -> Iterator[str]:
         if check.context is None:
@@ -27,6 +28,3 @@ def _check(check: EncodingCheck, _: object) -> View:
     rows = None if check.context is None else list(view_of(check.context).records)
     summary = {"same": bool(check), "kind": check.kind, "tried": check.tried, "context": rows}
     return View("differences", ("only", "extent", "intent"), records, lines(), summary)
-
-
-VIEWERS: dict[type, Viewer] = {EncodingCheck: _check}

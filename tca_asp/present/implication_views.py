@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tca_asp.data.errors import counted
 from tca_asp.present.text import phrase, share
-from tca_asp.present.views import View, Viewer
+from tca_asp.present.views import View, view
 from tca_asp.theory.basis import Basis
 from tca_asp.theory.implications import Implication, Verdict
 
@@ -27,12 +27,14 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         yield f"only for want of a known cell: {phrase(verdict.undecided)}"
 
 
+@view.register
 def _verdict(verdict: Verdict, _: object) -> View:
     names = ("holds", "vacuous", "counterexamples", "undecided")
     record = verdict.implication._asdict() | {name: getattr(verdict, name) for name in names}
     return View("verdict", tuple(record), [record], verdict_lines(verdict), record, listed=False)
 
 
+@view.register
 def _basis(basis: Basis, items: Iterable[Implication]) -> View:
     def lines() -> Iterator[str]:
         exact = int((basis.confidences == 1).sum())
@@ -49,6 +51,3 @@ def _basis(basis: Basis, items: Iterable[Implication]) -> View:
     records = (each._asdict() for each in items)
     summary = {"form": basis.form, "objects": basis.of_objects}
     return View("implications", Implication._fields, records, lines(), summary)
-
-
-VIEWERS: dict[type, Viewer] = {Verdict: _verdict, Basis: _basis}

@@ -15,7 +15,7 @@ from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import FileOptions, Readable, context_of, naming, read_file, table_of
 from tca_asp.present.text import aligned
-from tca_asp.present.views import View, Viewer
+from tca_asp.present.views import View, view
 from tca_asp.theory.results import Items
 
 
@@ -166,6 +166,7 @@ def _cells(column: InspectedColumn) -> str:
     return listed(column.marks or [value[:20] for value in column.values], 4)
 
 
+@view.register
 def _view(inspection: Inspection, _: object) -> View:
     def lines() -> Iterator[str]:
         size = f"{counted(inspection.objects, 'object')}, {counted(len(inspection), 'column')}"
@@ -196,6 +197,3 @@ def _view(inspection: Inspection, _: object) -> View:
 def _gaps(column: InspectedColumn) -> str:
     counts = [(column.missing, ""), (column.dont_care, " *")]
     return ", ".join(f"{count:,}{kind}" for count, kind in counts if count)
-
-
-VIEWERS: dict[type, Viewer] = {Inspection: _view}

@@ -3,9 +3,8 @@
 from collections.abc import Sized
 
 from tca_asp.present import pages
-from tca_asp.present.concept_views import VIEWERS
 from tca_asp.present.pictures import draw
-from tca_asp.present.views import incomplete, status_of, view_of
+from tca_asp.present.views import incomplete, status_of, view, view_of
 from tca_asp.theory.concepts import Concepts
 from tca_asp.theory.lattice import Lattice
 
@@ -17,8 +16,8 @@ def preview(result: object) -> str:
     if isinstance(result, Lattice) and len(result) <= _MOST_NODES:
         return f'<div style="overflow:auto">{draw(result).text()}</div>'
     status = status_of(result)
-    view = view_of(result)
+    shown = view_of(result)
     if isinstance(result, Lattice):  # Its records would label every node first.
-        view = VIEWERS[Concepts](result, result)
+        shown = view.dispatch(Concepts)(result, result)
     mark = "" if status is None else pages.paragraph(incomplete(status))
-    return pages.table(view, len(result) if isinstance(result, Sized) else None, _MOST_ROWS) + mark
+    return pages.table(shown, len(result) if isinstance(result, Sized) else None, _MOST_ROWS) + mark

@@ -18,7 +18,7 @@ from tca_asp.present.reduct_views import reduct_line
 from tca_asp.present.rule_views import rule_line, rules_title
 from tca_asp.present.text import braced
 from tca_asp.present.timebox import timeboxed
-from tca_asp.present.views import View, Viewer
+from tca_asp.present.views import View, view
 from tca_asp.theory.basis import find_basis
 from tca_asp.theory.concepts import count_concepts
 from tca_asp.theory.groups import telling_groups
@@ -174,6 +174,7 @@ class _Writer:
         yield from map(reduct_line, reducts[:2])
 
 
+@view.register
 def _view(overview: Overview, _: object) -> View:
     sections = overview.sections | ({"Left out": overview.left_out} if overview.left_out else {})
 
@@ -191,6 +192,3 @@ def _view(overview: Overview, _: object) -> View:
 
 def _shortened(line: str) -> str:
     return line if len(line) <= _WIDTH else f"{line[: _WIDTH - 25]} ... {line[-20:]}"
-
-
-VIEWERS: dict[type, Viewer] = {Overview: _view}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tca_asp.data.errors import counted
 from tca_asp.data.names import handles
 from tca_asp.present.text import aligned, braced, phrase, printable, share
-from tca_asp.present.views import Record, View, Viewer
+from tca_asp.present.views import Record, View, view
 from tca_asp.theory.approximation import Approximation
 from tca_asp.theory.discernibility import Discernibility
 from tca_asp.theory.reducts import Reduct, ReductCheck, Reducts
@@ -16,6 +16,7 @@ def blocks_title(result: Approximation) -> str:
     return counted(len(result.blocks), "maximal consistent block")
 
 
+@view.register
 def _approximation(result: Approximation, _: object) -> View:
     classes = {
         name: {
@@ -49,6 +50,7 @@ def _approximation(result: Approximation, _: object) -> View:
     return View("approximation", fields, records, lines(), summary, listed=False)
 
 
+@view.register
 def _discernibility(result: Discernibility, _: object) -> View:
     summary = {"function": result.function, "blocks": result.blocks, "matrix": result.matrix}
     fields: tuple[str, ...] = ("clause",)
@@ -91,6 +93,7 @@ def reduct_line(reduct: Reduct) -> str:
     return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
 
 
+@view.register
 def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     def lines() -> Iterator[str]:
         count = 0
@@ -118,6 +121,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     )
 
 
+@view.register
 def _check(result: ReductCheck, _: object) -> View:
     names = ("attributes", "is_reduct", "preserves", "changed", "spare", "smaller")
     record = {name: getattr(result, name) for name in names}
@@ -126,11 +130,3 @@ def _check(result: ReductCheck, _: object) -> View:
     lines += [f"spare, one at a time: {phrase(result.spare)}"] * bool(result.spare)
     lines += [] if result.smaller is None else [f"a reduct inside it: {braced(result.smaller)}"]
     return View("reduct-check", names, [record], lines, record, listed=False)
-
-
-VIEWERS: dict[type, Viewer] = {
-    Approximation: _approximation,
-    Discernibility: _discernibility,
-    Reducts: _reducts,
-    ReductCheck: _check,
-}

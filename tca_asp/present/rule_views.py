@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tca_asp.data.errors import counted, listed
 from tca_asp.present.text import aligned, braced, share
-from tca_asp.present.views import View, Viewer
+from tca_asp.present.views import View, view
 from tca_asp.theory.classify import Prediction, Predictions
 from tca_asp.theory.concept_rules import Consistency
 from tca_asp.theory.evaluation import Evaluation, Fold
@@ -37,6 +37,7 @@ def rules_title(rules: RuleSet) -> str:
     return f"{counted(len(rules), 'rule')} by the {rules.method} method{proof}"
 
 
+@view.register
 def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
     def lines() -> Iterator[str]:
         yield rules_title(rules)
@@ -71,12 +72,14 @@ def _consistency_line(kind: str, witness: Iterable[object] | None) -> str:
     return f"not consistent ({kind}): {fault.format(braced(witness))}"  # type: ignore[arg-type]
 
 
+@view.register
 def _consistency(result: Consistency, _: object) -> View:
     record = {"kind": result.kind, "consistent": result.consistent, "witness": result.witness}
     lines = [_consistency_line(result.kind, result.witness)]
     return View("consistency", tuple(record), [record], lines, record, listed=False)
 
 
+@view.register
 def _predictions(_: Predictions, items: Iterable[Prediction]) -> View:
     fields = ("object", "decision", "basis", "number", "rule")
     records = (each._asdict() | {"rule": each.rule and str(each.rule)} for each in items)
@@ -88,6 +91,7 @@ def _predictions(_: Predictions, items: Iterable[Prediction]) -> View:
     return View("predictions", fields, records, lines())
 
 
+@view.register
 def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     how = (
         "recognition rate from a random half"
@@ -103,6 +107,7 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     return View("folds", Fold._fields, (fold._asdict() for fold in items), lines, summary)
 
 
+@view.register
 def _trend(trend: Trend, _: object) -> View:
     counts = ("classes", "certain", "uncertain", "lower", "boundary", "gained", "lost")
     fields = ("change", *counts, "state", "predicted", "observed_lower", "observed_certain")
@@ -129,12 +134,3 @@ def _detail_lines(details: Details) -> Iterator[str]:
     yield f"boundary {braced(details.boundary)}"
     yield from (f"gained {rule_line(rule)}" for rule in details.gained)
     yield from (f"lost {rule_line(rule)}" for rule in details.lost)
-
-
-VIEWERS: dict[type, Viewer] = {
-    RuleSet: _rules,
-    Consistency: _consistency,
-    Predictions: _predictions,
-    Evaluation: _evaluation,
-    Trend: _trend,
-}

@@ -1,9 +1,9 @@
 """Every result as plain data: a summary and a list of records, from which all formats are made."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, is_dataclass
 from fractions import Fraction
-from importlib import import_module
+from functools import singledispatch
 from typing import Any
 
 from tca_asp.data.errors import TcaError
@@ -28,8 +28,11 @@ class View:
     """False where the summary alone is the JSON document."""
 
 
-Viewer = Callable[[Any, Iterable[Any]], View]
-"""Takes a result and its items, which come from elsewhere when the result is streamed."""
+@singledispatch
+def view(result: object, items: Iterable[Any]) -> View:
+    """The view that is registered for a result's type. Its items come from elsewhere when the
+    result is streamed."""
+    raise TcaError(f"there is no way to show a {type(result).__name__}")
 
 
 def view_of(result: object) -> View:
@@ -39,30 +42,8 @@ def view_of(result: object) -> View:
             raise TcaError(
                 "this stream has been read from, so what is left of it is not the result"
             )
-        return _viewer(result.summary())(result.summary(), result)
-    return _viewer(result)(result, result if isinstance(result, Iterable) else ())
-
-
-def _viewer(result: object) -> Viewer:
-    # Each family of views is imported when it is needed, and with it only that part of the theory.
-    module = type(result).__module__.rpartition(".")[2]
-    for family, modules in _FAMILIES.items():
-        if module in modules:
-            viewer: Viewer = import_module(f"tca_asp.present.{family}").VIEWERS[type(result)]
-            return viewer
-    raise TcaError(f"there is no way to show a {type(result).__name__}")
-
-
-_FAMILIES = {
-    "data_views": ("context", "table"),
-    "overview": ("overview",),
-    "inspection": ("inspection",),
-    "encoding_views": ("encoding_check",),
-    "concept_views": ("concepts", "lattice"),
-    "implication_views": ("implications", "basis"),
-    "reduct_views": ("approximation", "discernibility", "reducts"),
-    "rule_views": ("rules", "concept_rules", "classify", "evaluation", "trend"),
-}
+        return view(result.summary(), result)
+    return view(result, result if isinstance(result, Iterable) else ())
 
 
 def status_of(result: object) -> Result | None:

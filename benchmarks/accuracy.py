@@ -10,7 +10,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.tree import DecisionTreeClassifier
 
 import tca_asp as tca
-from tca_asp.theory.evaluation import stratified_folds
+from tca_asp.rules.evaluation import stratified_folds
 
 TABLES = "zoo lymph vote breast-w tic-tac-toe car soybean mushroom iris wine".split()  # noqa: SIM905
 METHODS = ["discern", "mdl", "quantile", "width"]

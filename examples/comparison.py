@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import tca_asp as tca
-from tca_asp.present.latex import tabular
+from tca_asp.output.latex import tabular
 
 
 class Comparison:

@@ -13,7 +13,7 @@ from tca_asp.data.frames import is_frame, to_sheet
 from tca_asp.data.names import handles
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
-from tca_asp.theory.rules import TABLE_METHODS
+from tca_asp.rules.rule_set import TABLE_METHODS
 
 optional_module("sklearn", "sklearn")
 

@@ -10,8 +10,8 @@ import tca_asp
 from tca_asp.cli import concept_commands, encoding_commands, file_commands, table_commands
 from tca_asp.cli.console import Console
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT
+from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, TimeLimit
-from tca_asp.data.watch import log
 
 
 @click.group(

@@ -32,7 +32,7 @@ def concepts(
     job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
 ) -> int:
     """List what objects share, and share the lack of."""
-    from tca_asp.theory.kinds import scaled_for
+    from tca_asp.concepts.packing import scaled_for
 
     if scheduler and not (count or shards):
         raise TcaError("--scheduler works with --count or --shards")
@@ -96,7 +96,7 @@ def lattice(
     job: Job, kind: str | None, count: bool, labels: str | None, highlight: str | None, **query: Any
 ) -> int:
     """Order the concepts, or draw their line diagram."""
-    from tca_asp.present.formats import PICTURES
+    from tca_asp.output.formats import PICTURES
 
     format, context = job.format(PICTURES), job.context()
     query["timeout"] = job.timeout
@@ -110,7 +110,7 @@ def lattice(
         if labels or highlight:
             raise TcaError("--labels and --highlight are for pictures; add -o FILE.svg")
         return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))
-    from tca_asp.present.pictures import drawable_lattice
+    from tca_asp.diagram.pictures import drawable_lattice
 
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")

@@ -9,7 +9,7 @@ import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError
-from tca_asp.search.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
+from tca_asp.solvers.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
 
 
 @click.group(

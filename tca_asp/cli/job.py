@@ -11,9 +11,9 @@ import click
 
 from tca_asp.cli.console import Console
 from tca_asp.cli.options import ReadingOption
+from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit, check_choice
 from tca_asp.data.names import assignments
-from tca_asp.data.watch import Watch
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
@@ -57,7 +57,7 @@ class Job:
         self.output: str | None = values.pop("output", None)
         self.output = None if self.output == "-" else self.output
         self._format: str | None = values.pop("format", None)
-        self._watch = Watch(values.pop("timeout", None))
+        self._deadline = Deadline(values.pop("timeout", None))
         names = [str(p.name) for p in call.command.params if isinstance(p, ReadingOption)]
         self.reading = {
             name: value for name in names if (value := values.pop(name)) not in (None, ())
@@ -75,7 +75,7 @@ class Job:
     @property
     def timeout(self) -> float | None:
         """The seconds that are left."""
-        return self._watch.remaining
+        return self._deadline.remaining
 
     def context(self) -> "Context":
         from tca_asp.files.reading import read_context
@@ -88,7 +88,7 @@ class Job:
         return read_table(self.file, **self.reading)
 
     def format(self, more: Collection[str] = ()) -> str:
-        from tca_asp.present.formats import FORMATS, format_for
+        from tca_asp.output.formats import FORMATS, format_for
 
         known = (*FORMATS, *more)
         name = self._format or (format_for(self.output, known) if self.output else "text")
@@ -99,7 +99,7 @@ class Job:
     def opened(self, format: str, *, by_line: bool = False) -> Iterator[TextIO]:
         """The output. Text for people adapts to the terminal; other formats are always UTF-8."""
         if self.output:
-            from tca_asp.present.formats import result_file
+            from tca_asp.output.formats import result_file
 
             with result_file(self.output, format) as file:
                 yield file
@@ -120,8 +120,8 @@ class Job:
         self, result: object, more_formats: Collection[str] = (), *, by_line: bool = False
     ) -> int:
         """Print a result and its notes."""
-        from tca_asp.present.formats import write
-        from tca_asp.present.views import status_of
+        from tca_asp.output.formats import write
+        from tca_asp.output.views import status_of
 
         format, early = self.format(more_formats), status_of(result)
         said = early.notes if early is not None and early is result else ()
@@ -132,7 +132,7 @@ class Job:
 
     def finish(self, result: object, said: int = 0, *, marked: bool = False) -> int:
         """Give the notes that are not yet said, and the exit status."""
-        from tca_asp.present.views import incomplete, status_of
+        from tca_asp.output.views import incomplete, status_of
 
         status = status_of(result)
         assert status is not None

@@ -33,8 +33,8 @@ _METHODS = "fewest (default), central, all or partition"
 @options.table
 def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
     """Learn decision rules. Save them as JSON to predict with them."""
-    from tca_asp.present.rule_views import rules_title
-    from tca_asp.theory.rules import CONCEPT_METHODS
+    from tca_asp.output.rule_views import rules_title
+    from tca_asp.rules.rule_set import CONCEPT_METHODS
 
     data = job.context() if method in CONCEPT_METHODS else job.table()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)

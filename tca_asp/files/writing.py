@@ -7,6 +7,7 @@ import numpy as np
 
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context
+from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.names import NameList
 from tca_asp.data.options import Choices
@@ -14,7 +15,6 @@ from tca_asp.data.roles import Named
 from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.data.settling import Settled
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
-from tca_asp.data.watch import log
 from tca_asp.files.format import Format, Holds, format_to_write
 from tca_asp.files.output import refuse_overwrite
 from tca_asp.files.reading import FileOptions, context_of, locate, naming, read_file

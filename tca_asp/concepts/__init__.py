@@ -1,0 +1,1 @@
+"""Concepts of every kind, queries on them, and their lattices."""

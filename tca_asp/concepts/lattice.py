@@ -1,0 +1,204 @@
+"""Concepts in their order: cover edges, meet and join, and the labels of a line diagram."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, Unpack, cast
+
+import numpy as np
+
+from tca_asp.concepts.find import Concepts, collect
+from tca_asp.concepts.order import subset_covers
+from tca_asp.concepts.packing import LATTICE_KINDS, Concept, Side
+from tca_asp.concepts.queries import Query, items
+from tca_asp.concepts.search import ConceptSearch
+from tca_asp.data.bits import Ints, Words, distinct, pack, unpack
+from tca_asp.data.context import Data
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.names import NameList, Signed
+from tca_asp.kernels.neighbours import closed_set_covers
+
+Node = TypeVar("Node", bound=int | Concept)
+_KEPT_ON_TIMEOUT = 2_000
+
+
+class Label(NamedTuple):
+    """What a node has of its own: objects that no lower node has, attributes that no upper has."""
+
+    objects: Side
+    attributes: Side
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Lattice(Concepts):
+    """Concepts and their cover relation. A node is a position in the sequence, from the top."""
+
+    edges: Ints
+    """One row `[lower, upper]` for each cover, in rising order."""
+    whole: bool
+    """Whether these are all the concepts of their kind, rather than a selection."""
+
+    def meet(self, *nodes: Node) -> Node:
+        """The greatest concept below all the nodes, which are positions or concepts."""
+        extents = self.packing.extents(self._keys_at(nodes))
+        everything = pack(np.ones(self.packing.extent_items, bool))
+        return self._like(nodes, self.node_of(np.bitwise_and.reduce([everything, *extents])))
+
+    def join(self, *nodes: Node) -> Node:
+        """The least concept above all the nodes."""
+        intents = self.packing.intents(self._keys_at(nodes))
+        shared = np.bitwise_and.reduce([pack(np.ones(self.packing.intent_items, bool)), *intents])
+        return self._like(nodes, self.node_of(self.packing.extents_of(shared[None])[0]))
+
+    def is_below(self, lower: int | Concept, upper: int | Concept) -> bool:
+        """Whether the first node's extent lies inside the second's."""
+        extents = self.packing.extents(self._keys_at((lower, upper)))
+        return not (extents[0] & ~extents[1]).any()
+
+    def node_of(self, extent: Words) -> int:
+        """The position of the concept with this closed extent."""
+        self._require_lattice()
+        key = self.packing.keys_of(extent[None])
+        found = np.flatnonzero((self.keys == key).all(axis=1))
+        if not len(found):
+            raise TcaError("that concept is not in this selection of the lattice")
+        return int(found[0])
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """Each node's reduced label."""
+        lower, upper = self.edges.T
+        extents = _without_inherited(self.packing.extents(self.keys), upper, lower)
+        intents = _without_inherited(self.packing.intents(self.keys), lower, upper)
+        name_extent, name_intent = self.packing.extent_names, self.packing.intent_names
+        return [
+            Label(name_extent(extent.tobytes()), name_intent(intent.tobytes()))
+            for extent, intent in zip(extents, intents)
+        ]
+
+    def to_networkx(self) -> Any:
+        """A `DiGraph` with edges from lower to upper; nodes have extent, intent, support, label."""
+        import networkx
+
+        graph = networkx.DiGraph(kind=self.kind, complete=self.complete)
+        for node, (concept, label) in enumerate(zip(self, self.labels)):
+            extent, intent = concept
+            graph.add_node(node, extent=extent, intent=intent, support=concept.support, label=label)
+        graph.add_edges_from(self.edges.tolist())
+        return graph
+
+    def _require_lattice(self) -> None:
+        if self.kind not in LATTICE_KINDS or self.packing.side == "both":
+            whose = "an edited encoding's" if self.kind in LATTICE_KINDS else self.kind
+            raise TcaError(f"{whose} concepts form an ordered set, which has no meet or join")
+
+    def _keys_at(self, nodes: tuple[int | Concept, ...]) -> Words:
+        return self.keys[
+            [
+                self.node_of(np.frombuffer(node.extent_bits, np.uint64))
+                if isinstance(node, Concept)
+                else node
+                for node in nodes
+            ]
+        ]
+
+    def _like(self, nodes: tuple[Node, ...], position: int) -> Node:
+        return cast(Node, self[position] if nodes and isinstance(nodes[0], Concept) else position)
+
+
+def build_lattice(
+    data: Data,
+    kind: str | None = None,
+    *,
+    around: NameList | Signed | None = None,
+    cap: int | None = None,
+    **query: Unpack[Query],
+) -> Lattice:
+    """The concepts of `find_concepts` with the cover edges among them.
+
+    `around='a, not b'` gives only the concept that these attributes generate, and its neighbours.
+
+    >>> from tca_asp import read_context
+    >>> lattice = build_lattice(read_context("example:mixed"))
+    >>> len(lattice), len(lattice.edges), lattice[lattice.meet(1, 2)].extent
+    (11, 16, ('2', '3'))
+    """
+    search = ConceptSearch(data, kind, query, cap)
+    if around is not None:
+        return _neighbourhood(search, around)
+    concepts = collect(search)
+    selected = search.query.keys() - {"engine", "jobs", "limit", "timeout", "encoding"}
+    # Between two concepts that a lister's query selects, it selects every other.
+    convex = not search.needs_solver and not query.get("top") and concepts.kind in LATTICE_KINDS
+    try:
+        if concepts.stopped != "timeout":
+            edges = _covers(concepts, search.deadline, convex=convex and concepts.complete)
+            return _lattice(concepts, edges, whole=concepts.complete and not selected)
+    except TimeLimit:
+        pass
+    part = _selection(replace(concepts, stopped="timeout"), slice(_KEPT_ON_TIMEOUT))
+    if len(part) < len(concepts):
+        note = (
+            f"time ran out: of {len(concepts):,} concepts found, the {len(part):,} largest are kept"
+        )
+        part = replace(part, notes=(*part.notes, note))
+    return _lattice(part, _covers(part, Deadline(), convex=False), whole=False)
+
+
+def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
+    packing, keys = concepts.packing, concepts.keys
+    if convex and packing.side == "extent":
+        return closed_set_covers(packing.matrix.T, keys, deadline)
+    if convex:
+        return closed_set_covers(packing.matrix, keys, deadline)[:, ::-1]
+    # Rising concepts have growing extents and shrinking intents; a stock key settles both.
+    flags = unpack(keys, packing.items)
+    if packing.side == "both":
+        extents, intents = np.hsplit(flags, [packing.extent_items])
+        flags = np.hstack([extents, ~intents]) if concepts.kind == "merged" else extents
+    pairs = subset_covers(flags, deadline)
+    return pairs[:, ::-1] if packing.side == "intent" else pairs
+
+
+def _lattice(concepts: Concepts, edges: Ints, *, whole: bool) -> Lattice:
+    codes = np.sort(edges[:, 0].astype(np.int64) << 32 | edges[:, 1])
+    ordered = np.ascontiguousarray(codes.view(np.int32).reshape(-1, 2)[:, ::-1])
+    shared = {field.name: getattr(concepts, field.name) for field in fields(Concepts)}
+    return Lattice(**shared, edges=ordered, whole=whole)
+
+
+def _selection(concepts: Concepts, nodes: Ints | slice) -> Concepts:
+    return replace(concepts, keys=concepts.keys[nodes], supports=concepts.supports[nodes])
+
+
+def _neighbourhood(search: ConceptSearch, around: NameList | Signed) -> Lattice:
+    packing, query = search.packing, search.query
+    narrowed = search.required or query.get("min_support") or query.get("top")
+    if packing.kind not in LATTICE_KINDS or search.needs_solver or narrowed:
+        raise TcaError("--around works on the stock oe, ae and classical concepts, with no query")
+    wanted = np.isin(np.arange(packing.intent_items), items(packing, {"around": around}, "around"))
+    centre = packing.extents_of(pack(wanted[None]))
+    below = centre & packing.columns
+    above = packing.extents_of(distinct(packing.intents_of(centre) & packing.rows))
+    keys = distinct(packing.keys_of(np.concatenate([centre, below, above])))
+    supports = packing.supports(keys)
+    order = search.order(keys, supports)
+    near = Concepts(
+        packing=packing,
+        keys=keys[order],
+        supports=supports[order],
+        engine="direct",
+        table=search.table,
+    )
+    edges = _covers(near, search.deadline, convex=False)
+    middle = _lattice(near, edges, whole=False).node_of(centre[0])
+    nodes = np.unique([middle, *edges[(edges == middle).any(axis=1)].ravel()])
+    part = replace(_selection(near, nodes), notes=tuple(search.listing.notes))
+    return _lattice(part, _covers(part, search.deadline, convex=False), whole=False)
+
+
+def _without_inherited(sets: Words, heirs: Ints, sources: Ints) -> Words:
+    inherited = np.zeros_like(sets.T, order="C")
+    for word, column in zip(inherited, sets.T):
+        np.bitwise_or.at(word, heirs, column[sources])
+    return sets & ~inherited.T

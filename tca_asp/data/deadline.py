@@ -1,0 +1,75 @@
+"""Deadlines, cancellation and progress for long work."""
+
+import atexit
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from tca_asp.data.errors import TcaError, TimeLimit
+
+T = TypeVar("T")
+_STACK_SETTING = threading.Lock()
+
+log = logging.getLogger("tca_asp")
+"""Progress goes here at INFO level, and a first compile at WARNING."""
+
+
+class Deadline:
+    """What a long loop consults between its steps. The deadline holds across processes."""
+
+    def __init__(self, timeout: float | None = None) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise TcaError(f"the timeout must be 0 or more seconds, not {timeout}")
+        self.end = math.inf if timeout is None else time.time() + timeout
+        self._next_report = time.time() + 1
+
+    @property
+    def remaining(self) -> float | None:
+        return None if self.end == math.inf else max(0.0, self.end - time.time())
+
+    def check(self, progress: str = "") -> None:
+        """Raise `TimeLimit` once the deadline has passed."""
+        if time.time() >= self.end:
+            raise TimeLimit
+        self.report(progress)
+
+    def report(self, progress: str) -> None:
+        """Pass on a few of the reports on work that has taken over a second."""
+        if progress and (now := time.time()) >= self._next_report:
+            self._next_report = now + 0.25
+            log.info(progress)
+
+    def run(
+        self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int, stack: int = 0
+    ) -> T:
+        """Run a call that ignores signals in a thread, so that time and Ctrl-C end the wait.
+
+        `stop` is called if the wait is given up; it should make the call return soon.
+        """
+        outcome: Future[T] = Future()
+
+        def target() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        with _STACK_SETTING:
+            usual = threading.stack_size(stack)
+            try:
+                threading.Thread(target=target, daemon=True).start()
+            finally:
+                threading.stack_size(usual)
+        try:
+            while not wait([outcome], 0.05).done:
+                self.check(progress)
+        except BaseException:
+            stop()
+            # A native call that is still running when the interpreter exits can abort it.
+            atexit.register(wait, [outcome], 30)
+            raise
+        return outcome.result()

@@ -1,0 +1,24 @@
+"""Thresholds and costs as the exact fractions that the user wrote."""
+
+import re
+from fractions import Fraction
+
+from tca_asp.data.errors import TcaError, quoted
+
+Number = float | str | Fraction
+
+
+def exact(number: Number, what: str) -> Fraction:
+    """The number as it was written: 0.7 is 7/10."""
+    text = str(number).strip().replace(",", ".")
+    if not re.fullmatch(
+        r"\d{1,30}/0*[1-9]\d{0,29}|-?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?", text
+    ):
+        raise TcaError(f"{what} must be a number such as 0.7 or 2/3, not {quoted(str(number))}")
+    return Fraction(text)
+
+
+def exact_confidence(confidence: Number | None) -> Fraction:
+    if not 0 < (value := exact(1 if confidence is None else confidence, "--min-confidence")) <= 1:
+        raise TcaError(f"--min-confidence must be above 0 and at most 1, not {confidence}")
+    return value

@@ -1,0 +1,1 @@
+"""Line diagrams: what they say, where things stand, and each picture format."""

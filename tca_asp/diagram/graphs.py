@@ -1,0 +1,64 @@
+"""Line diagrams for graph tools, which do their own layout: DOT and GraphML."""
+
+from tca_asp.diagram.scene import Scene, Word
+from tca_asp.diagram.svg import FILLS, PATH_COLOURS
+from tca_asp.output.text import phrase, printable
+
+
+def diagram_dot(scene: Scene) -> str:
+    """Each node is a box with its attributes in the upper half and its objects in the lower."""
+
+    def string(*lines: str) -> str:
+        # Graphviz reads entities even in plain labels.
+        plain = (
+            line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines
+        )
+        return '"' + "\\n".join(plain) + '"'
+
+    lines = ["digraph lattice {", "  rankdir=BT;", f"  label={string(*scene.legend)};"]
+    lines += [
+        '  node [shape=box, style="rounded,filled", height=0.2, width=0.2];',
+        "  edge [dir=none];",
+    ]
+    for at, node in enumerate(scene.nodes):
+        label = (
+            string(_joined(node.above), "—", _joined(node.below))
+            if node.above or node.below
+            else '""'
+        )
+        dark = node.role in ("central", "rule")
+        marks = ", fontcolor=white" * dark + ", peripheries=2" * (node.role == "rule")
+        marks += f", xlabel={string(node.tag)}, penwidth=3" * bool(node.tag)
+        lines.append(f'  {at} [label={label}, fillcolor="{FILLS[node.role]}"{marks}];')
+    for lower, upper in scene.lattice.edges.tolist():
+        kind = scene.paths.get((lower, upper))
+        style = f' [color="{PATH_COLOURS[kind]}", penwidth=3]' if kind else ""
+        lines.append(f"  {lower} -> {upper}{style};")
+    return "\n".join([*lines, "}\n"])
+
+
+def diagram_graphml(scene: Scene) -> str:
+    import networkx
+
+    lattice = scene.lattice
+    graph = networkx.DiGraph(
+        kind=lattice.kind, complete=lattice.complete, legend=" ".join(scene.legend)
+    )
+    for at, (concept, node) in enumerate(zip(lattice, scene.nodes)):
+        extent, intent = (printable(phrase(side)) for side in concept)
+        labels = {"attributes": _joined(node.above), "objects": _joined(node.below)}
+        graph.add_node(
+            at,
+            extent=extent,
+            intent=intent,
+            support=concept.support,
+            role=node.role,
+            tag=node.tag,
+            **labels,
+        )
+    graph.add_edges_from(lattice.edges.tolist())
+    return "\n".join(networkx.generate_graphml(graph)) + "\n"
+
+
+def _joined(words: list[Word]) -> str:
+    return ", ".join(map(str, words))

@@ -1,0 +1,176 @@
+"""What a line diagram says, apart from where things stand: labels, marks and the legend."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.concepts.lattice import Lattice
+from tca_asp.concepts.packing import KINDS, CentralIntent, Side, are_central
+from tca_asp.data.bits import Words, members, to_int
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, check_choice, listed
+from tca_asp.data.names import Signed
+from tca_asp.implications.check import check_implication, literals
+from tca_asp.output.concept_views import title
+from tca_asp.output.text import printable
+from tca_asp.output.views import incomplete
+from tca_asp.rules.central import CentralProcedure
+from tca_asp.rules.space import RuleSpace
+
+LABELS = ("reduced", "full", "counts", "support")
+_MOST_OBJECTS_IN_A_PART = 30
+ROLES = {
+    "ordinary": "ordinary",
+    "comprehensive": "comprehensive",
+    "central": "central",
+    "rule": "central, and gave a rule",
+}
+
+
+class Word(NamedTuple):
+    text: str
+    sign: str = ""
+    """`+`, `-`, or empty on a side that is not three-way."""
+
+    def __str__(self) -> str:
+        return self.text + {"+": "⁺", "-": "⁻", "": ""}[self.sign]
+
+
+@dataclass
+class Node:
+    above: list[Word]
+    below: list[Word]
+    role: str = "ordinary"
+    tag: str = ""
+    """In a highlight: P and C for the two meets or joins, ! for a counterexample."""
+
+
+@dataclass
+class Scene:
+    lattice: Lattice
+    nodes: list[Node]
+    legend: list[str]
+    has_roles: bool = False
+    paths: dict[tuple[int, int], str] = field(default_factory=dict)
+    """Highlighted edges, as `premise`, `conclusion` or `proof`."""
+
+
+def scene_of(lattice: Lattice, labels: str | None, highlight: str | None) -> Scene:
+    # Reduced labels rest on inheritance, which an edited encoding's answers need not have.
+    # In a part, objects pile up on the lowest nodes, and their number says more.
+    crowded = not lattice.whole and len(lattice.context) > _MOST_OBJECTS_IN_A_PART
+    style = labels or (
+        "full" if lattice.packing.side == "both" else "support" if crowded else "reduced"
+    )
+    check_choice(style, "--labels", LABELS)
+    pairs = lattice.labels if style in ("reduced", "support") else map(tuple, lattice)
+    nodes = [Node(_words(intent, style), _words(extent, style)) for extent, intent in pairs]
+    for node, concept in zip(nodes, lattice) if style == "support" else ():
+        node.below = _words(concept.extent, "counts")
+    scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
+    if not lattice.whole:
+        scene.legend.insert(
+            0, f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip()
+        )
+    if lattice.table is not None and lattice.packing.side != "both":
+        _mark_roles(scene)
+    if highlight is not None:
+        _highlight(scene, highlight)
+    return scene
+
+
+def _words(side: Side, style: str) -> list[Word]:
+    parts = (
+        [("", (*side.conditions, *side.decisions))]
+        if isinstance(side, CentralIntent)
+        else [("", side)]
+    )
+    if isinstance(side, Signed):
+        parts = [("+", side.positive), ("-", side.negative)]
+    if style == "counts":
+        return [Word(str(len(names)), sign) for sign, names in parts]
+    return [Word(printable(str(name)), sign) for sign, names in parts for name in names]
+
+
+def _how_to_read(lattice: Lattice, style: str) -> str:
+    reading = {
+        "reduced": "Attributes are inherited downwards, objects upwards",
+        "support": "Attributes are inherited downwards; the numbers count objects",
+        "full": "All attributes above a node, all objects below",
+        "counts": "Number of attributes above a node, of objects below",
+    }[style]
+    kind = KINDS[lattice.kind]
+    signs = ["m⁺ has m, m⁻ lacks m"] * (lattice.kind == "oe")
+    signs += ["g⁺ has all, g⁻ lacks all"] * (len(kind.extent) == 2)
+    signs += ["m⁺ is the intent, m⁻ its contrary"] * (lattice.kind == "merged")
+    return "; ".join([reading, *signs]) + "."
+
+
+def _mark_roles(scene: Scene) -> None:
+    lattice, packing = scene.lattice, scene.lattice.packing
+    assert lattice.table is not None
+    comprehensive, central = are_central(packing, packing.intents(lattice.keys))
+    procedure = CentralProcedure(RuleSpace(lattice.table, Deadline()))
+    list(procedure.premises())
+    ruling, scene.has_roles = set(procedure.extents), True
+    for at, (node, extent) in enumerate(zip(scene.nodes, packing.extents(lattice.keys))):
+        if lattice.supports[at] and comprehensive[at]:
+            node.role = (
+                "rule"
+                if to_int(extent) in ruling
+                else "central"
+                if central[at]
+                else "comprehensive"
+            )
+
+
+def _highlight(scene: Scene, text: str) -> None:
+    lattice, packing = scene.lattice, scene.lattice.packing
+    objects = lattice.kind == "ae"
+    if not lattice.whole:
+        raise TcaError(
+            "--highlight needs the whole lattice; tca implies checks an implication on any data"
+        )
+    verdict = check_implication(lattice, text, objects=objects)
+    assert verdict.nodes is not None
+    context = lattice.context
+    names = context.object_names if objects else context.attribute_names
+
+    def labelled(item: int, of_objects: bool) -> int:
+        extent: Words = (
+            packing.extents_of(packing.rows[[item]])[0] if of_objects else packing.columns[item]
+        )
+        return lattice.node_of(extent)
+
+    def trace(start: int, end: int, style: str) -> None:
+        lower, upper = (end, start) if objects else (start, end)
+        while lower != upper:
+            covers = lattice.edges[lattice.edges[:, 0] == lower, 1].tolist()
+            step = next(node for node in covers if lattice.is_below(node, upper))
+            scene.paths[lower, step], lower = style, step
+
+    for node, side, style in zip(verdict.nodes, literals(names, text), ("premise", "conclusion")):
+        scene.nodes[node].tag += style[0].upper()
+        for item in np.flatnonzero(side).tolist():
+            trace(node, labelled(item, objects), style)
+    if verdict.holds:
+        trace(*verdict.nodes, "proof")
+    else:
+        sides = (packing.intents if objects else packing.extents)(lattice.keys[list(verdict.nodes)])
+        for item in members(to_int(sides[0] & ~sides[1])):
+            marked = scene.nodes[labelled(item, not objects)]
+            marked.tag = marked.tag.rstrip("!") + "!"
+    bound, direction = ("join", "above") if objects else ("meet", "below")
+    reason = (
+        f"holds: P is at or {direction} C"
+        if verdict.holds
+        else f"fails: P is not at or {direction} C"
+    )
+    reason += "" if verdict.holds else f", because of {listed(verdict.counterexamples)} (!)"
+    reason += ", as nothing satisfies the premise" * verdict.vacuous
+    scene.legend.append(
+        printable(
+            f"{verdict.implication} {reason}. P is the {bound} of the premise, C of the conclusion."
+        )
+    )

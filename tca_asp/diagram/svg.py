@@ -1,0 +1,148 @@
+"""Line diagrams and the trend plot as SVG."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from tca_asp.diagram.figure import FONT_SIZE, MARGIN, Figure, text_width
+from tca_asp.diagram.layout import RADIUS
+from tca_asp.diagram.scene import ROLES, Word
+from tca_asp.output.concept_views import title
+from tca_asp.output.text import braced, printable
+from tca_asp.trends.trend import Trend
+
+INK, PLUS, MINUS, MUTED, PAPER = "#1b1b1b", "#0b5394", "#b3401a", "#555555", "#ffffff"
+FILLS = {"ordinary": PAPER, "comprehensive": "#b9b9b9", "central": INK, "rule": INK}
+PATH_COLOURS = {"premise": PLUS, "conclusion": MINUS, "proof": "#1a7f37"}
+_DASHES = {"conclusion": "6 3", "premise": "2 2", "proof": "none"}
+_LINES = "#8a8a8a"
+# Few fonts have the superscript signs, and a renderer then changes font for the whole line.
+_RAISED = {
+    "": "",
+    "+": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">+</tspan>',
+    "-": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">−</tspan>',
+}
+_FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC', sans-serif"
+
+
+def diagram_svg(figure: Figure) -> str:
+    scene, edges = figure.scene, []
+    for (lower, upper), path in zip(scene.lattice.edges.tolist(), figure.paths):
+        style = _stroke(kind, 2.6) if (kind := scene.paths.get((lower, upper))) else {}
+        edges.append(_line(path, class_="edge", data_lower=lower, data_upper=upper, **style))
+    parts = [_tag("g", "\n".join(edges), class_="edges", stroke=_LINES)]
+    for at, concept in enumerate(scene.lattice):
+        described = printable(f"{braced(concept.extent)[:400]} {braced(concept.intent)[:400]}")
+        content = "\n".join([_tag("title", escape(described)), *_node(figure, at)])
+        parts.append(_tag("g", content, class_="node", data_node=at))
+    x = MARGIN + RADIUS
+    for role, meaning in ROLES.items() if scene.has_roles else ():
+        parts += [*_dot(x, figure.key_y - 4, role), _small(meaning, x + 13, figure.key_y)]
+        x += 0.8 * text_width(meaning) + 30
+    parts += [_small(line, MARGIN, y) for line, y in figure.legend]
+    return _document(figure.width, figure.height, title(scene.lattice), parts)
+
+
+def trend_svg(trend: Trend) -> str:
+    """The lower approximation and the numbers of rules, step by step."""
+    series = [
+        ("objects in the lower approximation", [step.lower for step in trend], "proof"),
+        ("certain rules", [step.certain for step in trend], "conclusion"),
+        ("uncertain rules", [step.uncertain for step in trend], "premise"),
+    ]
+    top = max([1, *(count for _, counts, _ in series for count in counts)])
+    left, base, tall = 70, 230, 180
+    pitch = max(18, 540 // max(len(trend) - 1, 1))
+    right = left + pitch * max(len(trend) - 1, 1)
+    parts = [_line([(left, base - tall), (left, base), (right, base)], stroke=_LINES)]
+    for count in sorted({0, top // 2, top}):
+        parts.append(
+            _small(f"{count:,}", left - 6, base + 4 - tall * count / top, text_anchor="end")
+        )
+    for at, step in enumerate(trend):
+        x, y = left + at * pitch, base + 14
+        turned = f"rotate(-40 {x} {y})"
+        parts.append(_small(printable(step.change)[:22], x, y, text_anchor="end", transform=turned))
+    key = float(left)
+    for name, counts, kind in series:
+        points = [(left + at * pitch, base - tall * count / top) for at, count in enumerate(counts)]
+        parts += [_line(line, **_stroke(kind, 2)) for line in (points, [(key, 20), (key + 24, 20)])]
+        parts.append(_small(name, key + 30, 24))
+        key += 0.8 * text_width(name) + 46
+    return _document(max(right, 610) + 30, base + 100, "trend", parts)
+
+
+def _node(figure: Figure, at: int) -> Iterator[str]:
+    node, (x, y) = figure.scene.nodes[at], figure.points[at]
+    for line in figure.labels[at]:
+        # An edge through a minus sign would make a plus of it.
+        backing = {"x": x - line.width / 2, "y": line.y - 11, "width": line.width, "height": 14}
+        yield _tag("rect", class_="paper", fill=PAPER, opacity=0.9, rx=4, **backing)
+        place = {"x": x, "y": line.y, "text_anchor": "middle"}
+        fill = INK if line.side == "attributes" else MUTED
+        yield _tag("text", _words(line.words), class_=line.side, fill=fill, **place)
+    yield from _dot(x, y, node.role, tagged=bool(node.tag))
+    if node.tag:
+        yield _tag("text", node.tag, class_="tag", x=x + RADIUS + 5, y=y + 4, font_weight="bold")
+
+
+def _words(words: list[Word]) -> str:
+    styles = {
+        "": {},
+        "+": {"class_": "plus", "fill": PLUS},
+        "-": {"class_": "minus", "fill": MINUS, "font_style": "italic"},
+    }
+    pieces = []
+    for word, before in zip(words, [None, *words]):
+        if before is not None:
+            pieces.append(_tag("tspan", ", ", dy=4) if before.sign else ", ")
+        pieces.append(_tag("tspan", escape(word.text) + _RAISED[word.sign], **styles[word.sign]))
+    return "".join(pieces)
+
+
+def _dot(x: float, y: float, role: str, tagged: bool = False) -> Iterator[str]:
+    style, fill = (f"dot {role} tagged", "#ffd54a") if tagged else (f"dot {role}", FILLS[role])
+    yield _tag(
+        "circle", class_=style, cx=x, cy=y, r=RADIUS, fill=fill, stroke=INK, stroke_width=1.3
+    )
+    if role == "rule":
+        yield _tag("circle", class_="ring", cx=x, cy=y, r=RADIUS + 3, fill="none", stroke=INK)
+
+
+def _small(text: str, x: float, y: float, **more: object) -> str:
+    def raised(found: re.Match[str]) -> str:
+        return _RAISED["+" if found[1] == "⁺" else "-"] + _tag("tspan", found[2], dy=4)
+
+    content = re.sub("([⁺⁻])([^⁺⁻]*)", raised, escape(text))
+    return _tag("text", content, class_="legend", x=x, y=y, font_size=10.5, fill=MUTED, **more)
+
+
+def _line(points: Iterable[Iterable[float]], **more: object) -> str:
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return _tag("polyline", points=path, fill="none", **more)
+
+
+def _stroke(kind: str, width: float) -> dict[str, object]:
+    return {"stroke": PATH_COLOURS[kind], "stroke_width": width, "stroke_dasharray": _DASHES[kind]}
+
+
+def _document(width: float, height: float, name: str, parts: list[str]) -> str:
+    size = {"width": round(width), "height": round(height)}
+    content = "\n".join(["", _tag("rect", class_="paper", fill=PAPER, **size), *parts, ""])
+    frame = {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "viewBox": f"0 0 {round(width)} {round(height)}",
+    }
+    font = {"font_family": _FONTS, "font_size": FONT_SIZE}
+    return _tag("svg", content, aria_label=name, **size, **frame, **font) + "\n"
+
+
+def _tag(name: str, content: str = "", /, **attributes: object) -> str:
+    """An element whose `content` is already markup. `data_node` is written `data-node`."""
+    texts = {
+        key: f"{v:.1f}" if isinstance(v, float) else escape(str(v)) for key, v in attributes.items()
+    }
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="{text}"' for key, text in texts.items()
+    )
+    return f"<{name}{written}>{content}</{name}>"

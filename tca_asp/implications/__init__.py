@@ -1,0 +1,1 @@
+"""Implications with negation: checking one, and bases."""

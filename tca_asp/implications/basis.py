@@ -1,0 +1,166 @@
+"""Implication bases, and association rules beside them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from tca_asp.concepts.lattice import build_lattice
+from tca_asp.concepts.packing import Packing
+from tca_asp.data import limits
+from tca_asp.data.bits import Floats, Ints, Words, pack, sizes, sort_order, unpack
+from tca_asp.data.context import Context, Data, as_context
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TooLarge, check_natural
+from tca_asp.data.exact import Number, exact_confidence
+from tca_asp.data.results import Batch, Items, Listing
+from tca_asp.implications.check import Implication, literals, signed
+from tca_asp.implications.compact import compact_basis, entails
+from tca_asp.kernels.pseudo_closed import pseudo_closed_sets
+
+MOST_LITERALS = 4_096
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Basis(Items[Implication]):
+    """Implications, largest support first, and then any association rules."""
+
+    context: Context
+    """The context whose attributes the implications relate: for objects, the transposed one."""
+    form: str
+    """`mixed`, `classical` or `compact`."""
+    of_objects: bool
+    premises: Words
+    conclusions: Words
+    supports: Ints
+    confidences: Floats
+
+    def follows(self, implication: str) -> bool:
+        """Whether text such as `a, not b -> c` follows from the exact implications listed here."""
+        names = self.context.attribute_names
+        premise, conclusion = literals(names, implication)
+        if self.form == "classical" and (premise | conclusion)[len(names.names) :].any():
+            raise TcaError("a classical basis says nothing about negated attributes")
+        exact = self.confidences == 1
+        premises, conclusions = self.premises[exact], self.conclusions[exact]
+        if self.form == "compact":
+            return entails(premises, conclusions, premise, conclusion)
+        known = pack(premise[: self._items_per_set])
+        while True:
+            applicable = ~(premises & ~known).any(axis=1)
+            grown = known | np.bitwise_or.reduce(conclusions[applicable])
+            if (grown == known).all():
+                break
+            known = grown
+        flags = unpack(known, len(premise))
+        return bool(flags.reshape(2, -1).all(axis=0).any() or (flags >= conclusion).all())
+
+    @property
+    def _items_per_set(self) -> int:
+        return self.context.shape[1] * (1 if self.form == "classical" else 2)
+
+    def __len__(self) -> int:
+        return len(self.premises)
+
+    def _items(self, part: slice) -> Iterator[Implication]:
+        for at in range(len(self))[part]:
+            sides = unpack(np.array([self.premises[at], self.conclusions[at]]), self._items_per_set)
+            premise, conclusion = (signed(self.context, side) for side in sides)
+            yield Implication(
+                premise, conclusion, int(self.supports[at]), float(self.confidences[at])
+            )
+
+
+def find_basis(
+    data: Data,
+    classical: bool = False,
+    *,
+    objects: bool = False,
+    compact: bool = False,
+    min_support: int = 0,
+    max_premise: int | None = None,
+    min_confidence: Number | None = None,
+    limit: int | None = None,
+    timeout: float | None = None,
+) -> Basis:
+    """The canonical mixed basis, the `classical` (Duquenne-Guigues) one, or a `compact` one.
+
+    `min_confidence` adds an association rule for each cover edge of the lattice that reaches it.
+
+    >>> from tca_asp import read_context
+    >>> print(find_basis(read_context("example:mixed"), min_support=2)[0])
+    b -> not a, not c
+    """
+    check_natural(min_support=min_support, max_premise=max_premise)
+    context = as_context(data).transposed() if objects else as_context(data)
+    kind, deadline = "classical" if classical else "oe", Deadline(timeout)
+    confidence = exact_confidence(min_confidence)
+    packing = Packing(context, kind, "intent")
+    if packing.items > MOST_LITERALS:
+        raise TooLarge(
+            f"a basis over {packing.items:,} literals is past the limit of {MOST_LITERALS:,}"
+        )
+    ways_out = "--min-support N, --max-premise N, or --limit N (0 lifts the cap)"
+    listing = Listing("implications", ways_out, limit, limits.LISTING, notes=[context.note])
+    longest = packing.items if max_premise is None else min(max_premise, packing.items)
+    batches: Iterator[Batch]
+    if compact:
+        if classical or min_support or max_premise is not None:
+            raise TcaError(
+                "--compact cannot be combined with --classical, --min-support or --max-premise"
+            )
+        if context.unknown.any():
+            raise TcaError("a compact basis exists only without unknown cells; see --missing value")
+        batches = compact_basis(packing.matrix, deadline)
+    else:
+        pairs = np.tile(np.eye(context.shape[1], dtype=bool), 2)
+        impossible = packing.matrix[:0] if classical else pairs
+        batches = pseudo_closed_sets(packing.matrix, impossible, min_support, longest, deadline)
+    exact = ((premises, closures, np.ones(len(premises))) for premises, closures in batches)
+
+    def everything() -> Iterator[Batch]:
+        yield from exact
+        if confidence < 1:
+            yield from _association_rules(
+                packing, max(min_support, 1), longest, confidence, deadline
+            )
+
+    empty = packing.rows[:0], packing.rows[:0], np.zeros(0)
+    premises, closures, confidences = map(
+        np.concatenate, zip(empty, *listing.bounded(everything()))
+    )
+    supports = packing.supports(closures)
+    order = sort_order(premises, packing.items, sizes(premises))
+    order = order[np.lexsort([-supports[order], confidences[order] < 1])]
+    return Basis(
+        context=context,
+        form="classical" if classical else "compact" if compact else "mixed",
+        of_objects=objects,
+        premises=premises[order],
+        conclusions=(closures & ~premises)[order],
+        supports=supports[order],
+        confidences=confidences[order],
+        notes=tuple(listing.notes),
+        stopped=listing.stopped,
+    )
+
+
+def _association_rules(
+    packing: Packing, min_support: int, longest: int, confidence: Fraction, deadline: Deadline
+) -> Iterator[Batch]:
+    """Luxenburger's rules: with the basis they give every association rule and its confidence."""
+    lattice = build_lattice(
+        packing.context,
+        packing.kind,
+        min_support=min_support,
+        cap=limits.LISTING,
+        timeout=deadline.remaining,
+    )
+    deadline.check()
+    lower, upper = lattice.edges.T
+    intents, supports = lattice.packing.intents(lattice.keys), lattice.supports.astype(object)
+    kept = supports[lower] * confidence.denominator >= supports[upper] * confidence.numerator
+    kept = kept.astype(bool) & (sizes(intents)[upper] <= longest)
+    lower, upper = lower[kept], upper[kept]
+    yield intents[upper], intents[lower], lattice.supports[lower] / lattice.supports[upper]

@@ -1,0 +1,1 @@
+"""The inner loops that numba can compile, and how they are run."""

@@ -1,0 +1,86 @@
+"""The one module that talks to numba: compiles kernels, once, and keeps them on disk."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic, overload
+
+from tca_asp.data.deadline import Deadline, log
+from tca_asp.kernels import words
+from tca_asp.kernels.status import compiler_status
+
+_dispatchers: dict[Callable[..., Any], Any] = {}
+_lock = threading.Lock()
+compiler_status.loaded = True
+
+
+def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], deadline: Deadline) -> Any:
+    """The kernel compiled for arguments of these types. It releases the interpreter's lock."""
+    with _lock:
+        if kernel not in _dispatchers:
+            dispatcher = _dispatchers[kernel] = numba.njit(kernel, nogil=True, error_model="numpy")
+            try:
+                # numba takes the user's cache folder where the package's own is read-only.
+                dispatcher.enable_caching()
+            except RuntimeError:
+                log.warning("no folder can hold compiled code; set NUMBA_CACHE_DIR to keep it")
+    dispatcher = _dispatchers[kernel]
+    signature = tuple(map(dispatcher.typeof_pyval, arguments))
+    if signature not in dispatcher.overloads:
+        deadline.run(lambda: dispatcher.compile(signature), "preparing compiled code")
+    return dispatcher
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Hears of real compilations only, not of loading from the cache."""
+
+    def on_start(self, happening: Any) -> None:
+        if (kernel := happening.data["dispatcher"].py_func) in _dispatchers:
+            compiler_status.busy_until = math.inf
+            name = kernel.__module__.rpartition(".")[2].replace("_", " ")
+            log.warning("compiling the loop for %s; this takes a few seconds, once", name)
+
+    def on_end(self, happening: Any) -> None:
+        if happening.data["dispatcher"].py_func in _dispatchers:
+            compiler_status.busy_until = time.time()
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
+    """An overload of a one-word helper as what `emit` builds."""
+
+    def typed(_context: Any, word: Any) -> Any:
+        return types.int64(word), lambda _, builder, _signature, given: emit(builder, given[0])
+
+    native = intrinsic(typed)
+    return lambda word: lambda word: native(word)
+
+
+def _stack_words(_context: Any, width: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_value_type(types.int64), size=len(width))
+
+    return types.CPointer(types.int64)(width), emit
+
+
+_on_stack = intrinsic(_stack_words)
+
+
+def _scratch(width):  # type: ignore[no-untyped-def]
+    if isinstance(width, types.BaseTuple):
+        return lambda width: numba.carray(_on_stack(width), len(width))
+    return lambda width: np.empty(len(width), np.int64)
+
+
+event.register("numba:compile", _Announcer())
+overload(words.scratch, inline="always")(_scratch)
+overload(words.lowest_bit, strict=False)(
+    _instruction(lambda builder, word: builder.cttz(word, cgutils.true_bit))
+)
+overload(words.count_bits, strict=False)(_instruction(lambda builder, word: builder.ctpop(word)))
+overload(words.unsigned, strict=False)(lambda index: lambda index: np.uint64(index))

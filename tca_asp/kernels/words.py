@@ -1,0 +1,57 @@
+"""What the inner loops share.
+
+A kernel is plain Python that numba can compile. It keeps its state in arrays, works for about
+`steps` steps and returns, so that its caller can look at the clock and Ctrl-C takes effect.
+Sets are rows of signed words, since mixing signed and unsigned words gives floats.
+"""
+
+from collections.abc import Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tca_asp.data.bits import Flags, pack
+
+Array = NDArray[np.int64]
+ONE = np.int64(1)
+
+
+def width_of(words: int) -> Sized:
+    """A value of length `words`. A tuple's length is part of its type, so short loops unroll."""
+    return (0,) * words if words <= 8 else np.zeros(words, np.int8)
+
+
+def scratch(width: Sized) -> Array:
+    """Room for one set. Compiled for a short width, it lives in registers."""
+    return np.empty(len(width), np.int64)
+
+
+def lowest_bit(word: Any) -> int:
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+def count_bits(word: Any) -> int:
+    return (int(word) & (1 << 64) - 1).bit_count()
+
+
+def unsigned(index: Any) -> int:
+    """An index that is never negative, which spares compiled code a test at every use."""
+    return int(index)
+
+
+def weighted_rows(matrix: Flags) -> Array:
+    """The different rows, ordered by their last items first, each followed by its count."""
+    rows = pack(matrix)
+    rows = rows[np.lexsort(rows.T)]
+    starts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1))[: len(rows)])
+    return np.column_stack([rows[starts].view(np.int64), np.diff(starts, append=len(rows))])
+
+
+def with_room(array: Array, rows: int) -> Array:
+    """The array, or a longer copy if it has fewer than `rows` rows."""
+    if len(array) >= rows:
+        return array
+    longer = np.empty((2 * rows, *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer

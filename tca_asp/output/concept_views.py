@@ -1,0 +1,78 @@
+"""Views of concepts and lattices."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tca_asp.concepts.find import Concepts
+from tca_asp.concepts.lattice import Lattice
+from tca_asp.concepts.packing import Concept
+from tca_asp.data.errors import counted
+from tca_asp.output.text import braced, phrase
+from tca_asp.output.views import Record, View, view
+
+FIELDS = ("support", "extent", "intent")
+KIND_NAMES = {"oe": "OE", "ae": "AE"}
+
+
+def title(concepts: Concepts) -> str:
+    return counted(len(concepts), f"{KIND_NAMES.get(concepts.kind, concepts.kind)} concept")
+
+
+def record(concept: Concept) -> Record:
+    return {"extent": concept.extent, "intent": concept.intent, "support": concept.support}
+
+
+def _summary(concepts: Concepts) -> Record:
+    summary: Record = {"kind": concepts.kind, "engine": concepts.engine}
+    if concepts.optimal is not None:
+        summary |= {"optimal": concepts.optimal, "costs": concepts.costs}
+    return summary
+
+
+def _optimality(concepts: Concepts) -> Iterator[str]:
+    if concepts.optimal is not None and concepts.costs:
+        proof = "proven optimal" if concepts.optimal else "the best found, not proven optimal"
+        yield f"cost {' '.join(map(str, concepts.costs))}: {proof}"
+
+
+@view.register
+def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
+    def lines() -> Iterator[str]:
+        yield f"{title(concepts)} ({concepts.engine} engine): support, extent, intent"
+        yield from _optimality(concepts)
+        digits = len(str(concepts.supports.max(initial=0)))
+        yield from (
+            f"{concept.support:>{digits}}  {braced(concept.extent)}  {braced(concept.intent)}"
+            for concept in items
+        )
+
+    return View("concepts", FIELDS, map(record, items), lines(), _summary(concepts))
+
+
+@view.register
+def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
+    starts = np.searchsorted(lattice.edges[:, 0], np.arange(len(lattice) + 1)).tolist()
+
+    def records() -> Iterator[Record]:
+        for node, (concept, label) in enumerate(zip(items, lattice.labels)):
+            upper = lattice.edges[starts[node] : starts[node + 1], 1].tolist()
+            yield {"node": node, **record(concept), "label": label, "upper": upper}
+
+    def lines() -> Iterator[str]:
+        part = "" if lattice.whole else ", a part of the whole"
+        yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
+        yield from _optimality(lattice)
+        for each in records():
+            below = f"  below {' '.join(f'#{node}' for node in each['upper'])}" * bool(
+                each["upper"]
+            )
+            own = (
+                f"  {name}: {text}"
+                for name, side in each["label"]._asdict().items()
+                if (text := phrase(side))
+            )
+            yield f"#{each['node']}  {braced(each['extent'])}  {braced(each['intent'])}{below}{''.join(own)}"
+
+    summary = _summary(lattice) | {"whole": lattice.whole, "edges": lattice.edges}
+    return View("concepts", ("node", *FIELDS, "upper"), records(), lines(), summary)

@@ -1,0 +1,172 @@
+"""Results as text, JSON, JSON Lines, CSV, TSV, LaTeX and data frames."""
+
+import io
+import json
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from tca_asp.data.errors import TcaError, check_choice, optional_module
+from tca_asp.files.delimited import write_rows
+from tca_asp.files.documents import envelope
+from tca_asp.files.output import spreadsheet_text_file, text_file
+from tca_asp.files.source import PathName
+from tca_asp.output import latex
+from tca_asp.output.text import phrase, printable
+from tca_asp.output.views import Record, View, incomplete, plain, status_of, view_of
+
+FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
+PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
+_SUFFIXES = {
+    "txt": "text",
+    "tex": "latex",
+    "cnf": "dimacs",
+    "ndjson": "jsonl",
+    "gv": "dot",
+    "htm": "html",
+}
+_FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "webp", "eps", "ps")
+_encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
+
+
+def render(result: object, format: str = "text") -> str:
+    """Any result, context or table in one of `FORMATS`.
+
+    >>> from tca_asp import find_reducts, read_table
+    >>> print(render(find_reducts(read_table("example:cars"), 0.7), "csv"), end="")
+    attributes,preserves,minimal
+    "S, X",True,True
+    """
+    text = io.StringIO()
+    write(result, text, format)
+    return text.getvalue()
+
+
+def save(result: object, path: PathName, format: str | None = None) -> None:
+    """Write a result to a file, whole or not at all. By default the suffix gives the format."""
+    name = format or format_for(path, (*FORMATS, "dimacs"))
+    with result_file(path, name) as file:
+        write(result, file, name)
+
+
+def result_file(path: PathName, format: str) -> AbstractContextManager[TextIO]:
+    return spreadsheet_text_file(path) if format in _DELIMITERS else text_file(path)
+
+
+def format_for(path: PathName, known: Collection[str]) -> str:
+    """The format that a file's suffix stands for; text if it stands for none."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    name = "tikz" if suffix == "tex" and "tikz" in known else _SUFFIXES.get(suffix, suffix)
+    if name not in known and name in (*FORMATS, *PICTURES, "dimacs", *_FOREIGN):
+        raise TcaError(
+            f"{path}: this result cannot be written as {name}; choose from {', '.join(known)}"
+        )
+    return name if name in known else "text"
+
+
+def write(result: object, file: TextIO, format: str) -> None:
+    """Write to an open file. A partial result is marked as such."""
+    check_choice(format, "--format", (*FORMATS, "dimacs"))
+    view = view_of(result)
+    lines: Iterable[str] = ()
+    if format in (*_DELIMITERS, "jsonl"):
+        write_records(view, file, format)
+    elif format == "json":
+        _write_json(result, view, file)
+    elif format == "text":
+        lines = map(printable, view.lines)
+    elif format == "latex":
+        lines = latex.tabular(
+            [name.replace("_", " ") if status_of(result) else name for name in view.fields],
+            _rows(view),
+        )
+    elif view.name == "discernibility":
+        from tca_asp.output.reduct_views import dimacs_lines
+
+        lines = dimacs_lines(result)  # type: ignore[arg-type]
+    else:
+        raise TcaError("only a discernibility function can be written as DIMACS")
+    for line in lines:
+        file.write(line + "\n")
+    if format == "latex" and view.name == "discernibility":
+        file.write(f"\n${_formula(view.summary['function'])}$\n")
+    if (status := status_of(result)) is not None and (mark := incomplete(status)):
+        marks = {"text": mark, "latex": rf"\par\emph{{{mark}}}"}
+        if status.stopped == "timeout":  # Who asks a program for N rows must get N rows.
+            marks |= {
+                **dict.fromkeys(_DELIMITERS, f"# {mark}"),
+                "jsonl": _encode({"complete": False, "stopped": "timeout"}),
+            }
+        file.write(marks[format] + "\n" if format in marks else "")
+
+
+def write_records(view: View, file: TextIO, format: str) -> None:
+    """The records as `csv`, `tsv` or `jsonl`, one by one."""
+    if format in _DELIMITERS:
+        write_rows(chain([view.fields], _rows(view)), file, _DELIMITERS[format])
+    else:
+        file.writelines(_encode(plain(record)) + "\n" for record in view.records)
+
+
+def to_frame(result: object) -> Any:
+    """A result's records as a pandas data frame. `attrs` holds its notes and completeness."""
+    view = view_of(result)
+    frame = optional_module("pandas", "frames").DataFrame(
+        list(_rows(view)), columns=list(view.fields)
+    )
+    frame.attrs.update(_status(result))
+    return frame
+
+
+def flat(value: Any) -> Any:
+    """A record's value as one cell."""
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    return (
+        phrase(value)
+        if isinstance(value, tuple)
+        else float(value)
+        if isinstance(value, Fraction)
+        else value
+    )
+
+
+def _rows(view: View) -> Iterator[list[Any]]:
+    for record in view.records:
+        yield [flat(record[name]) for name in view.fields]
+
+
+def _status(result: object) -> Record:
+    if (status := status_of(result)) is None:
+        return {}
+    return {"complete": status.complete, "stopped": status.stopped, "notes": status.notes}
+
+
+def _write_json(result: object, view: View, file: TextIO) -> None:
+    """One record a line, and then the summary, which a stream knows only at its end."""
+    file.write(_encode(envelope(f"tca-{view.name}")).removesuffix("}") + ",\n")
+    if view.listed:
+        file.write(f' "{view.name}": [')
+        for number, record in enumerate(view.records):
+            file.write(f"{',' * bool(number)}\n  {_encode(plain(record))}")
+        file.write("\n ],\n")
+    status = status_of(result)
+    summary = (view if status is result or status is None else view_of(status)).summary | _status(
+        result
+    )
+    members = (
+        f" {_encode(key)}: {_encode(plain(value))}"
+        for key, value in (summary or {"complete": True}).items()
+    )
+    file.write(",\n".join(members) + "\n}\n")
+
+
+def _formula(function: Iterable[Iterable[str]]) -> str:
+    clauses = (
+        r" \vee ".join(rf"\mbox{{{latex.escaped(name)}}}" for name in clause) for clause in function
+    )
+    return r" \wedge ".join(f"({clause})" for clause in clauses) or r"\top"

@@ -1,0 +1,132 @@
+"""Views of approximations, discernibility functions and reducts."""
+
+from collections.abc import Iterable, Iterator
+
+from tca_asp.data.errors import counted
+from tca_asp.data.names import handles
+from tca_asp.data.results import Stream
+from tca_asp.output.text import aligned, braced, phrase, printable, share
+from tca_asp.output.views import Record, View, view
+from tca_asp.reducts.discernibility import Discernibility
+from tca_asp.reducts.find import Reduct, ReductCheck, Reducts
+from tca_asp.rough.approximation import Approximation
+
+
+def blocks_title(result: Approximation) -> str:
+    return counted(len(result.blocks), "maximal consistent block")
+
+
+@view.register
+def _approximation(result: Approximation, _: object) -> View:
+    classes = {
+        name: {
+            "lower": sets.lower,
+            "pessimistic-lower": sets.pessimistic_lower,
+            "upper": sets.upper,
+            "accuracy": sets.accuracy,
+            "pessimistic-accuracy": sets.pessimistic_accuracy,
+        }
+        for name, sets in result.classes.items()
+    }
+
+    def lines() -> Iterator[str]:
+        yield f"{blocks_title(result)}: {' '.join(map(braced, result.blocks))}"
+        for name, sets in result.characteristic_sets or ():
+            yield f"characteristic set of {name}: {braced(sets)}"
+        for name, values in classes.items():
+            yield f"class {name}, beta {float(result.beta):g}"
+            rows = (
+                (f"  {key}", braced(v) if isinstance(v, tuple) else share(v))
+                for key, v in values.items()
+            )
+            yield from aligned(rows)
+
+    summary: Record = {"beta": result.beta, "blocks": result.blocks, "classes": classes}
+    if result.characteristic_sets is not None:
+        sets = [{"object": name, "set": members} for name, members in result.characteristic_sets]
+        summary["characteristic_sets"] = sets
+    fields = ("class", "lower", "pessimistic-lower", "upper", "accuracy", "pessimistic-accuracy")
+    records = ({"class": name, **values} for name, values in classes.items())
+    return View("approximation", fields, records, lines(), summary, listed=False)
+
+
+@view.register
+def _discernibility(result: Discernibility, _: object) -> View:
+    summary = {"function": result.function, "blocks": result.blocks, "matrix": result.matrix}
+    fields: tuple[str, ...] = ("clause",)
+    records: list[Record] = [{"clause": clause} for clause in result.function]
+    if result.blocks is not None and result.matrix is not None:
+        fields = ("block", *handles([braced(block) for block in result.blocks]))
+        records = [
+            dict.fromkeys(fields, ()) | dict(zip(fields, [name, *row]))
+            for name, row in zip(fields[1:], result.matrix)
+        ]
+
+    def lines() -> Iterator[str]:
+        if result.matrix is not None:
+            rows = (
+                [each["block"], *(phrase(each[name]) for name in fields[1:])] for each in records
+            )
+            yield from aligned([fields, *rows])
+        clauses = (
+            "(" + " or ".join(phrase([name]) for name in clause) + ")" for clause in result.function
+        )
+        yield f"discernibility function: {' and '.join(clauses) or 'true'}"
+
+    return View("discernibility", fields, records, lines(), summary, listed=False)
+
+
+def dimacs_lines(result: Discernibility) -> Iterator[str]:
+    """The function for any SAT tool. Comments name the variables."""
+    numbers = {name: number for number, name in enumerate(result.attributes, 1)}
+    yield from (f"c {number} {printable(name)}" for name, number in numbers.items())
+    yield f"p cnf {len(numbers)} {len(result.function)}"
+    yield from (
+        " ".join([*(str(numbers[name]) for name in clause), "0"]) for clause in result.function
+    )
+
+
+def reduct_line(reduct: Reduct) -> str:
+    remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
+    remarks += ["does NOT keep the distribution"] * (not reduct.preserves)
+    remarks += ["verified, with no spare column, but not proven minimal"] * (not reduct.minimal)
+    return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
+
+
+@view.register
+def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
+    def lines() -> Iterator[str]:
+        count = 0
+        for reduct in items:
+            count += 1
+            yield reduct_line(reduct)
+        final = items.summary() if isinstance(items, Stream) else result
+        assert isinstance(final, Reducts)
+        kept = (
+            "the blocks"
+            if final.preserve == "blocks"
+            else f"the {final.preserve} distribution at beta {float(final.beta):g}"
+        )
+        noun = "published set" if final.published else "reduct"
+        yield f"{counted(count * final.minimal, noun)} for {kept} ({final.engine} engine)"
+        if final.lower_bound is not None:
+            yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
+        yield f"core: {'not proven' if final.core is None else braced(final.core)}"
+
+    names = ("beta", "preserve", "published", "engine", "core", "lower_bound")
+    fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
+    records = (dict(zip(fields, reduct)) for reduct in items)
+    return View(
+        "reducts", fields, records, lines(), {name: getattr(result, name) for name in names}
+    )
+
+
+@view.register
+def _check(result: ReductCheck, _: object) -> View:
+    names = ("attributes", "is_reduct", "preserves", "changed", "spare", "smaller")
+    record = {name: getattr(result, name) for name in names}
+    lines = [f"{braced(result.attributes)} is {'' if result else 'not '}a reduct"]
+    lines += [f"objects that change: {phrase(result.changed)}"] * bool(result.changed)
+    lines += [f"spare, one at a time: {phrase(result.spare)}"] * bool(result.spare)
+    lines += [] if result.smaller is None else [f"a reduct inside it: {braced(result.smaller)}"]
+    return View("reduct-check", names, [record], lines, record, listed=False)

@@ -1,0 +1,72 @@
+"""Every result as plain data: a summary and a list of records, from which all formats are made."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, is_dataclass
+from fractions import Fraction
+from functools import singledispatch
+from typing import Any
+
+from tca_asp.data.errors import TcaError
+from tca_asp.data.results import Result, Stream
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class View:
+    """`records` and `lines` are lazy, and a format uses only one of them."""
+
+    name: str
+    """What the records are, and their key in JSON."""
+    fields: tuple[str, ...]
+    """The keys of a record that a table shows."""
+    records: Iterable[Record]
+    lines: Iterable[str]
+    summary: Record = field(default_factory=dict)
+    """The other keys of the JSON document."""
+    listed: bool = True
+    """False where the summary alone is the JSON document."""
+
+
+@singledispatch
+def view(result: object, items: Iterable[Any]) -> View:
+    """The view that is registered for a result's type. Its items come from elsewhere when the
+    result is streamed."""
+    raise TcaError(f"there is no way to show a {type(result).__name__}")
+
+
+def view_of(result: object) -> View:
+    """The view of a result, a stream, a context or a table."""
+    if isinstance(result, Stream):
+        if result.started:
+            raise TcaError(
+                "this stream has been read from, so what is left of it is not the result"
+            )
+        return view(result.summary(), result)
+    return view(result, result if isinstance(result, Iterable) else ())
+
+
+def status_of(result: object) -> Result | None:
+    """The part of a result, or of a used-up stream, that has its notes and completeness."""
+    if isinstance(result, Stream):
+        return result.summary()
+    return result if isinstance(result, Result) else None
+
+
+def incomplete(result: Result) -> str:
+    """The words that mark a partial result; empty for a complete one."""
+    reasons = {"limit": "stopped at the limit", "timeout": "stopped by the time limit"}
+    return f"INCOMPLETE: {reasons.get(result.stopped, result.stopped)}" if result.stopped else ""
+
+
+def plain(value: Any) -> Any:
+    """A value with its named tuples and data classes as dictionaries, which JSON can hold."""
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    if is_dataclass(value):
+        return plain(vars(value))
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
+    if isinstance(value, tuple | list) and value and not isinstance(value[0], str | int):
+        return [plain(inner) for inner in value]
+    return float(value) if isinstance(value, Fraction) else value

@@ -1,0 +1,1 @@
+"""Reducts: what they must keep, and the search for them."""

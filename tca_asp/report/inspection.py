@@ -1,0 +1,199 @@
+"""How each column of a file was read, why, and the option that changes it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from tca_asp.data.context import Context, Data
+from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.names import NameList, written
+from tca_asp.data.results import Items
+from tca_asp.data.schema import MISSING, STAR, CellType, Column, ColumnSchema, Role
+from tca_asp.data.settling import Settled
+from tca_asp.data.sheet import Sheet
+from tca_asp.data.table import DecisionTable
+from tca_asp.files.reading import FileOptions, Readable, context_of, naming, read_file, table_of
+from tca_asp.output.text import aligned
+from tca_asp.output.views import View, view
+
+
+class InspectedColumn(NamedTuple):
+    name: str
+    role: str
+    """`names`, `condition`, `decision`, `attribute` (of a context) or `left out`."""
+    type: str
+    values: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
+    """For a yes/no column, what each mark says, as in `✓=yes`."""
+    missing: int = 0
+    dont_care: int = 0
+    cuts: tuple[str, ...] | None = None
+    why: str = ""
+    options: tuple[str, ...] = ()
+    """What changes the role or the type."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Inspection(Items[InspectedColumn]):
+    """One entry for each column."""
+
+    columns: tuple[InspectedColumn, ...]
+    origin: str
+    objects: int
+    missing: str
+    """How missing cells are read: `value`, `lost`, `dont-care` or, in a context, `unknown`."""
+    remarks: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def _items(self, part: slice) -> Iterable[InspectedColumn]:
+        return self.columns[part]
+
+
+def inspect(
+    data: Readable | Data,
+    *,
+    decision: NameList | None = None,
+    scale: str | None = None,
+    **options: Unpack[FileOptions],
+) -> Inspection:
+    """How each column of a file, a context or a table was read.
+
+    A file is shown as a decision table, unless it is a cross table or has no fit decision.
+
+    >>> [(column.name, column.role) for column in inspect("example:cars")][-2:]
+    [('X', 'condition'), ('d', 'decision')]
+    """
+    if isinstance(data, Context | DecisionTable):
+        if options or decision is not None or scale:
+            raise TcaError("this data is already read; give the options where it is read")
+        return _inspection(data)
+    with naming(data):
+        opened = read_file(data, options, decision, scale)
+        if not isinstance(opened.content, Sheet) or scale:
+            return _inspection(context_of(opened))
+        try:
+            table = table_of(opened)
+        except TcaError as error:
+            return _inspection(context_of(opened), f"as a decision table it is refused: {error}")
+        return _inspection(context_of(opened) if table.is_cross_table else table)
+
+
+def _inspection(data: Data, *remarks: str) -> Inspection:
+    if isinstance(data, DecisionTable):
+        columns = _settled_columns(data.settled, "condition")
+        origin, missing = data.sheet.origin, data.reading
+        if any(column.missing for column in columns):
+            remarks += (
+                f"missing cells are read as {missing} ({data.schema.why_missing}), and as unknown "
+                "in lattices and implications; --missing and --na change that",
+            )
+        if any(column.cuts is not None for column in columns) and data.decisions:
+            remarks += (
+                "for concepts and implications, numbers are cut by quantile unless --decision is given",
+            )
+        remarks += data.settled.remarks
+    elif data.settled is not None:
+        columns = _settled_columns(data.settled, "attribute")
+        origin, missing = data.origin, "value" if data.missing_as_value else "unknown"
+        remarks += data.settled.remarks
+    else:
+        columns, origin, missing = list(_attributes(data)), data.origin, "unknown"
+    return Inspection(
+        columns=tuple(columns), origin=origin, objects=len(data), missing=missing, remarks=remarks
+    )
+
+
+def _attributes(context: Context) -> Iterator[InspectedColumn]:
+    for name, decides, unknown in zip(
+        context.attributes, context.decisions, context.count_unknown().tolist()
+    ):
+        role = "decision" if decides else "attribute"
+        yield InspectedColumn(
+            name,
+            role,
+            CellType.YES_NO.value,
+            ("yes", "no"),
+            missing=unknown,
+            why="the source holds only crosses",
+        )
+
+
+def _settled_columns(settled: Settled, condition: str) -> list[InspectedColumn]:
+    read = {column.name: column for column in (*settled.conditions, *settled.decisions)}
+    return [_column(schema, read.get(schema.name), condition) for schema in settled.schema.columns]
+
+
+def _column(schema: ColumnSchema, column: Column | None, condition: str) -> InspectedColumn:
+    codes = np.zeros(0, int) if column is None else column.codes
+    return InspectedColumn(
+        name=schema.name,
+        role=condition if schema.role is Role.CONDITION else schema.role.value,
+        type=schema.type.value,
+        values=schema.values,
+        marks=tuple(
+            f"{mark or 'blank'}={'yes' if says else 'no'}" for mark, says in schema.marks.items()
+        ),
+        missing=int(np.count_nonzero(codes == MISSING)),
+        dont_care=int(np.count_nonzero(codes == STAR)),
+        cuts=None if schema.cuts is None else tuple(map(schema.written, schema.cuts)),
+        why="; ".join(dict.fromkeys(filter(None, [schema.why_role, schema.why_type]))),
+        options=tuple(_options(schema)),
+    )
+
+
+def _options(schema: ColumnSchema) -> Iterator[str]:
+    name = written(schema.name)
+    if schema.role is Role.NAMES:
+        yield "--id COL|none"
+    elif schema.role is Role.LEFT_OUT:
+        yield f"--categories {name}" if schema.why_role[:2] != "--" else schema.why_role
+        return
+    else:
+        yield "--decision COLS|none" if schema.role is Role.DECISION else "--ignore"
+    if schema.type in (CellType.NUMBER, CellType.DATE):
+        yield from ("--cuts", "--discretize") if schema.role is Role.CONDITION else ("--cuts",)
+    elif schema.type is CellType.YES_NO or (schema.type is CellType.CATEGORY and not schema.exact):
+        yield "--categories"
+
+
+def _cells(column: InspectedColumn) -> str:
+    if column.cuts is not None:
+        return f"cut at {listed(column.cuts, 4) or 'no point'}"
+    return listed(column.marks or [value[:20] for value in column.values], 4)
+
+
+@view.register
+def _view(inspection: Inspection, _: object) -> View:
+    def lines() -> Iterator[str]:
+        size = f"{counted(inspection.objects, 'object')}, {counted(len(inspection), 'column')}"
+        yield f"{inspection.origin}: {size}" if inspection.origin else size
+        header = ("column", "role", "type", "cells", "missing", "why", "change with")
+        rows = (
+            (
+                each.name,
+                each.role,
+                each.type,
+                _cells(each),
+                _gaps(each),
+                each.why,
+                " ".join(each.options),
+            )
+            for each in inspection
+        )
+        yield from aligned([header, *rows])
+        yield from inspection.remarks
+
+    summary = {
+        name: getattr(inspection, name) for name in ("origin", "objects", "missing", "remarks")
+    }
+    records = (column._asdict() for column in inspection)
+    return View("columns", InspectedColumn._fields, records, lines(), summary)
+
+
+def _gaps(column: InspectedColumn) -> str:
+    counts = [(column.missing, ""), (column.dont_care, " *")]
+    return ", ".join(f"{count:,}{kind}" for count, kind in counts if count)

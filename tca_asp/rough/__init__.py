@@ -1,0 +1,1 @@
+"""Rough sets: consistent blocks, approximations and granules."""

@@ -1,0 +1,1 @@
+"""Decision rules: learning, saving, applying and evaluating them."""

@@ -1,0 +1,125 @@
+"""How well rules classify objects that they were not learned from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.data.bits import Ints
+from tca_asp.data.context import Data, as_table
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural
+from tca_asp.data.exact import Number
+from tca_asp.data.results import Items
+from tca_asp.rules.find import find_rules
+from tca_asp.rules.prediction import predict
+from tca_asp.rules.rule_set import TABLE_METHODS
+
+
+class Fold(NamedTuple):
+    accuracy: float
+    rules: int
+    length: float
+    """The mean number of conditions in a rule."""
+    tested: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Evaluation(Items[Fold]):
+    """One entry for each fold. `accuracy`, `rules` and `length` are means over them."""
+
+    folds: tuple[Fold, ...]
+    method: str
+    half: bool
+    seed: int
+
+    @property
+    def accuracy(self) -> float:
+        return fmean(fold.accuracy for fold in self.folds)
+
+    @property
+    def rules(self) -> float:
+        return fmean(fold.rules for fold in self.folds)
+
+    @property
+    def length(self) -> float:
+        return fmean(fold.length for fold in self.folds)
+
+    def __len__(self) -> int:
+        return len(self.folds)
+
+    def _items(self, part: slice) -> Iterable[Fold]:
+        return self.folds[part]
+
+
+def evaluate(
+    data: Data,
+    method: str = "fewest",
+    *,
+    folds: int | None = None,
+    half: bool = False,
+    seed: int = 0,
+    min_confidence: Number | None = None,
+    timeout: float | None = None,
+) -> Evaluation:
+    """Stratified cross-validation in `folds` parts (default 10). Cuts are learned in each part.
+
+    `half` gives the recognition rate instead: learn on a random half, classify the whole table.
+
+    >>> from tca_asp import read_table
+    >>> len(evaluate(read_table("example:weather"), folds=7))
+    7
+    """
+    check_choice(method, "--method", TABLE_METHODS)
+    check_natural(folds=folds, seed=seed)
+    table, deadline = as_table(data), Deadline(timeout)
+    count = min(10, len(table)) if folds is None else folds
+    if len(table) < 2:
+        raise TcaError("an evaluation needs at least two objects")
+    if half and folds is not None:
+        raise TcaError("give --half or --folds, not both")
+    if not 2 <= count <= len(table):
+        raise TcaError(
+            f"--folds must be from 2 to the number of objects ({len(table):,}), not {count}"
+        )
+    everyone = np.arange(len(table))
+    if half:
+        learned = np.sort(np.random.default_rng(seed).permutation(everyone)[: len(table) // 2])
+        splits = [(learned, everyone)]
+    else:
+        parts = stratified_folds(table.labels, count, seed)
+        splits = [(everyone[parts != part], everyone[parts == part]) for part in range(count)]
+    done: list[Fold] = []
+    for training, testing in splits:
+        deadline.report(f"fold {len(done) + 1} of {len(splits)}")
+        rules = find_rules(
+            table.take(training), method, min_confidence=min_confidence, timeout=deadline.remaining
+        )
+        if not rules.complete:
+            break
+        answers = predict(rules, table.sheet.take(testing))
+        right = (
+            answer.decision == table.classes[label]
+            for answer, label in zip(answers, table.labels[testing])
+        )
+        done.append(Fold(fmean(right), len(rules), rules.mean_length, len(testing)))
+    if not done:
+        raise TimeLimit("stopped by the time limit before the first fold was done")
+    return Evaluation(
+        folds=tuple(done),
+        method=method,
+        half=half,
+        seed=seed,
+        notes=(table.note,),
+        stopped=None if len(done) == len(splits) else "timeout",
+    )
+
+
+def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:
+    """Each row's fold: every class is shuffled and dealt out in turn."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    parts = np.empty(len(labels), int)
+    parts[shuffled[labels[shuffled].argsort(kind="stable")]] = np.arange(len(labels)) % count
+    return parts

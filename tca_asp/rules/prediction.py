@@ -1,0 +1,153 @@
+"""Applying a rule set to new data."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from tca_asp.data.bits import Floats, chunks
+from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.frames import to_sheet
+from tca_asp.data.new_rows import UNSEEN, NewCells, NewRows
+from tca_asp.data.options import Choices
+from tca_asp.data.results import Items
+from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.settling import names_of_new_rows
+from tca_asp.data.sheet import Sheet
+from tca_asp.data.table import DecisionTable
+from tca_asp.files.reading import FileOptions, naming, read_file
+from tca_asp.rules.rule_set import TABLE_METHODS, Rule, RuleSet
+
+
+class Prediction(NamedTuple):
+    object: str
+    decision: str
+    basis: str
+    """`match`, `conflict` (matching rules disagree), `nearest` (none matches) or `majority`."""
+    rule: Rule | None
+    number: int | None
+    """The rule's number in its set, from 1."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Predictions(Items[Prediction]):
+    predictions: tuple[Prediction, ...]
+
+    def __len__(self) -> int:
+        return len(self.predictions)
+
+    def _items(self, part: slice) -> Iterable[Prediction]:
+        return self.predictions[part]
+
+
+def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predictions:
+    """A class for each row of a file, frame, mapping or table, which needs only the rules' columns.
+
+    Matching rules vote with their support. If none matches, every rule votes, with a weight that
+    falls steeply with the conditions it misses. A class's votes are multiplied by how likely the
+    row's values are in it. If no condition of any rule holds, the answer is the largest class.
+    A category that the rules never saw meets no condition; a number counts as the nearest.
+
+    >>> from tca_asp import find_rules, read_table
+    >>> rules = find_rules(read_table("example:cars"))
+    >>> predict(rules, {"X": ["high"], "S": ["compact"]})[0].decision
+    'poor'
+    """
+    if rules.method not in TABLE_METHODS:
+        raise TcaError(
+            f"rules by --method {rules.method} name no classes; use {', '.join(TABLE_METHODS)}"
+        )
+    if not rules.class_sizes:
+        raise TcaError("these rules were learned from no objects")
+    if isinstance(data, str | PathLike | bytes) or hasattr(data, "read"):
+        with naming(data):
+            opened = read_file(data, settings, to_classify=True)
+            return _predict(rules, opened.sheet, opened.choices)
+    sheet = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
+    return _predict(rules, sheet, Choices.of(settings))
+
+
+def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
+    rows = NewRows(sheet, choices)
+    reading = choices.missing or rules.missing
+    columns = []
+    for schema in rules.schema:
+        cells = rows.read(schema)
+        if reading != "lost":
+            cells.codes[cells.codes == MISSING] = len(schema.values) if reading == "value" else STAR
+        columns.append(cells)
+    named = dict(zip((schema.name for schema in rules.schema), columns))
+    notes = ["; ".join(filter(None, [sheet.origin, counted(sheet.size, "object")]))]
+    if unseen := [name for name, cells in named.items() if (cells.codes == UNSEEN).any()]:
+        notes.append(f"values that the rules never saw meet no condition, in {listed(unseen)}")
+    if rounded := [name for name, cells in named.items() if cells.rounded.any()]:
+        notes.append(f"numbers that the rules never saw count as the nearest, in {listed(rounded)}")
+    if not rules.complete:
+        notes.append("the rule set is incomplete")
+    objects = names_of_new_rows(sheet, choices, list(map(rows.position, named)))
+    return Predictions(predictions=tuple(_decide(rules, objects, named)), notes=tuple(notes))
+
+
+def _decide(
+    rules: RuleSet, objects: Sequence[str], cells: dict[str, NewCells]
+) -> Iterable[Prediction]:
+    codes = [column.codes for column in cells.values()]
+    classes, largest = (
+        list(rules.class_sizes),
+        max(rules.class_sizes, key=rules.class_sizes.__getitem__),
+    )
+    likelihoods = [_log_likelihoods(rules.value_counts[name], len(classes)) for name in cells]
+    ranks = {name: at for at, name in enumerate(classes)}
+    items = {
+        pair: at
+        for at, pair in enumerate(dict.fromkeys(c for rule in rules for c in rule.conditions))
+    }
+    columns = {f.name: (column, [*f.values, "?"]) for f, column in zip(rules.schema, codes)}
+    meets = np.zeros((len(objects), len(items)), bool)
+    for (name, value), at in items.items():
+        column, values = columns[name]
+        meets[:, at] = (column == values.index(value)) | (column == STAR)
+    premises = np.zeros((len(items), len(rules)), np.float32)
+    for at, rule in enumerate(rules):
+        premises[[items[pair] for pair in rule.conditions], at] = 1
+    lengths = premises.sum(axis=0)
+    strengths = np.array([rule.support * rule.confidence for rule in rules])
+    labels = np.array([ranks[rule.decision or ""] for rule in rules], int)
+    concludes = labels[:, None] == np.arange(len(classes))
+    for part in chunks(len(objects), len(rules)):
+        met = meets[part].astype(np.float32) @ premises
+        matches = met == lengths
+        matched = matches.any(axis=1)
+        weights = np.where(matched[:, None], matches, _nearness(met, lengths)) * strengths
+        votes = weights @ concludes
+        scores = np.log(votes, out=np.full(votes.shape, -np.inf), where=votes > 0)
+        for table, column in zip(likelihoods, codes):
+            scores += table[column[part]]
+        winners = scores.argmax(axis=1)
+        behind = np.where(labels == winners[:, None], weights, 0)
+        for row, winner, is_match, tally, own in zip(
+            range(len(objects))[part], winners, matched, votes, behind
+        ):
+            name = objects[row]
+            if not own.any():
+                yield Prediction(name, largest, "majority", None, None)
+                continue
+            number = int(own.argmax())
+            rule = rules.rules[number]
+            if not is_match or any(cells[column].rounded[row] for column, _ in rule.conditions):
+                basis = "nearest"
+            else:
+                basis = "conflict" if np.count_nonzero(tally) > 1 else "match"
+            yield Prediction(name, classes[winner], basis, rule, number + 1)
+
+
+def _log_likelihoods(value_counts: Sequence[Sequence[int]], classes: int) -> Floats:
+    """By code and class, smoothed. The codes that are no value, at either end, say nothing."""
+    counts = np.array(value_counts).reshape(-1, classes) + 0.5
+    return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - UNSEEN, classes))])
+
+
+def _nearness(met: Any, lengths: Any) -> Any:
+    return (met / np.maximum(lengths, 1)).astype(np.float64) ** 20

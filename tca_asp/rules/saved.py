@@ -1,0 +1,148 @@
+"""Reads a rule set back from the JSON that `save` wrote, in any version of its format."""
+
+from typing import Any
+
+from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
+from tca_asp.data.errors import TcaError
+from tca_asp.data.marks import BLANK, mark_of
+from tca_asp.data.names import Signed
+from tca_asp.data.options import READINGS
+from tca_asp.data.schema import CellType, ColumnSchema, Role
+from tca_asp.files.documents import read_document
+from tca_asp.files.reading import naming
+from tca_asp.files.source import PathName, Source, read_bytes
+from tca_asp.rules.rule_set import CONCEPT_METHODS, TABLE_METHODS, Rule, RuleSet
+
+
+def load_rules(path: PathName) -> RuleSet:
+    """The rule set in a file written by `save(rules, "rules.json")` or `tca rules -o rules.json`."""
+    with naming(path):
+        document = read_document(Source(read_bytes(path)), "tca-rules")
+        try:
+            return _checked(
+                _rule_set(_from_version_1(document) if document["version"] == 1 else document)
+            )
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise TcaError(f"the rule set is damaged: {error!r:.100}") from None
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns."""
+    features = document["features"]
+    return document | {
+        "schema": [_column_of_feature(feature, document) for feature in features],
+        "value_counts": {feature["name"]: feature["counts"] for feature in features},
+    }
+
+
+def _column_of_feature(feature: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
+    values = feature["values"]
+    gaps = [gap for gap in (*SURE_GAPS, *LIKELY_GAPS, *document["na"]) if gap not in values]
+    column = {"name": feature["name"], "type": CellType.CATEGORY, "values": values, "gaps": gaps}
+    if feature["crosses"]:
+        gaps.remove(BLANK)
+        return column | {
+            "type": CellType.YES_NO,
+            "truth": feature["truth"],
+            "marks": {"x": True, BLANK: False},
+        }
+    if feature["truth"] is not None:
+        marks = {mark_of(value): says for value, says in zip(values, feature["truth"])}
+        return column | {"type": CellType.YES_NO, "truth": feature["truth"], "marks": marks}
+    column |= {"decimal": document["decimal"], "cuts": feature["cuts"]}
+    if feature["cuts"] is not None:
+        return column | {"type": CellType.NUMBER}
+    return column | {"type": CellType.NUMBER, "levels": values} if feature["numeric"] else column
+
+
+def _rule_set(document: dict[str, Any]) -> RuleSet:
+    witness = document["witness"]
+    as_saved = ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")
+    return RuleSet(
+        rules=tuple(map(_rule, document["rules"])),
+        schema=tuple(map(_column, document["schema"])),
+        value_counts={
+            name: tuple(tuple(map(int, row)) for row in rows)
+            for name, rows in document["value_counts"].items()
+        },
+        witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
+        uncovered=tuple(map(str, document["uncovered"])),
+        notes=tuple(map(str, document["notes"])),
+        class_sizes={name: int(size) for name, size in document["class_sizes"].items()},
+        **{key: document[key] for key in as_saved},
+    )
+
+
+def _rule(record: dict[str, Any]) -> Rule:
+    return Rule(
+        _signed(record["premise"]),
+        _signed(record["conclusion"]),
+        int(record["support"]),
+        float(record["confidence"]),
+        bool(record["mirrored"]),
+        bool(record["redundant"]),
+        tuple((str(column), str(value)) for column, value in record["conditions"]),
+        record["decision"],
+    )
+
+
+def _column(record: dict[str, Any]) -> ColumnSchema:
+    lists = {"values": str, "gaps": str, "truth": bool, "levels": float, "cuts": float}
+    typed: dict[str, Any] = {
+        key: _optional(kind, record[key]) for key, kind in lists.items() if key in record
+    }
+    typed |= {
+        "name": str(record["name"]),
+        "type": CellType(record["type"]),
+        "role": Role(record.get("role", Role.CONDITION)),
+    }
+    column = ColumnSchema(**record | typed)
+    measured = column.type in (CellType.NUMBER, CellType.DATE)
+    ends = column.levels if column.cuts is None else (*column.cuts, 0)
+    sound = (
+        len((ends if measured else column.truth or column.values) or ()) == len(column.values)
+        and column.decimal in (None, "point", "comma")
+        and column.dates in (None, "day-first", "month-first")
+        and isinstance(column.unit, str)
+        and all(isinstance(says, bool) for says in column.marks.values())
+        and len(column.gaps) > 0
+    )
+    if not sound:
+        raise ValueError(f"the schema of {column.name} does not fit together")
+    return column
+
+
+def _signed(record: dict[str, Any]) -> Signed:
+    return Signed(tuple(map(str, record["positive"])), tuple(map(str, record["negative"])))
+
+
+def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:
+    return None if values is None else tuple(map(kind, values))
+
+
+def _checked(rules: RuleSet) -> RuleSet:
+    if rules.method not in (*TABLE_METHODS, *CONCEPT_METHODS) or rules.stopped not in (
+        None,
+        "limit",
+        "timeout",
+    ):
+        raise ValueError("unknown method or state")
+    if rules.missing not in (None, *READINGS):
+        raise ValueError("unknown reading of missing cells")
+    for column in rules.schema:
+        counts = rules.value_counts[column.name]
+        fit = len(counts) == len(column.values) and all(
+            len(row) == len(rules.class_sizes) for row in counts
+        )
+        if not fit or not all(0 <= count < 1 << 53 for row in counts for count in row):
+            raise ValueError(f"the values and counts of {column.name} do not fit")
+    known = {(column.name, value) for column in rules.schema for value in (*column.values, "?")}
+    for number, rule in enumerate(rules if rules.method in TABLE_METHODS else (), 1):
+        sound = 0 <= rule.support < 1 << 53 and 0 <= rule.confidence <= 1
+        if (
+            not sound
+            or rule.decision not in rules.class_sizes
+            or not known.issuperset(rule.conditions)
+        ):
+            raise ValueError(f"rule {number} has an unknown class, column or value")
+    return rules

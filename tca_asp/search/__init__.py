@@ -1,1 +1,0 @@
-"""The search layer: the solvers and the compiled loops, on plain arrays and text."""

@@ -1,0 +1,1 @@
+"""One door each to clingo, python-sat and HiGHS, and the ASP text that clingo gets."""

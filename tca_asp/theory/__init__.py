@@ -1,1 +1,0 @@
-"""The theory layer: concepts, implications, rules, approximations, reducts and trends."""

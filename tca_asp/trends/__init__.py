@@ -1,0 +1,1 @@
+"""How rules and approximations change as columns come and go."""

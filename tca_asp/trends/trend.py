@@ -1,0 +1,230 @@
+"""How rules and approximations change as columns are added and removed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.data.bits import Flags, Ints
+from tca_asp.data.context import Data, as_table
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TimeLimit
+from tca_asp.data.names import NameList, Signed
+from tca_asp.data.partitions import first_rows, groups
+from tca_asp.data.results import Items
+from tca_asp.data.schema import Column
+from tca_asp.data.table import DecisionTable
+from tca_asp.rough.granules import Granules, Partition, partition_by
+from tca_asp.rules.rule_set import Rule
+from tca_asp.trends.plan import Planned, plan_steps
+
+_MOST_CLASSES_LISTED = 1_000
+
+
+class ClassSizes(NamedTuple):
+    lower: int
+    upper: int
+
+
+class Details(NamedTuple):
+    """A step's objects and rules by name."""
+
+    classes: tuple[tuple[str, ...], ...]
+    lower: dict[str, tuple[str, ...]]
+    upper: dict[str, tuple[str, ...]]
+    boundary: tuple[str, ...]
+    gained: tuple[Rule, ...]
+    lost: tuple[Rule, ...]
+
+
+class Step(NamedTuple):
+    """The state after a step. `classes` to `lost` are counts; a rule is known by its objects."""
+
+    change: str
+    conditions: tuple[str, ...]
+    decisions: tuple[str, ...]
+    classes: int
+    certain: int
+    uncertain: int
+    lower: int
+    boundary: int
+    gained: int
+    lost: int
+    predicted: str | None
+    """For `lower` and `certain`: `never falls`, `never rises` or `no fixed direction`."""
+    observed_lower: str | None
+    observed_certain: str | None
+    approximations: dict[str, ClassSizes] | None
+    """By decision class; None past a thousand classes."""
+    details: Details | None
+
+    @property
+    def state(self) -> str:
+        return "all certain" if not self.uncertain else "mixed" if self.certain else "all uncertain"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Trend(Items[Step]):
+    """The start, and then one entry for each step."""
+
+    steps: tuple[Step, ...]
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def _items(self, part: slice) -> Iterable[Step]:
+        return self.steps[part]
+
+
+def find_trend(
+    data: Data,
+    steps: Sequence[str] = (),
+    start: NameList | None = None,
+    *,
+    details: bool = False,
+    timeout: float | None = None,
+) -> Trend:
+    """Apply steps such as `+c` and `-a,+decision:e` to the `start` conditions and the decisions.
+
+    Without steps, every other condition is added in turn. Without a start, it is no conditions,
+    unless a step removes one that was never added: then it is all that the steps do not add.
+
+    >>> from tca_asp import read_table
+    >>> [step.lower for step in find_trend(read_table("example:weather"))]
+    [0, 4, 7, 10, 14]
+    """
+    table, deadline = as_table(data), Deadline(timeout)
+    columns = [*table.resolved, *table.decisions]
+    plan = plan_steps(table, steps, start)
+    done: list[Step] = []
+    stopped = None
+    try:
+        done.extend(_steps(table, columns, plan, details, deadline))
+    except TimeLimit:
+        stopped = "timeout"
+    return Trend(steps=tuple(done), notes=(table.note,), stopped=stopped)
+
+
+def _steps(
+    table: DecisionTable,
+    columns: list[Column],
+    plan: list[Planned],
+    details: bool,
+    deadline: Deadline,
+) -> Iterator[Step]:
+    before: _State | None = None
+    for number, (text, changes, sides) in enumerate(plan):
+        deadline.check(f"step {number} of {len(plan) - 1}")
+        state = _State(table, [[columns[at] for at in side] for side in sides], before)
+        now, was = state.granules, (before or state).granules
+        gained, lost = ~now.also_in(was), ~was.also_in(now)
+        certain, lower = int(now.certain.sum()), int(now.lower.sum())
+        rising = {change.adds == (change.side == 0) for change in changes}
+        predicted = (
+            "no fixed direction"
+            if len(rising) > 1
+            else "never falls"
+            if True in rising
+            else "never rises"
+        )
+        yield Step(
+            change=text,
+            conditions=tuple(column.name for column in state.sides[0]),
+            decisions=tuple(column.name for column in state.sides[1]),
+            classes=now.conditions[1],
+            certain=certain,
+            uncertain=now.rules - certain,
+            lower=lower,
+            boundary=len(table) - lower,
+            gained=int(gained.sum()),
+            lost=int(lost.sum()),
+            predicted=predicted if before else None,
+            observed_lower=_direction(int(was.lower.sum()), lower) if before else None,
+            observed_certain=_direction(int(was.certain.sum()), certain) if before else None,
+            approximations=state.sizes(),
+            details=state.details(state.rules(gained), (before or state).rules(lost))
+            if details
+            else None,
+        )
+        before = state
+
+
+def _direction(before: int, after: int) -> str:
+    return "rose" if after > before else "fell" if after < before else "same"
+
+
+class _State:
+    """The two partitions. One that only gains columns is refined from the state before."""
+
+    def __init__(
+        self, table: DecisionTable, sides: list[list[Column]], before: "_State | None"
+    ) -> None:
+        self._table, self.sides = table, sides
+        self.partitions: list[Partition] = []
+        for at, side in enumerate(sides):
+            old = {column.name for column in before.sides[at]} if before else set()
+            if before and old <= {column.name for column in side}:
+                added = [column for column in side if column.name not in old]
+                start = before.partitions[at]
+                self.partitions.append(partition_by(added, len(table), start) if added else start)
+            else:
+                self.partitions.append(partition_by(side, len(table)))
+        self.granules = Granules(*self.partitions)
+
+    def sizes(self) -> dict[str, ClassSizes] | None:
+        granules, (labels, count) = self.granules, self.partitions[1]
+        if count > _MOST_CLASSES_LISTED:
+            return None
+        lower = np.bincount(labels[granules.firsts], granules.supports * granules.certain, count)
+        upper = np.bincount(labels[granules.firsts], granules.class_sizes, count)
+        return {
+            name: ClassSizes(int(lower[at]), int(upper[at]))
+            for at, name in self._decision_classes()
+        }
+
+    def details(self, gained: tuple[Rule, ...], lost: tuple[Rule, ...]) -> Details:
+        (classes, count), (labels, _), lower = *self.partitions, self.granules.lower
+        names = np.array(self._table.objects, object)
+        named = self._decision_classes()
+        return Details(
+            tuple(
+                tuple(names[rows])
+                for rows in sorted(groups(classes, count), key=lambda rows: rows[0])
+            ),
+            {name: tuple(names[lower & (labels == at)]) for at, name in named},
+            {name: tuple(names[np.isin(classes, classes[labels == at])]) for at, name in named},
+            tuple(names[~lower]),
+            gained,
+            lost,
+        )
+
+    def rules(self, chosen: Flags) -> tuple[Rule, ...]:
+        granules, rules = self.granules, []
+        for at in np.flatnonzero(chosen)[granules.firsts[chosen].argsort()]:
+            row, support = granules.firsts[at], int(granules.supports[at])
+            if all(column.codes[row] >= 0 for side in self.sides for column in side):
+                premise, conclusion = (
+                    Signed(
+                        tuple(
+                            f"{column.name}={column.values[column.codes[row]]}" for column in side
+                        )
+                    )
+                    for side in self.sides
+                )
+                rules.append(
+                    Rule(premise, conclusion, support, support / int(granules.class_sizes[at]))
+                )
+        return tuple(rules)
+
+    def _decision_classes(self) -> list[tuple[int, str]]:
+        firsts: Ints = first_rows(*self.partitions[1])
+
+        def value(column: Column, row: int) -> str:
+            code = column.codes[row]
+            return column.values[code] if code >= 0 else f"? (row {row + 1})"
+
+        return [
+            (int(at), ", ".join(value(column, int(firsts[at])) for column in self.sides[1]))
+            for at in firsts.argsort()
+        ]

@@ -1,0 +1,104 @@
+from itertools import product
+
+import pytest
+from support import context_pair, literals
+
+import tca_asp as tca
+from tca_asp import reference
+from tca_asp.kernels import runner
+
+
+def pairs(basis):
+    return {
+        (literals(each.premise), literals(each.premise) | literals(each.conclusion))
+        for each in basis
+    }
+
+
+def text(premise, conclusion):
+    return " -> ".join(
+        ", ".join(f"{'' if s else 'not '}m{m}" for m, s in side) for side in (premise, conclusion)
+    )
+
+
+@pytest.mark.parametrize("seconds", [0, 100], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("classical", [True, False])
+def test_the_basis_is_the_pseudo_intents(classical, seconds, monkeypatch):
+    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+    for seed in range(40):
+        context, truth = context_pair(seed, most=6 if classical else 4)
+        wanted, basis = truth.basis(classical), tca.find_basis(context, classical)
+        assert pairs(basis) == wanted and len(basis) == len(wanted), seed
+        assert all(each.support == len(truth.satisfying(literals(each.premise))) for each in basis)
+        pruned = tca.find_basis(context, classical, min_support=seed % 3, max_premise=seed % 4)
+        assert pairs(pruned) == {
+            (p, c) for p, c in wanted if len(truth.satisfying(p)) >= seed % 3 and len(p) <= seed % 4
+        }
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_exactly_the_valid_implications_follow(compact):
+    for seed in range(2, 14):
+        context, truth = context_pair(seed, most=3, unknown=not compact)
+        basis, pool = (
+            tca.find_basis(context, compact=compact),
+            list(product(truth.attributes, (True, False))),
+        )
+        for premise, literal in product(reference.subsets(pool), pool):
+            assert basis.follows(text(premise, [literal])) == (
+                not truth.counterexamples(premise, [literal])
+            )
+
+
+def test_no_canonical_implication_follows_from_the_others():
+    for seed in range(2, 30):
+        found = pairs(tca.find_basis(context_pair(seed)[0]))
+        for premise, closure in found:
+            assert premise != closure
+            assert all(c <= premise for p, c in found - {(premise, closure)} if p <= premise)
+
+
+def test_the_compact_basis_has_the_rows_as_models_and_nothing_spare():
+    for seed in [0, *range(2, 50)]:
+        context, truth = context_pair(seed, most=6, unknown=False)
+        found = pairs(tca.find_basis(context, compact=True))
+        worlds = [
+            frozenset(enumerate(row)) for row in product((True, False), repeat=context.shape[1])
+        ]
+
+        def models(implications, worlds=worlds):
+            return {w for w in worlds if all(c <= w for p, c in implications if p <= w)}
+
+        rows = {frozenset(enumerate(row)) for row in truth.rows}
+        assert models(found) == rows
+        for premise, closure in found:
+            assert models(found - {(premise, closure)}) != rows
+            assert all(
+                truth.counterexamples(premise - {literal}, closure - premise) for literal in premise
+            )
+
+
+def test_a_compact_basis_refuses_unknown_cells():
+    with pytest.raises(tca.TcaError, match="unknown"):
+        tca.find_basis(tca.Context([[1, None], [0, 1]]), compact=True)
+
+
+def test_association_rules_have_the_stated_confidence():
+    total = 0
+    for seed in range(2, 20):
+        context, truth = context_pair(seed)
+        for rule in tca.find_basis(context, min_support=1, min_confidence=0.5):
+            left = truth.satisfying(literals(rule.premise))
+            both = left & truth.satisfying(literals(rule.conclusion))
+            assert (rule.support, rule.confidence) == (len(both), len(both) / len(left))
+            assert rule.confidence >= 0.5
+            total += rule.confidence < 1
+    assert total > 20
+
+
+def test_the_object_basis_is_that_of_the_transposed_context():
+    context = tca.read_context("example:mixed")
+    basis = tca.find_basis(context, objects=True)
+    assert len(basis) and all(
+        tca.check_implication(context, str(each), objects=True) for each in basis
+    )

@@ -5,5 +5,13 @@ The public names are listed in `__init__.pyi`, and each is imported on first use
 
 import lazy_loader
 
+from tca_asp.data import display
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __version__ = "0.1.0"
+
+display.Displayed.presenter = display.Presenter(
+    to_frame=lambda result: __getattr__("to_frame")(result),
+    to_latex=lambda result: __getattr__("render")(result, "latex"),
+    to_html=lambda result: __getattr__("preview")(result),
+)

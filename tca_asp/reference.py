@@ -8,7 +8,7 @@ Objects, attributes and columns are positions, and sets of them are frozensets.
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Set = frozenset[int]
@@ -25,6 +25,33 @@ def subsets(items: Iterable[T]) -> Iterator[frozenset[T]]:
 def minimal(sets: Iterable[frozenset[T]]) -> set[frozenset[T]]:
     family = set(sets)
     return {one for one in family if not any(other < one for other in family)}
+
+
+def signed(attributes: Set, sign: bool = True) -> Literals:
+    return frozenset((m, sign) for m in attributes)
+
+
+def negated(literals: Literals) -> Literals:
+    return frozenset((m, not sign) for m, sign in literals)
+
+
+class Rule(NamedTuple):
+    premise: Literals
+    conclusion: Literals
+    mirrored: bool = False
+
+    def readings(self) -> set[tuple[Literals, Literals]]:
+        """The implications that it states. A mirrored rule also holds with every sign turned."""
+        turned = {(negated(self.premise), negated(self.conclusion))} if self.mirrored else set()
+        return {(self.premise, self.conclusion)} | turned
+
+    def is_redundant(self, rules: Collection["Rule"]) -> bool:
+        """For each reading, another rule concludes no less from no more."""
+        others = [reading for rule in rules if rule != self for reading in rule.readings()]
+        return all(
+            any(less <= premise and conclusion <= more for less, more in others)
+            for premise, conclusion in self.readings()
+        )
 
 
 class Context:
@@ -101,77 +128,65 @@ class Context:
                 found.add((premise, closure))
         return {(p, c) for p, c in found if len({m for m, _ in p}) == len(p)}
 
+    def split(self) -> tuple["Context", "Context"]:
+        """The context of the conditions, and that of the decisions."""
+        return self.part(self.attributes - self.decisions), self.part(self.decisions)
+
     def is_consistent(self, kind: str) -> bool:
-        conditions, decisions = (
-            self.part(self.attributes - self.decisions),
-            self.part(self.decisions),
-        )
+        conditions, decisions = self.split()
         if kind == "ae-oe":
             sides = {side for extent, _ in conditions.concepts("ae") for side in extent}
             return all(extent in sides for extent, _ in conditions.concepts("oe"))
         return {x for x, _ in decisions.concepts(kind)} <= {x for x, _ in conditions.concepts(kind)}
 
-    def rules(self, method: str) -> dict[tuple[Literals, Literals, bool], bool]:
-        """Each premise, conclusion and whether it is mirrored, and whether the rule is redundant."""
-        conditions, decisions = (
-            self.part(self.attributes - self.decisions),
-            self.part(self.decisions),
-        )
+    def linked(self, kind: str) -> Iterator[tuple[Any, Any, Any]]:
+        """An extent, a condition intent and a decision intent whose concepts share that extent.
+
+        It is neither empty nor everything. In AE the decision may be lacked by more objects.
+        """
+        conditions, decisions = self.split()
         trivial = [frozenset(), self.objects, (frozenset(),) * 2, (self.objects,) * 2]
-        firm, halves = set(), set()
+        for (x, a), (w, c) in product(conditions.concepts(kind), decisions.concepts(kind)):
+            shared = x[0] == w[0] and x[1] <= w[1] if kind == "ae" else x == w
+            if shared and x not in trivial and w not in trivial:
+                yield x, a, c
 
-        def signed(attributes: Set, sign: bool = True) -> Literals:
-            return frozenset((m, sign) for m in attributes)
+    def half_rule(self, half: Literals, other_half: Literals, conclusion: Literals) -> Rule:
+        """From one half of a three-way intent, with the other only where it is needed."""
+        needed = self.counterexamples(half, conclusion)
+        return Rule(half | other_half if needed else half, conclusion)
 
-        def half(
-            premise: Literals, other: Literals, conclusion: Literals
-        ) -> tuple[Literals, Literals, bool]:
-            return (
-                premise | other if self.counterexamples(premise, conclusion) else premise,
-                conclusion,
-                False,
-            )
-
-        for (x, a), (w, c) in product(conditions.concepts(method), decisions.concepts(method)):
-            if (
-                x in trivial
-                or w in trivial
-                or not (x[0] == w[0] and x[1] <= w[1] if method == "ae" else x == w)
-            ):
-                continue
-            if method == "oe":
-                firm.add(half(signed(a[0]), signed(a[1], False), signed(c[0])))
-                firm.add(half(signed(a[1], False), signed(a[0]), signed(c[1], False)))
-            elif method == "merged":
-                firm.add((signed(a[0]), signed(c[0]), True))
-                for sign in (True, False):
-                    if (x, a, sign) in conditions.merged_sides() and (
-                        w,
-                        c,
-                        sign,
-                    ) in decisions.merged_sides():
-                        halves.add(
-                            half(signed(a[1], not sign), signed(a[0], sign), signed(c[1], not sign))
-                        )
+    def main_rules(self, kind: str) -> Iterator[Rule]:
+        for _, a, c in self.linked(kind):
+            if kind == "oe":
+                had, lacked = signed(a[0]), signed(a[1], False)
+                yield self.half_rule(had, lacked, signed(c[0]))
+                yield self.half_rule(lacked, had, signed(c[1], False))
+            elif kind == "merged":
+                yield Rule(signed(a[0]), signed(c[0]), mirrored=True)
             else:
-                firm.add((signed(a), signed(c), method == "ae"))
-        every = {rule for rule in firm | halves if rule[0] and rule[1]}
+                yield Rule(signed(a), signed(c), mirrored=kind == "ae")
 
-        def signs(rule: tuple[Literals, Literals, bool]) -> list[list[Literals]]:
-            return [
-                [frozenset((m, s != flip) for m, s in side) for side in rule[:2]]
-                for flip in {False, rule[2]}
-            ]
+    def contrary_rules(self) -> Iterator[Rule]:
+        """Between the contrary attributes of merged concepts that arise on the same side."""
+        of_conditions, of_decisions = (set(part.merged_sides()) for part in self.split())
+        for (x, a, c), sign in product(self.linked("merged"), (True, False)):
+            if (x, a, sign) in of_conditions and (x, c, sign) in of_decisions:
+                contrary, intent = signed(a[1], not sign), signed(a[0], sign)
+                yield self.half_rule(contrary, intent, signed(c[1], not sign))
 
-        every -= {h for h in halves if any(list(h[:2]) in signs(r) for r in every & firm)}
-        marks = {
-            rule: all(
-                any(q <= p and c <= d for r in every - {rule} for q, d in signs(r))
-                for p, c in signs(rule)
-            )
-            for rule in every
+    def rules(self, kind: str) -> dict[Rule, bool]:
+        """Each rule, and whether it is redundant. A contrary rule counts only if it adds something."""
+        main = {rule for rule in self.main_rules(kind) if rule.premise and rule.conclusion}
+        stated = {reading for rule in main for reading in rule.readings()}
+        contrary = {
+            rule
+            for rule in (self.contrary_rules() if kind == "merged" else ())
+            if rule.premise and rule.conclusion and not rule.readings() <= stated
         }
-        return {rule: mark for rule, mark in marks.items() if not (mark and rule in halves)}
+        every = main | contrary
+        kept = main | {rule for rule in contrary if not rule.is_redundant(every)}
+        return {rule: rule.is_redundant(every) for rule in kept}
 
 
 def covers(items: Collection[T], below: Callable[[T, T], bool]) -> set[tuple[T, T]]:

@@ -13,7 +13,7 @@ from tca_asp.data.frames import is_frame, to_sheet
 from tca_asp.data.names import handles
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules.rule_set import TABLE_METHODS
+from tca_asp.rules.methods import predicting_methods
 
 optional_module("sklearn", "sklearn")
 
@@ -86,7 +86,7 @@ class RuleClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
         self.min_confidence = min_confidence
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_choice(self.method, "method", TABLE_METHODS)
+        check_choice(self.method, "method", predicting_methods())
         self.rules_ = tca_asp.find_rules(
             self._table(X, y), self.method, min_confidence=self.min_confidence
         )

@@ -12,6 +12,7 @@ from tca_asp.cli.console import Console
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.message import Message
 
 
 @click.group(
@@ -51,7 +52,7 @@ def run(arguments: Sequence[str]) -> int:
         console.say(f"INCOMPLETE: {error}")
         return TIMED_OUT
     except TcaError as error:
-        console.say(f"error: {error}")
+        console.say(Message("error: {}", error.message))
     except KeyboardInterrupt:
         console.say("interrupted; any output so far is incomplete")
         return INTERRUPTED

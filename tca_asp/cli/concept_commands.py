@@ -32,7 +32,8 @@ def concepts(
     job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
 ) -> int:
     """List what objects share, and share the lack of."""
-    from tca_asp.concepts.packing import scaled_for
+    from tca_asp.concepts.scaled import scaled_for
+    from tca_asp.data.kinds import Kind
 
     if scheduler and not (count or shards):
         raise TcaError("--scheduler works with --count or --shards")
@@ -53,7 +54,7 @@ def concepts(
             return tca.count_concepts(context, kind, executor=executor, **query)
 
     return job.show_count(
-        counter, lambda: scaled_for(context, kind or "oe")[0].note, query["limit"]
+        counter, lambda: scaled_for(context, Kind(kind or Kind.OE))[0].note, query["limit"]
     )
 
 

@@ -5,6 +5,8 @@ import shutil
 import sys
 import time
 
+from tca_asp.data.message import for_command_line
+
 _QUIET_SECONDS = 10
 """Off a terminal, progress is reported this rarely."""
 
@@ -17,6 +19,7 @@ class Console(logging.Handler):
 
     def say(self, text: str) -> None:
         self.clear()
+        text = for_command_line(text)
         line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
         print(f"tca: {line}", file=sys.stderr, flush=True)
 

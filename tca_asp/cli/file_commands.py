@@ -47,7 +47,7 @@ def report(job: Job, beta: str) -> int:
 @command("convert", "convert example:mixed mixed.cxt", "convert example:weather weather.xlsx")
 @click.argument("file", metavar="IN")
 @click.argument("target", metavar="OUT")
-@click.option("--output-format", cls=options.FormatOption, metavar="NAME")
+@options.listing("--output-format", options.writable_format_names)
 @options.context
 def convert(job: Job, target: str, output_format: str | None) -> int:
     """Write IN in the format of OUT, unless something would be lost."""

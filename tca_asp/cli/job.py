@@ -63,7 +63,7 @@ class Job:
             name: value for name in names if (value := values.pop(name)) not in (None, ())
         }
         if "cuts" in self.reading:
-            given = assignments(",".join(self.reading["cuts"]), "--cuts")
+            given = assignments(",".join(self.reading["cuts"]), "cuts")
             self.reading["cuts"] = {name: ends.split() for name, ends in given}
         if self.output:
             from tca_asp.files.output import refuse_overwrite
@@ -144,9 +144,8 @@ class Job:
     ) -> int:
         try:
             total, status = counter(), DONE
-            remark = "INCOMPLETE: stopped at the limit; there may be more" * bool(
-                limit and total == limit
-            )
+            at_limit = limit and total == limit
+            remark = "INCOMPLETE: stopped at the limit; there may be more" if at_limit else ""
         except TimeLimit as error:
             total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
         self.say(note(), remark)

@@ -1,6 +1,6 @@
 """The options that commands share, so that each is spelt and explained once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
@@ -13,19 +13,59 @@ class ReadingOption(click.Option):
     """An option on how to read the input. Help lists these apart."""
 
 
-class FormatOption(click.Option):
-    """An option whose help lists the file formats, which are looked up only for that."""
+class ListingOption(click.Option):
+    """An option whose help lists its choices, which are looked up only for that."""
+
+    def __init__(
+        self, *arguments: Any, choices: Callable[[], Iterable[str]], **settings: Any
+    ) -> None:
+        super().__init__(*arguments, **settings)
+        self._choices = choices
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        from tca_asp.files.format import all_formats, writable_formats
-
-        known = all_formats() if isinstance(self, ReadingOption) else writable_formats()
-        self.help = f"One of {', '.join(known)}."
+        names = (f"{name} (default)" if name == self.default else name for name in self._choices())
+        self.help = f"One of {', '.join(names)}."
         return super().get_help_record(ctx)
 
 
-class InputFormatOption(FormatOption, ReadingOption):
+class ListingReadingOption(ListingOption, ReadingOption):
     pass
+
+
+def listing(
+    name: str, choices: Callable[[], Iterable[str]], cls: type = ListingOption, **settings: Any
+) -> Decorator:
+    return click.option(name, cls=cls, choices=choices, metavar="NAME", **settings)
+
+
+def format_names() -> Iterable[str]:
+    from tca_asp.files.format import all_formats
+
+    return all_formats()
+
+
+def writable_format_names() -> Iterable[str]:
+    from tca_asp.files.format import writable_formats
+
+    return writable_formats()
+
+
+def method_names() -> Iterable[str]:
+    from tca_asp.rules.methods import METHODS
+
+    return METHODS
+
+
+def predicting_method_names() -> Iterable[str]:
+    from tca_asp.rules.methods import predicting_methods
+
+    return predicting_methods()
+
+
+def criterion_names() -> Iterable[str]:
+    from tca_asp.reducts.criteria import CRITERIA
+
+    return CRITERIA
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -67,7 +107,7 @@ parsing = together(
     _reading("--na", "TEXT", "Another spelling of a missing cell.", multiple=True),
     _reading("--decimal", "point|comma", "The decimal mark."),
     _reading("--dates", "day-first|month-first", "How to read 01/02/2024."),
-    click.option("--input-format", cls=InputFormatOption, metavar="NAME"),
+    listing("--input-format", format_names, ListingReadingOption),
     click.option(
         "--header/--no-header",
         cls=ReadingOption,
@@ -99,12 +139,7 @@ count = flag("--count", "Print only how many there are.")
 beta = click.option(
     "--beta", default="1", metavar="B", help="The precision: above 0.5, at most 1 (default)."
 )
-preserve = click.option(
-    "--preserve",
-    default="upper",
-    metavar="WHAT",
-    help="upper (default), lower, pessimistic-lower or blocks.",
-)
+preserve = listing("--preserve", criterion_names, default="upper")
 engine = click.option(
     "--engine", default="auto", metavar="auto|solver|kernel", help="Who lists the results."
 )

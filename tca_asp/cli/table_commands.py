@@ -10,8 +10,6 @@ from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.limits import LISTING
 
-_METHODS = "fewest (default), central, all or partition"
-
 
 @command(
     "rules",
@@ -19,12 +17,7 @@ _METHODS = "fewest (default), central, all or partition"
     "rules example:decision-context --decision g,h,k --method ae --irredundant",
 )
 @options.file
-@click.option(
-    "--method",
-    default="fewest",
-    metavar="NAME",
-    help=f"{_METHODS}; or from concepts: classical, ae, oe or merged.",
-)
+@options.listing("--method", options.method_names, default="fewest")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
 @options.min_confidence
 @options.count
@@ -34,15 +27,17 @@ _METHODS = "fewest (default), central, all or partition"
 def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
     """Learn decision rules. Save them as JSON to predict with them."""
     from tca_asp.output.rule_views import rules_title
-    from tca_asp.rules.rule_set import CONCEPT_METHODS
+    from tca_asp.rules.methods import method_named
 
-    data = job.context() if method in CONCEPT_METHODS else job.table()
+    data = job.table() if method_named(method).predicts else job.context()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)
     status = job.show_length(found) if count else job.show(found)
     if job.output:
+        title = rules_title(found)
         job.say(
-            rules_title(found)
-            + f"; none covers {counted(len(found.uncovered), 'object')}" * bool(found.uncovered)
+            f"{title}; none covers {counted(len(found.uncovered), 'object')}"
+            if found.uncovered
+            else title
         )
     return status
 
@@ -77,7 +72,7 @@ def predict(job: Job, rules_file: str) -> int:
     "evaluate example:central --method central --half",
 )
 @options.file
-@click.option("--method", default="fewest", metavar="NAME", help=f"{_METHODS}.")
+@options.listing("--method", options.predicting_method_names, default="fewest")
 @options.number("--folds", "The number of stratified folds (default 10).")
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
 @click.option(

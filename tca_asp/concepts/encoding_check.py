@@ -12,10 +12,11 @@ import numpy as np
 from tca_asp import reference
 from tca_asp.concepts.find import find_concepts
 from tca_asp.concepts.packing import CentralIntent, Side
-from tca_asp.concepts.queries import kind_of
+from tca_asp.concepts.program import kind_of
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import check_natural
+from tca_asp.data.kinds import Kind
 from tca_asp.data.names import Signed
 from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
@@ -28,7 +29,7 @@ _LARGEST = 6
 class EncodingCheck(Result):
     """It is true as a condition if no difference was found."""
 
-    kind: str
+    kind: Kind
     tried: int
     context: Context | None = None
     """The smallest context found on which they differ."""
@@ -42,19 +43,34 @@ class EncodingCheck(Result):
 
 def check_encoding(
     path: PathName,
-    kind: str | None = None,
+    kind: Kind | str | None = None,
     *,
     trials: int = 200,
     seed: int = 0,
     timeout: float | None = None,
 ) -> EncodingCheck:
-    """Try every context of up to two cells, then random ones of up to 6 by 6, and shrink a difference."""
+    """Whether an encoding gives the stock concepts, and if not, a small context where it differs.
+
+    It tries every context of up to two cells, then random ones of up to 6 by 6.
+
+    Args:
+        path: The encoding's file.
+        kind: The stock concepts to compare with; by default those with its predicates.
+        trials, seed: How many random contexts to try, and what seeds them.
+        timeout: The seconds after which `TimeLimit` is raised.
+
+    >>> from pathlib import Path
+    >>> from tca_asp import stock_encoding
+    >>> _ = Path("mine.lp").write_text(stock_encoding("classical"), "utf-8")
+    >>> bool(check_encoding("mine.lp", trials=5))
+    True
+    """
     check_natural(trials=trials, seed=seed)
-    kind, deadline = kind_of(kind, path), Deadline(timeout)
+    stock_kind, deadline = kind_of(kind, path), Deadline(timeout)
 
     def compare(cells: Cells, tried: int) -> EncodingCheck:
         width = len(cells[0])
-        decisions = [width - 1] * (kind == "central")
+        decisions = [width - 1] if stock_kind is Kind.CENTRAL else []
         context = Context.from_flags(
             [str(row + 1) for row in range(len(cells))],
             list(ascii_lowercase[:width]),
@@ -62,19 +78,21 @@ def check_encoding(
             np.equal(np.array(cells), np.array(None)),
             np.isin(np.arange(width), decisions),
         )
-        found = find_concepts(context, kind, encoding=path, timeout=deadline.remaining)
+        found = find_concepts(context, stock_kind, encoding=path, timeout=deadline.remaining)
         deadline.check(f"{tried:,} contexts compared")
         theirs = {tuple(concept) for concept in found}
         stock = {
-            _named(context, kind, *pair)
-            for pair in reference.Context(cells, width, decisions).concepts(kind)
+            _named(context, stock_kind, *pair)
+            for pair in reference.Context(cells, width, decisions).concepts(stock_kind)
         }
         if theirs == stock:
-            return EncodingCheck(kind=kind, tried=tried)
+            return EncodingCheck(kind=stock_kind, tried=tried)
         missing, extra = (tuple(sorted(part)) for part in (stock - theirs, theirs - stock))
-        return EncodingCheck(kind=kind, tried=tried, context=context, missing=missing, extra=extra)
+        return EncodingCheck(
+            kind=stock_kind, tried=tried, context=context, missing=missing, extra=extra
+        )
 
-    result = EncodingCheck(kind=kind, tried=0)
+    result = EncodingCheck(kind=stock_kind, tried=0)
     for tried, cells in enumerate(_contexts(trials, random.Random(seed)), 1):
         if not (result := compare(cells, tried)):
             while smaller := next(
@@ -104,13 +122,13 @@ def _parts(cells: Cells) -> Iterator[Cells]:
         yield [line[:column] + line[column + 1 :] for line in cells]
 
 
-def _named(context: Context, kind: str, extent: Any, intent: Any) -> tuple[Any, ...]:
+def _named(context: Context, kind: Kind, extent: Any, intent: Any) -> tuple[Any, ...]:
     def side(names: tuple[str, ...], positions: Any) -> Side:
         if isinstance(positions, tuple):
             return Signed(*(tuple(names[at] for at in sorted(part)) for part in positions))
         return tuple(names[at] for at in sorted(positions))
 
-    if kind == "central":
+    if kind is Kind.CENTRAL:
         names = [context.attributes[at] for at in sorted(intent)]
         return side(context.objects, extent), CentralIntent(tuple(names[:-1]), tuple(names[-1:]))
     return side(context.objects, extent), side(context.attributes, intent)

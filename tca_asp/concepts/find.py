@@ -1,28 +1,34 @@
 """Finding, streaming and counting concepts."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, as_completed
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar, Unpack
 
 import numpy as np
 
 from tca_asp.concepts.lister import ConceptLister
-from tca_asp.concepts.packing import Concept, Packing, scaled_for
-from tca_asp.concepts.queries import Query, kind_of
+from tca_asp.concepts.packing import Concept, Packing
+from tca_asp.concepts.query import Measure, Query
+from tca_asp.concepts.scaled import scaled_for
 from tca_asp.concepts.search import ConceptSearch
+from tca_asp.concepts.workers import run_units, shared_search
 from tca_asp.data import limits
 from tca_asp.data.bits import Ints, Words
-from tca_asp.data.context import Context, Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, TooLarge
-from tca_asp.data.results import Batch, Collector, Items, Stream
+from tca_asp.data.context import Context, Data, Literals
+from tca_asp.data.errors import TimeLimit, TooLarge
+from tca_asp.data.kinds import Kind
+from tca_asp.data.listing import Batch, Collector, Stream
+from tca_asp.data.message import Message
+from tca_asp.data.options import given
+from tca_asp.data.results import Items
 from tca_asp.data.table import DecisionTable
-from tca_asp.kernels.closed_sets import Unit
+from tca_asp.files.source import PathName
+from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.facts import Facts
 
-T = TypeVar("T")
+_SHARE_BEFORE_COUNTING = 1 / 8
+"""When a listing fills this share of its room, the rest is counted, which takes no memory."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -41,7 +47,7 @@ class Concepts(Items[Concept]):
     """With `best`: whether optimality is proven."""
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> Kind:
         return self.packing.kind
 
     @property
@@ -56,33 +62,137 @@ class Concepts(Items[Concept]):
 
 
 def find_concepts(
-    data: Data, kind: str | None = None, *, cap: int | None = None, **query: Unpack[Query]
+    data: Data,
+    kind: Kind | str | None = None,
+    *,
+    cap: int | None = None,
+    with_attributes: Literals | None = None,
+    without_attributes: Literals | None = None,
+    with_objects: Literals | None = None,
+    without_objects: Literals | None = None,
+    min_support: int | None = None,
+    max_support: int | None = None,
+    min_intent: int | None = None,
+    max_intent: int | None = None,
+    min_positive: int | None = None,
+    min_negative: int | None = None,
+    top: int | None = None,
+    by: Measure | str | None = None,
+    where: str | Iterable[str] | None = None,
+    include: PathName | Iterable[PathName] | None = None,
+    encoding: PathName | None = None,
+    best: bool = False,
+    engine: Engine | str = Engine.AUTO,
+    jobs: int = 1,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> Concepts:
-    """The concepts of a kind (`oe` by default) that meet a query.
+    """The concepts that meet a query, largest support first.
 
-    Unless a `limit` is given, more than `cap` concepts are refused, as are more than fit in memory.
+    A concept is a set of objects with all that they share, such that no other object shares that.
+    The query constrains the search, so it works on lattices that could never be listed.
+
+    Args:
+        data: A context, or a decision table to scale.
+        kind: `oe` (the default: what objects have and lack), `ae` (who has and who lacks
+            attributes), `classical`, `merged` or `central`.
+        cap: Unless a `limit` is given, refuse more concepts than this. More than fit in memory are
+            always refused.
+        with_attributes, without_attributes: The intent holds all, or none, of `"a, not b"`.
+        with_objects, without_objects: The same for the extent.
+        min_support, max_support: Bounds on the size of the extent.
+        min_intent, max_intent: Bounds on the size of the intent.
+        min_positive, min_negative: The least size of each part of the three-way side.
+        top, by: Only the `top` best, by `support` (the default), `size` of the intent, or `area`.
+        where, include: ASP rules to add, as text or in files.
+        encoding: An ASP file to run in place of the stock encoding.
+        best: Only the answers that are optimal under your `#minimize` or `#maximize`.
+        engine, jobs: `auto`, `solver` or `kernel`, and the number of threads for the kernel.
+        limit, timeout: Stop after so many concepts or seconds, with a result marked incomplete.
 
     >>> from tca_asp import read_context
     >>> find_concepts(read_context("example:mixed"), with_attributes="d", min_support=1)[0]
     Concept(extent=('1',), intent=Signed(positive=('b', 'd'), negative=('a', 'c')))
     """
-    return collect(ConceptSearch(data, kind, query, cap))
+    return collect(ConceptSearch(data, kind, given(Query, locals()), cap))
 
 
-def iter_concepts(data: Data, kind: str | None = None, **query: Unpack[Query]) -> Stream[Concept]:
-    """The same concepts as they are found, in constant memory and no stated order."""
-    search = ConceptSearch(data, kind, query)
+def iter_concepts(
+    data: Data,
+    kind: Kind | str | None = None,
+    *,
+    with_attributes: Literals | None = None,
+    without_attributes: Literals | None = None,
+    with_objects: Literals | None = None,
+    without_objects: Literals | None = None,
+    min_support: int | None = None,
+    max_support: int | None = None,
+    min_intent: int | None = None,
+    max_intent: int | None = None,
+    min_positive: int | None = None,
+    min_negative: int | None = None,
+    top: int | None = None,
+    by: Measure | str | None = None,
+    where: str | Iterable[str] | None = None,
+    include: PathName | Iterable[PathName] | None = None,
+    encoding: PathName | None = None,
+    best: bool = False,
+    engine: Engine | str = Engine.AUTO,
+    jobs: int = 1,
+    limit: int | None = None,
+    timeout: float | None = None,
+) -> Stream[Concept]:
+    """The concepts of `find_concepts` as they are found, in constant memory and no stated order.
+
+    Args:
+        data, kind: As for `find_concepts`, and so are all keywords.
+
+    >>> from tca_asp import read_context
+    >>> sorted(concept.support for concept in iter_concepts(read_context("example:mixed"), min_support=3))
+    [3, 3, 4]
+    """
+    search = ConceptSearch(data, kind, given(Query, locals()))
     concepts = (each for batch in search.batches() for each in search.packing.concepts(*batch))
     return Stream(concepts, search.listing, lambda: _result(search, []))
 
 
 def count_concepts(
-    data: Data, kind: str | None = None, *, executor: Executor | None = None, **query: Unpack[Query]
+    data: Data,
+    kind: Kind | str | None = None,
+    *,
+    executor: Executor | None = None,
+    with_attributes: Literals | None = None,
+    without_attributes: Literals | None = None,
+    with_objects: Literals | None = None,
+    without_objects: Literals | None = None,
+    min_support: int | None = None,
+    max_support: int | None = None,
+    min_intent: int | None = None,
+    max_intent: int | None = None,
+    min_positive: int | None = None,
+    min_negative: int | None = None,
+    top: int | None = None,
+    by: Measure | str | None = None,
+    where: str | Iterable[str] | None = None,
+    include: PathName | Iterable[PathName] | None = None,
+    encoding: PathName | None = None,
+    best: bool = False,
+    engine: Engine | str = Engine.AUTO,
+    jobs: int = 1,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> int:
     """The number of concepts, in constant memory; at most `limit`. A timeout raises `TimeLimit`.
 
-    With an `executor`, such as a process pool or a Dask client's, its workers do the counting.
+    Args:
+        data, kind: As for `find_concepts`, and so are the other keywords.
+        executor: A process pool or a Dask client's executor, whose workers do the counting.
+
+    >>> from tca_asp import read_context
+    >>> count_concepts(read_context("example:mixed"), "classical")
+    6
     """
+    query = given(Query, locals())
     if executor is None:
         search = ConceptSearch(data, kind, query)
         return search.listing.count(search.batches(counting=True))
@@ -95,70 +205,52 @@ def count_concepts(
     return total
 
 
-def to_facts(data: Data, kind: str = "oe") -> str:
-    """The facts that the encoding of a kind runs on, as text for plain clingo."""
-    return Facts(scaled_for(data, kind_of(kind, None))[0]).text()
+def to_facts(data: Data, kind: Kind | str = Kind.OE) -> str:
+    """The facts that an encoding runs on, as text for plain clingo.
+
+    Args:
+        data: A context, or a decision table to scale.
+        kind: The kind of the encoding, since central concepts scale every value.
+
+    >>> from tca_asp import read_context
+    >>> 'has("1","b").' in to_facts(read_context("example:mixed"))
+    True
+    """
+    return Facts(scaled_for(data, Kind.of(kind, "kind"))[0]).text()
 
 
 def collect(search: ConceptSearch) -> Concepts:
     return _result(search, _fitting(search))
 
 
-def shared_search(data: Data, kind: str | None, query: Query) -> ConceptSearch:
-    """A search that can be shared out among workers."""
-    search = ConceptSearch(data, kind, query)
-    for_one = search.query.get("engine") == "solver" or query.get("top") or query.get("limit")
-    if obstacle := search.needs_solver or "--engine solver, --top or --limit is given" * bool(
-        for_one
-    ):
-        raise TcaError(f"this search cannot be split among workers: {obstacle}")
-    return search
-
-
-def run_units(
-    search: ConceptSearch, executor: Executor, task: Callable[[ConceptLister, Unit, Deadline], T]
-) -> Iterator[tuple[Unit, T]]:
-    """Run `task` on every unit. A unit may be run again, so a task must be safe to repeat."""
-    lister, deadline = search.lister(), search.deadline
-    work = partial(task, lister)
-    futures = {executor.submit(work, unit, deadline): unit for unit in lister.units()}
-    try:
-        for done, future in enumerate(as_completed(futures, deadline.remaining), 1):
-            deadline.report(f"{done} of {len(futures)} units")
-            yield futures[future], future.result()
-    except TimeoutError:
-        raise TimeLimit from None
-    finally:
-        deadline.end = 0  # Ends the units that are running on threads of this process.
-        for future in futures:
-            future.cancel()
-
-
 def _fitting(search: ConceptSearch) -> Iterator[Batch]:
     """The search's batches, unless they will not fit in memory together with their sorting."""
-    most = limits.RESULT_BYTES // (16 * search.packing.words + 24)
-    too_large = TooLarge(
-        f"more than {most:,} concepts will not fit in memory; use --count, --min-support N, or "
-        "stream them with --format jsonl --limit 0 (count_concepts or iter_concepts in Python)"
+    most, limit = limits.most_results(search.packing.words), search.listing.limit
+    template = (
+        "more than {:,} concepts will not fit in memory; "
+        "stream them, or use {count:count_concepts()} or {min_support:N}"
     )
-    count, foreseen = (
-        0,
-        search.listing.engine != "kernel" or 0 < (search.listing.limit or 0) <= most,
-    )
+    too_large = TooLarge(Message(template, most))
+    foreseen = search.listing.engine is not Engine.KERNEL or bool(limit and limit <= most)
+    count = 0
     for batch in search.batches():
         count += len(batch[0])
-        if count > most // 8 and not foreseen:  # Counting is quick, and takes no memory.
-            foreseen, total = True, 0
-            jobs = search.query.get("jobs", 1)
-            try:
-                for keys, _ in search.lister().batches(jobs, search.deadline, counting=True):
-                    if (total := total + len(keys)) > most:
-                        raise too_large
-            except TimeLimit:
-                pass  # The search itself stops at its next step.
+        if not foreseen and count > most * _SHARE_BEFORE_COUNTING:
+            foreseen = True
+            if _has_more_than(search, most):
+                raise too_large
         if count > most:
             raise too_large
         yield batch
+
+
+def _has_more_than(search: ConceptSearch, most: int) -> bool:
+    total = 0
+    with suppress(TimeLimit):  # The search itself stops at its next step.
+        for keys, _ in search.lister().batches(search.query.jobs, search.deadline, counting=True):
+            if (total := total + len(keys)) > most:
+                return True
+    return False
 
 
 def _result(search: ConceptSearch, batches: Iterable[Batch]) -> Concepts:

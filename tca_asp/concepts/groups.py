@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.concepts.packing import Packing
+from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data.bits import Flags, pack, sizes, unpack
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.kinds import Kind
 
 
 def telling_groups(
@@ -17,7 +18,7 @@ def telling_groups(
 
     A concept says the number of those objects times the information in its `telling` literals.
     """
-    packing = Packing(context, "oe", "intent")
+    packing = Packing(context, Kind.OE, Stored.INTENT)
     columns = packing.columns
     bits = -np.log2(np.maximum(sizes(columns), 1) / max(len(context), 1)) * telling
     everyone = unseen = pack(np.ones(len(context), bool))

@@ -1,25 +1,32 @@
 """Concepts in their order: cover edges, meet and join, and the labels of a line diagram."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, Unpack, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from tca_asp.concepts.find import Concepts, collect
 from tca_asp.concepts.order import subset_covers
-from tca_asp.concepts.packing import LATTICE_KINDS, Concept, Side
-from tca_asp.concepts.queries import Query, items
+from tca_asp.concepts.packing import Concept, Side, Stored
+from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
 from tca_asp.data.bits import Ints, Words, distinct, pack, unpack
-from tca_asp.data.context import Data
+from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Signed
+from tca_asp.data.options import given
+from tca_asp.files.source import PathName
 from tca_asp.kernels.neighbours import closed_set_covers
+from tca_asp.solvers.engines import Engine
 
 Node = TypeVar("Node", bound=int | Concept)
 _KEPT_ON_TIMEOUT = 2_000
+"""So many concepts can be ordered in a moment, after time has run out."""
 
 
 class Label(NamedTuple):
@@ -80,7 +87,7 @@ class Lattice(Concepts):
         """A `DiGraph` with edges from lower to upper; nodes have extent, intent, support, label."""
         import networkx
 
-        graph = networkx.DiGraph(kind=self.kind, complete=self.complete)
+        graph = networkx.DiGraph(kind=str(self.kind), complete=self.complete)
         for node, (concept, label) in enumerate(zip(self, self.labels)):
             extent, intent = concept
             graph.add_node(node, extent=extent, intent=intent, support=concept.support, label=label)
@@ -88,7 +95,7 @@ class Lattice(Concepts):
         return graph
 
     def _require_lattice(self) -> None:
-        if self.kind not in LATTICE_KINDS or self.packing.side == "both":
+        if self.kind not in LATTICE_KINDS or self.packing.side is Stored.BOTH:
             whose = "an edited encoding's" if self.kind in LATTICE_KINDS else self.kind
             raise TcaError(f"{whose} concepts form an ordered set, which has no meet or join")
 
@@ -108,28 +115,51 @@ class Lattice(Concepts):
 
 def build_lattice(
     data: Data,
-    kind: str | None = None,
+    kind: Kind | str | None = None,
     *,
     around: NameList | Signed | None = None,
     cap: int | None = None,
-    **query: Unpack[Query],
+    with_attributes: Literals | None = None,
+    without_attributes: Literals | None = None,
+    with_objects: Literals | None = None,
+    without_objects: Literals | None = None,
+    min_support: int | None = None,
+    max_support: int | None = None,
+    min_intent: int | None = None,
+    max_intent: int | None = None,
+    min_positive: int | None = None,
+    min_negative: int | None = None,
+    top: int | None = None,
+    by: Measure | str | None = None,
+    where: str | Iterable[str] | None = None,
+    include: PathName | Iterable[PathName] | None = None,
+    encoding: PathName | None = None,
+    best: bool = False,
+    engine: Engine | str = Engine.AUTO,
+    jobs: int = 1,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> Lattice:
     """The concepts of `find_concepts` with the cover edges among them.
 
-    `around='a, not b'` gives only the concept that these attributes generate, and its neighbours.
+    A concept covers another if its extent is larger and no concept lies between them.
+
+    Args:
+        data, kind, cap: As for `find_concepts`, and so are the other keywords.
+        around: Only the concept that attributes such as `"a, not b"` generate, and its neighbours.
 
     >>> from tca_asp import read_context
     >>> lattice = build_lattice(read_context("example:mixed"))
     >>> len(lattice), len(lattice.edges), lattice[lattice.meet(1, 2)].extent
     (11, 16, ('2', '3'))
     """
-    search = ConceptSearch(data, kind, query, cap)
+    search = ConceptSearch(data, kind, given(Query, locals()), cap)
     if around is not None:
         return _neighbourhood(search, around)
     concepts = collect(search)
-    selected = search.query.keys() - {"engine", "jobs", "limit", "timeout", "encoding"}
+    selected = set(search.query.asked) - {"encoding"}
     # Between two concepts that a lister's query selects, it selects every other.
-    convex = not search.needs_solver and not query.get("top") and concepts.kind in LATTICE_KINDS
+    convex = not search.needs_solver and not top and concepts.kind in LATTICE_KINDS
     try:
         if concepts.stopped != "timeout":
             edges = _covers(concepts, search.deadline, convex=convex and concepts.complete)
@@ -147,17 +177,17 @@ def build_lattice(
 
 def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
     packing, keys = concepts.packing, concepts.keys
-    if convex and packing.side == "extent":
+    if convex and packing.side is Stored.EXTENT:
         return closed_set_covers(packing.matrix.T, keys, deadline)
     if convex:
         return closed_set_covers(packing.matrix, keys, deadline)[:, ::-1]
     # Rising concepts have growing extents and shrinking intents; a stock key settles both.
     flags = unpack(keys, packing.items)
-    if packing.side == "both":
+    if packing.side is Stored.BOTH:
         extents, intents = np.hsplit(flags, [packing.extent_items])
-        flags = np.hstack([extents, ~intents]) if concepts.kind == "merged" else extents
+        flags = np.hstack([extents, ~intents]) if concepts.kind is Kind.MERGED else extents
     pairs = subset_covers(flags, deadline)
-    return pairs[:, ::-1] if packing.side == "intent" else pairs
+    return pairs[:, ::-1] if packing.side is Stored.INTENT else pairs
 
 
 def _lattice(concepts: Concepts, edges: Ints, *, whole: bool) -> Lattice:
@@ -173,10 +203,14 @@ def _selection(concepts: Concepts, nodes: Ints | slice) -> Concepts:
 
 def _neighbourhood(search: ConceptSearch, around: NameList | Signed) -> Lattice:
     packing, query = search.packing, search.query
-    narrowed = search.required or query.get("min_support") or query.get("top")
+    narrowed = search.required or query.min_support or query.top
     if packing.kind not in LATTICE_KINDS or search.needs_solver or narrowed:
-        raise TcaError("--around works on the stock oe, ae and classical concepts, with no query")
-    wanted = np.isin(np.arange(packing.intent_items), items(packing, {"around": around}, "around"))
+        raise TcaError(
+            Message("{around} works on the stock oe, ae and classical concepts, with no query")
+        )
+    wanted = np.isin(
+        np.arange(packing.intent_items), packing.context.intent_items(around, packing.kind)
+    )
     centre = packing.extents_of(pack(wanted[None]))
     below = centre & packing.columns
     above = packing.extents_of(distinct(packing.intents_of(centre) & packing.rows))

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.concepts.packing import LATTICE_KINDS, Packing, are_central, merged_intents
+from tca_asp.concepts.packing import Packing, Stored
+from tca_asp.concepts.refined import are_central, merged_intents
 from tca_asp.data.bits import Ints, Words, sizes
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.results import Batch
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.listing import Batch
 from tca_asp.kernels.closed_sets import ClosedSets, Unit
 from tca_asp.kernels.threads import merged
 
@@ -17,16 +19,17 @@ class ConceptLister:
 
     def __init__(self, packing: Packing, required: list[int], min_support: int) -> None:
         self.packing = packing
-        self._base = (
-            Packing(packing.context, "ae", "intent") if packing.kind == "merged" else packing
-        )
+        self._base = packing
+        if packing.kind is Kind.MERGED:
+            self._base = Packing(packing.context, Kind.AE, Stored.INTENT)
         matrix = self._base.matrix
         holders = np.flatnonzero(matrix[:, required].all(axis=1))
         matrix = matrix[holders] if required else matrix
-        if packing.side == "extent":
+        if packing.side is Stored.EXTENT:
             self._sets = ClosedSets(matrix.T, holders, packing.items)
         else:
-            items, least = matrix.shape[1], max(min_support, packing.kind == "central")
+            items = matrix.shape[1]
+            least = max(min_support, 1) if packing.kind is Kind.CENTRAL else min_support
             self._sets = ClosedSets(matrix, np.arange(items), items, least)
 
     def units(self) -> list[Unit]:
@@ -49,7 +52,9 @@ class ConceptLister:
             if plain:
                 yield (
                     keys,
-                    sizes(keys) if self.packing.side == "extent" and not counting else supports,
+                    sizes(keys)
+                    if self.packing.side is Stored.EXTENT and not counting
+                    else supports,
                 )
             else:
                 yield from (
@@ -61,7 +66,7 @@ class ConceptLister:
         return sum(len(keys) for keys, _ in self.unit_batches(unit, deadline, counting=True))
 
     def _refined(self, keys: Words, supports: Ints) -> Batch:
-        if self.packing.kind == "central":
+        if self.packing.kind is Kind.CENTRAL:
             central = are_central(self.packing, keys)[1]
             return keys[central], supports[central]
         keys, origins = merged_intents(self._base, keys)

@@ -5,6 +5,7 @@ import numpy as np
 from tca_asp.data.bits import Flags, Ints, to_ints
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TooLarge
+from tca_asp.data.message import Message
 
 MOST_SETS = 100_000
 
@@ -35,8 +36,12 @@ def subset_covers(flags: Flags, deadline: Deadline) -> Ints:
     """The pairs (smaller, larger) of rows with no row strictly between."""
     if len(flags) > MOST_SETS:
         raise TooLarge(
-            f"ordering {len(flags):,} selected concepts is past the limit of {MOST_SETS:,}; "
-            "select fewer, or select only by --min-support and --with"
+            Message(
+                "ordering {:,} selected concepts is past the limit of {:,}; select fewer, or "
+                "select only by {min_support} and {with_attributes}",
+                len(flags),
+                MOST_SETS,
+            )
         )
     # With the largest first, the highest bit of any selection is one of its minimal sets.
     order = np.argsort(-flags.sum(axis=1), kind="stable")

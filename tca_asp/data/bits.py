@@ -14,11 +14,21 @@ Flags = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
+_SELECTIONS_FOR_A_TABLE = 200
+_WORDS_IN_A_CHUNK = 1 << 19
+
 # Each byte's rank when sets that hold earlier items come first; then the same for two at once.
 _BYTE_RANKS = ~np.packbits(
     np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little"), bitorder="big"
 )
 _RANKS = (_BYTE_RANKS.astype(np.uint16)[:, None] << 8 | _BYTE_RANKS).ravel()
+
+
+def freeze(values: Iterable[object]) -> None:
+    """Make the arrays among these values read-only."""
+    for value in values:
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
 
 
 def word_count(items: int) -> int:
@@ -62,7 +72,7 @@ def unite(selections: Words, sets: Words) -> Words:
 
 def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -> Words:
     result = np.tile(neutral, (len(selections), 1))
-    if len(selections) < 200:
+    if len(selections) < _SELECTIONS_FOR_A_TABLE:
         for row, chosen in zip(result, unpack(selections, len(sets))):
             operation(row, operation.reduce(sets[chosen]), out=row)
         return result
@@ -104,7 +114,7 @@ def distinct(sets: Words) -> Words:
 
 def chunks(count: int, words: int) -> Iterator[slice]:
     """Slices of `count` rows such that each slice, at `words` a row, takes a few megabytes."""
-    step = max(1, (1 << 19) // max(words, 8))
+    step = max(1, _WORDS_IN_A_CHUNK // max(words, 8))
     return (slice(start, start + step) for start in range(0, count, step))
 
 

@@ -12,6 +12,7 @@ from tca_asp.data.bits import Flags, Floats, Ints
 from tca_asp.data.dates import Dates
 from tca_asp.data.errors import quoted
 from tca_asp.data.marks import BLANK, marks_of
+from tca_asp.data.message import Message
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, narrowed
 from tca_asp.data.spelling import all_plain
@@ -75,9 +76,14 @@ def spreadsheet_error(name: str, texts: Sequence[str]) -> str | None:
 
 
 def stray_cell(name: str, what: str, text: str) -> str:
-    return (
-        f"column {quoted(name)} holds {what} {quoted(text)}; mend that cell, give "
-        f"--na {quoted(text)} if it means missing, or --categories {quoted(name)}"
+    return Message(
+        "column {} holds {} {}; mend that cell, give {na:{}} if it means missing, or "
+        "{categories:{}}",
+        quoted(name),
+        what,
+        quoted(text),
+        quoted(text),
+        quoted(name),
     )
 
 
@@ -86,7 +92,12 @@ def doubt_in(name: str, found: Amounts | Dates) -> str | None:
         return None
     if isinstance(found, Dates):
         question = "can start with the day or the month"
-        answers = "--dates day-first or --dates month-first"
+        answers = Message("{dates:day-first} or {dates:month-first}")
     else:
-        question, answers = "can be a fraction or thousands", "--decimal comma or --decimal point"
-    return f"column {quoted(name)}: {quoted(found.doubt)} {question}; say which with {answers}"
+        question, answers = (
+            "can be a fraction or thousands",
+            Message("{decimal:comma} or {decimal:point}"),
+        )
+    return Message(
+        "column {}: {} {}; say which with {}", quoted(name), quoted(found.doubt), question, answers
+    )

@@ -25,6 +25,7 @@ from tca_asp.data.dates import Dates, read_dates
 from tca_asp.data.discretize import FEW_NUMBERS
 from tca_asp.data.errors import TooLarge, quoted
 from tca_asp.data.marks import BLANK, Conventions, mark_of
+from tca_asp.data.message import Message
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, STAR, CellType, Column, ColumnSchema
 from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, Sheet, number_text
@@ -104,7 +105,9 @@ class ColumnTypes:
         if not (known.positions >= 0).any():
             return Typed(self._without_known_cells(raw, schema, known))
         if at in self._as_written:
-            return _categories(raw, replace(schema, exact=True, why_type="--categories"), known)
+            return _categories(
+                raw, replace(schema, exact=True, why_type=Message("{categories}")), known
+            )
         if at not in self._to_cut:
             if marks and (meanings := self._meanings(marks, known, listed=listed)):
                 return Typed(_yes_no(raw, schema, meanings))

@@ -11,6 +11,7 @@ from tca_asp.data.bits import Ints
 from tca_asp.data.dates import read_dates
 from tca_asp.data.discerning import discerning_cuts
 from tca_asp.data.errors import TcaError, counted, listed, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.options import Choices
 from tca_asp.data.partitions import partition
 from tca_asp.data.schema import CellType, Column, Role
@@ -33,7 +34,7 @@ def planned(column: Column, choices: Choices, *, discerning: bool) -> Column:
     if column.measured is None:
         return column
     method, why = _method(column, choices, discerning=discerning)
-    column = column.settling(why_type=f"{column.schema.why_type}; {why}")
+    column = column.settling(why_type=Message.joined("; ", [column.schema.why_type, why]))
     return discretize.as_values(column) if method is None else column.settling(cut_by=method)
 
 
@@ -43,7 +44,7 @@ def _given_cuts(column: Column, given: Sequence[Any]) -> list[float]:
     ends = read_dates(texts, column.schema.dates).days if is_date else read_floats(texts)
     if column.measured is None or np.isnan(ends).any():
         kind = "dates" if is_date else "numbers"
-        raise TcaError(f"--cuts for {quoted(column.name)} needs {kind} on both sides")
+        raise TcaError(Message("{cuts} for {} needs {} on both sides", quoted(column.name), kind))
     return sorted(set(ends.tolist()))
 
 
@@ -51,17 +52,17 @@ def _method(column: Column, choices: Choices, *, discerning: bool) -> tuple[str 
     """The method that cuts a column, if any does, and why."""
     asked = choices.discretize
     if asked == "none":
-        return None, "not cut, by --discretize"
+        return None, Message("not cut, by {discretize}")
     if column.schema.role is Role.DECISION:
         if column.schema.type is CellType.NUMBER and not discretize.has_fractions(column):
             return None, "whole numbers are classes"
         if asked is not None and asked not in discretize.SUPERVISED:
-            return asked, "cut, by --discretize"
+            return asked, Message("cut, by {discretize}")
         if discretize.count_numbers(column) <= discretize.FEW_NUMBERS:
             return None, "its few values are classes"
         return "quantile", "cut, since it has many values"
     if asked is not None:
-        return asked, "cut, by --discretize"
+        return asked, Message("cut, by {discretize}")
     keeps_order = choices.scale in ("ordinal", "interordinal")
     most = discretize.FEW_NUMBERS if discerning and not keeps_order else discretize.MANY_NUMBERS
     if why := discretize.why_measurement(column, most):
@@ -93,15 +94,18 @@ def learn_cuts(columns: Sequence[Column], labels: Ints | None, reading: str) -> 
         )
         for at, method in methods.items()
     }
-    notes = []
+    notes: list[str] = []
     if discerning:
         classes = np.arange(len(columns[0].codes)) if labels is None else labels
         cuts, alike, counted_all = discerning_cuts(columns, cuts, classes, reading)
         if alike or not counted_all:
             number = counted(alike, "object") if counted_all else f"{alike:,} or more objects"
             notes.append(
-                f"the search for cuts spent its budget, so {number} look like one that differs "
-                "in class and numbers (--discretize none keeps all apart)"
+                Message(
+                    "the search for cuts spent its budget, so {} look like one that differs in class "
+                    "and numbers ({discretize:none} keeps all apart)",
+                    number,
+                )
             )
     done = [
         discretize.cut(column, cuts[at]) if at in cuts else column

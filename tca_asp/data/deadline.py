@@ -10,8 +10,11 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.message import Message
 
 T = TypeVar("T")
+_QUIET_SECONDS, _SECONDS_BETWEEN_REPORTS = 1, 0.25
+_POLL_SECONDS, _EXIT_SECONDS = 0.05, 30
 _STACK_SETTING = threading.Lock()
 
 log = logging.getLogger("tca_asp")
@@ -23,13 +26,16 @@ class Deadline:
 
     def __init__(self, timeout: float | None = None) -> None:
         if timeout is not None and not timeout >= 0:
-            raise TcaError(f"the timeout must be 0 or more seconds, not {timeout}")
+            raise TcaError(Message("{timeout} must be 0 or more seconds, not {}", timeout))
         self.end = math.inf if timeout is None else time.time() + timeout
-        self._next_report = time.time() + 1
+        self._next_report = time.time() + _QUIET_SECONDS
 
     @property
     def remaining(self) -> float | None:
         return None if self.end == math.inf else max(0.0, self.end - time.time())
+
+    def extended(self, seconds: float) -> "Deadline":
+        return Deadline(None if self.remaining is None else self.remaining + seconds)
 
     def check(self, progress: str = "") -> None:
         """Raise `TimeLimit` once the deadline has passed."""
@@ -40,7 +46,7 @@ class Deadline:
     def report(self, progress: str) -> None:
         """Pass on a few of the reports on work that has taken over a second."""
         if progress and (now := time.time()) >= self._next_report:
-            self._next_report = now + 0.25
+            self._next_report = now + _SECONDS_BETWEEN_REPORTS
             log.info(progress)
 
     def run(
@@ -65,11 +71,11 @@ class Deadline:
             finally:
                 threading.stack_size(usual)
         try:
-            while not wait([outcome], 0.05).done:
+            while not wait([outcome], _POLL_SECONDS).done:
                 self.check(progress)
         except BaseException:
             stop()
             # A native call that is still running when the interpreter exits can abort it.
-            atexit.register(wait, [outcome], 30)
+            atexit.register(wait, [outcome], _EXIT_SECONDS)
             raise
         return outcome.result()

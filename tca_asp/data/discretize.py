@@ -8,6 +8,7 @@ import numpy as np
 
 from tca_asp.data.bits import Floats, Ints
 from tca_asp.data.errors import TcaError
+from tca_asp.data.message import Message
 from tca_asp.data.partitions import earlier
 from tca_asp.data.schema import CellType, Column
 
@@ -78,7 +79,7 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
         below = np.cumsum(counts)[:-1] / len(numbers)
         gaps = {int(np.abs(below - share).argmin()) for share in shares if len(below)}
     elif labels is None:
-        raise TcaError(f"--discretize {name} needs a decision: name one with --decision")
+        raise TcaError(Message("{discretize:{}} needs a decision: name one with {decision}", name))
     else:
         rows = sample(len(numbers), _MOST_SUPERVISED_ROWS)
         levels, ranks = np.unique(numbers[rows], return_inverse=True)

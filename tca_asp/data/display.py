@@ -1,20 +1,27 @@
-"""Lets data and results show themselves without importing the layers above them."""
+"""The conversions that every context, table and result offers as methods."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
-import tca_asp
+
+class Presenter(NamedTuple):
+    """How to show things. That is the work of higher layers, so the package's root supplies it."""
+
+    to_frame: Callable[[object], Any]
+    to_latex: Callable[[object], str]
+    to_html: Callable[[object], str]
 
 
 class Displayed:
-    """Conversions that every context, table and result has. The package's root supplies them."""
+    presenter: ClassVar[Presenter]
 
     def to_frame(self) -> Any:
         """The rows as a pandas data frame (needs the `frames` extra)."""
-        return tca_asp.to_frame(self)
+        return self.presenter.to_frame(self)
 
     def to_latex(self) -> str:
         """The rows as a LaTeX `tabular`."""
-        return tca_asp.render(self, "latex")
+        return self.presenter.to_latex(self)
 
     def _repr_html_(self) -> str:
-        return tca_asp.preview(self)
+        return self.presenter.to_html(self)

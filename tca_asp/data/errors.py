@@ -5,9 +5,31 @@ import importlib
 from collections.abc import Collection, Iterable
 from types import ModuleType
 
+from tca_asp.data.message import Message
+
+_LONGEST_QUOTE = 60
+
 
 class TcaError(ValueError):
-    """Bad input or usage. The message is one line that names the place and the cause."""
+    """Bad input or usage. The message is one line that names the place and the cause.
+
+    >>> from tca_asp import find_concepts, read_context
+    >>> try:
+    ...     find_concepts(read_context("example:mixed"), "eo")
+    ... except TcaError as error:
+    ...     print(error.parameter, "|", error)
+    kind | kind must be one of oe, ae, classical, merged, central, not 'eo'
+    """
+
+    @property
+    def message(self) -> str:
+        """The text, which is a `Message` if it names parameters."""
+        return self.args[0] if self.args else ""
+
+    @property
+    def parameter(self) -> str | None:
+        """The parameter that is at fault, or that would settle the matter."""
+        return self.message.parameter if isinstance(self.message, Message) else None
 
 
 class TooLarge(TcaError):
@@ -28,12 +50,13 @@ class TimeLimit(TcaError):
 
 def quoted(text: str) -> str:
     """A user's text as it appears in a message: quoted, on one line and of bounded length."""
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "...")
 
 
 def counted(number: int, noun: str) -> str:
     """`3 classes`, `1 rule`."""
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def listed(names: Collection[str], most: int = 6) -> str:
@@ -54,20 +77,19 @@ def unknown_name(name: str, what: str, names: Iterable[str]) -> TcaError:
     return TcaError(f"no {what} is named {quoted(name)}; {hint}")
 
 
-def check_choice(value: str, what: str, choices: Collection[str]) -> None:
+def check_choice(value: str, parameter: str, choices: Collection[str]) -> None:
     if value not in choices:
-        raise TcaError(f"{what} must be one of {', '.join(choices)}, not {quoted(str(value))}")
-
-
-def check_keywords(given: Iterable[str], accepted: type) -> None:
-    for keyword in set(given) - accepted.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {keyword!r}")
+        template = "{} must be one of {}, not {}"
+        raise TcaError(
+            Message(template, Message.naming(parameter), ", ".join(choices), quoted(str(value)))
+        )
 
 
 def check_natural(**values: int | None) -> None:
-    for name, value in values.items():
+    for parameter, value in values.items():
         if value is not None and (not hasattr(value, "__index__") or value < 0):
-            raise TcaError(f"{name} must be a whole number, 0 or more, not {value!r}")
+            template = "{} must be a whole number, 0 or more, not {}"
+            raise TcaError(Message(template, Message.naming(parameter), repr(value)))
 
 
 def optional_module(module: str, extra: str) -> ModuleType:

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
 
 Number = float | str | Fraction
 
@@ -14,11 +15,16 @@ def exact(number: Number, what: str) -> Fraction:
     if not re.fullmatch(
         r"\d{1,30}/0*[1-9]\d{0,29}|-?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?", text
     ):
-        raise TcaError(f"{what} must be a number such as 0.7 or 2/3, not {quoted(str(number))}")
+        raise TcaError(
+            Message("{} must be a number such as 0.7 or 2/3, not {}", what, quoted(str(number)))
+        )
     return Fraction(text)
 
 
 def exact_confidence(confidence: Number | None) -> Fraction:
-    if not 0 < (value := exact(1 if confidence is None else confidence, "--min-confidence")) <= 1:
-        raise TcaError(f"--min-confidence must be above 0 and at most 1, not {confidence}")
+    value = exact(1 if confidence is None else confidence, Message("{min_confidence}"))
+    if not 0 < value <= 1:
+        raise TcaError(
+            Message("{min_confidence} must be above 0 and at most 1, not {}", confidence)
+        )
     return value

@@ -17,6 +17,11 @@ LISTING = 1_000_000
 RESULT_BYTES = 2 << 30
 
 
+def most_results(words: int) -> int:
+    """How many results of so many words fit in memory: twice over, with their order and a number."""
+    return RESULT_BYTES // (16 * words + 24)
+
+
 def check_cells(rows: int, columns: int) -> None:
     if max(rows, 1) * max(columns, 1) > CELLS:
         raise TooLarge(f"{rows:,} rows by {columns:,} columns is past the limit of {CELLS:,} cells")

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tca_asp.data.bits import members
 from tca_asp.data.errors import TcaError, quoted, unknown_name
+from tca_asp.data.message import Message
 from tca_asp.data.spelling import tidy
 
 NameList = str | Iterable[str]
@@ -42,13 +43,19 @@ def written(name: str) -> str:
     return name
 
 
-def assignments(text: str, option: str) -> list[tuple[str, str]]:
+def assignments(text: str, parameter: str) -> list[tuple[str, str]]:
     """The names and values in text such as `a=3, "b, c"=0.5`."""
     pairs = []
     for item in re.findall(r'(?:"[^"]*"|[^,])+', text):
         name, equals, value = item.rpartition("=")
         if not equals:
-            raise TcaError(f"{option} expects NAME=VALUE, with commas between, not {quoted(item)}")
+            raise TcaError(
+                Message(
+                    "{} expects NAME=VALUE, with commas between, not {}",
+                    Message.naming(parameter),
+                    quoted(item),
+                )
+            )
         pairs.append((name.strip().removeprefix('"').removesuffix('"'), value.strip()))
     return pairs
 
@@ -67,17 +74,11 @@ def handles(names: Sequence[str]) -> list[str]:
     return unique
 
 
-def repeatable(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options with each iterator as a tuple, so that reading one does not use it up."""
-    return {
-        name: tuple(value) if isinstance(value, Iterator) else value
-        for name, value in options.items()
-    }
-
-
 def _each(names: object) -> list[str]:
     """No names, one label that is not text (a frame's column 0), or several."""
-    return [] if names is None else [*map(str, names if isinstance(names, Iterable) else [names])]
+    if names is None:
+        return []
+    return [*map(str, names)] if isinstance(names, Iterable) else [str(names)]
 
 
 def named(names: Sequence[str], chosen: int) -> tuple[str, ...]:
@@ -116,7 +117,7 @@ class Names:
                 f"{quoted(name + '#1')} for the first, {quoted(name + '#2')} for the second"
             )
         if name in self._absent:
-            return TcaError(f"{quoted(name)} is no {self.what}: {self._absent[name]}")
+            return TcaError(Message("{} is no {}: {}", quoted(name), self.what, self._absent[name]))
         return unknown_name(name, self.what, self._positions)
 
     def select(self, names: NameList | None) -> list[int]:

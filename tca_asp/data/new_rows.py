@@ -11,6 +11,7 @@ from tca_asp.data.cells import Known, amounts_in, doubt_in, known_cells, marks_i
 from tca_asp.data.dates import read_dates
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.marks import Conventions, mark_of, usually_says_yes
+from tca_asp.data.message import Message
 from tca_asp.data.names import Names
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, CellType, ColumnSchema
@@ -41,7 +42,7 @@ class NewRows:
             return alike[0] if len(alike) == 1 else Names(self._titles, "column").find(name)
         except TcaError as error:
             raise TcaError(
-                f"the rules need a column that the data does not have: {error}"
+                Message("the rules need a column that the data does not have: {}", error.message)
             ) from None
 
     def read(self, schema: ColumnSchema) -> NewCells:
@@ -138,6 +139,8 @@ def _placed(numbers: Floats, known: Known, schema: ColumnSchema) -> tuple[Ints, 
     if strays.any():
         stray = quoted(known.texts[int(strays.argmax())])
         raise TcaError(
-            f"column {quoted(schema.name)} must hold {schema.type}s, not {stray}; see --na"
+            Message(
+                "column {} must hold {}s, not {}; see {na}", quoted(schema.name), schema.type, stray
+            )
         )
     return np.searchsorted(schema.cuts, numbers), strays

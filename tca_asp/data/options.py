@@ -1,14 +1,15 @@
 """What the user says about how to understand a table."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
 
 import numpy as np
 
-from tca_asp.data.errors import TcaError, check_choice, check_keywords, quoted
-from tca_asp.data.names import NameList, repeatable
+from tca_asp.data.errors import TcaError, check_choice, quoted
+from tca_asp.data.message import Message
+from tca_asp.data.names import NameList
 from tca_asp.data.sheet import DateOrder
 
 READINGS = ("lost", "dont-care", "value")
@@ -19,32 +20,29 @@ NONE = "none"
 _METHOD = re.compile(r"none|discern|mdl|(?:quantile|width)(?::(?:[2-9]|[1-9]\d{1,2}))?")
 
 
-class TableOptions(TypedDict, total=False):
-    """How to understand a table. Every function that takes data accepts these keywords."""
+Cuts = Mapping[str, Sequence[Any]]
+"""Numbers or dates, by column name."""
+T = TypeVar("T")
 
-    id: str | None
-    """The column that names the objects, or `none`."""
-    ignore: NameList | None
-    only: NameList | None
-    """The only columns to use, beside the decisions."""
-    categories: NameList | None
-    """Columns in which every spelling is a category of its own."""
-    missing: str | None
-    """How to read `?`, empty and NA cells: `lost`, `dont-care` or `value`."""
-    na: Sequence[str] | None
-    """More spellings of a missing cell."""
-    decimal: str | None
-    """`point` or `comma`."""
-    dates: DateOrder | None
-    """`day-first` or `month-first`."""
-    discretize: str | None
-    cuts: Mapping[str, Sequence[Any]] | None
-    """Given cuts, by column name: numbers, or dates."""
+
+def given(options: type[T], arguments: Mapping[str, Any]) -> T:
+    """A data class of options, from those of a function's arguments that are its fields.
+
+    None leaves a field its default, and an iterator becomes a tuple, so that it is not used up.
+    """
+    values = ((field.name, arguments.get(field.name)) for field in fields(options))  # type: ignore[arg-type]
+    return options(
+        **{
+            name: tuple(value) if isinstance(value, Iterator) else value
+            for name, value in values
+            if value is not None
+        }
+    )
 
 
 @dataclass(frozen=True)
 class Choices:
-    """`TableOptions` with the decision and the scale: checked, and safe to read many times."""
+    """The keywords of `DecisionTable` and `Context`, which explain them."""
 
     decision: NameList | None = None
     scale: str | None = None
@@ -59,28 +57,23 @@ class Choices:
     discretize: str | None = None
     cuts: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
 
-    @classmethod
-    def of(
-        cls, options: TableOptions, decision: NameList | None = None, scale: str | None = None
-    ) -> "Choices":
-        check_keywords(options, TableOptions)
-        everything = repeatable({**options, "decision": decision, "scale": scale})
-        given = {name: value for name, value in everything.items() if value is not None}
-        if "id" in given:
-            given["id"] = str(given["id"])
-        given["na"] = tuple(map(str, _several(given.get("na", ()))))
-        given["cuts"] = {str(name): _several(ends) for name, ends in given.get("cuts", {}).items()}
-        return cls(**given)
-
     def __post_init__(self) -> None:
-        check_choice(self.scale or "nominal", "--scale", SCALES)
-        check_choice(self.missing or "lost", "--missing", READINGS)
-        check_choice(self.decimal or "point", "--decimal", ("point", "comma"))
-        check_choice(self.dates or "day-first", "--dates", ("day-first", "month-first"))
+        vars(self).update(
+            id=None if self.id is None else str(self.id),
+            na=tuple(map(str, _several(self.na))),
+            cuts={str(name): _several(ends) for name, ends in self.cuts.items()},
+        )
+        check_choice(self.scale or "nominal", "scale", SCALES)
+        check_choice(self.missing or "lost", "missing", READINGS)
+        check_choice(self.decimal or "point", "decimal", ("point", "comma"))
+        check_choice(self.dates or "day-first", "dates", ("day-first", "month-first"))
         if self.discretize is not None and not _METHOD.fullmatch(str(self.discretize)):
             raise TcaError(
-                "--discretize must be discern, mdl, quantile[:N], width[:N] (N from 2 to 999) or "
-                f"none, not {quoted(str(self.discretize))}"
+                Message(
+                    "{discretize} must be discern, mdl, quantile[:N], width[:N] (N from 2 to 999) or "
+                    "none, not {}",
+                    quoted(str(self.discretize)),
+                )
             )
 
 

@@ -1,21 +1,13 @@
-"""What all results share: notes, whether they are complete, and the bounds on a listing."""
+"""What all results share: notes, and whether they are complete."""
 
-import weakref
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar, overload
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tca_asp.data.bits import freeze
 from tca_asp.data.display import Displayed
-from tca_asp.data.errors import TimeLimit, TooLarge, check_natural
 
 T = TypeVar("T")
-Batch = tuple[NDArray[Any], ...]
-"""Arrays with one row for each result."""
-
-ENGINES = ("auto", "solver", "kernel")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -26,9 +18,11 @@ class Result(Displayed):
     """Why the result is partial: `limit`, `timeout`, or for a stream `unfinished`."""
 
     def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                value.flags.writeable = False
+        freeze(vars(self).values())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        freeze(state.values())
 
     @property
     def complete(self) -> bool:
@@ -58,102 +52,14 @@ class Items(Result, Sequence[T]):
         return f"<{type(self).__name__}: {len(self):,}{'' if self.complete else ', incomplete'}>"
 
 
-@dataclass
-class Listing:
-    """The course of one search: its bounds, and how it ended."""
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TupleItems(Items[T]):
+    """A result whose items are simply kept."""
 
-    what: str
-    ways_out: str
-    limit: int | None = None
-    cap: int | None = None
-    """Without a limit, more results than this are refused."""
-    engine: str = "solver"
-    stopped: str | None = None
-    notes: list[str] = field(default_factory=list)
+    items: tuple[T, ...]
 
-    def __post_init__(self) -> None:
-        check_natural(limit=self.limit, cap=self.cap)
-        if self.limit is not None or self.cap == 0:
-            self.cap = None
+    def __len__(self) -> int:
+        return len(self.items)
 
-    def bounded(self, batches: Iterable[Batch], *, peek: bool = True) -> Iterator[Batch]:
-        """The batches up to the limit or the deadline.
-
-        Without `peek`, reaching the limit ends the search before it can show that nothing is left.
-        """
-        count = 0
-        try:
-            for batch in batches:
-                size = len(batch[0])
-                if self.cap is not None and count + size > self.cap:
-                    raise self.too_many(self.cap)
-                if self.limit and count + size + (not peek) > self.limit:
-                    self.stopped = "limit"
-                    yield tuple(array[: self.limit - count] for array in batch)
-                    return
-                count += size
-                yield batch
-        except TimeLimit:
-            self.stopped = "timeout"
-
-    def too_many(self, most: int) -> TooLarge:
-        return TooLarge(f"there are more than {most:,} {self.what}; use {self.ways_out}")
-
-    def count(self, batches: Iterable[Batch]) -> int:
-        total = sum(len(batch[0]) for batch in batches)
-        if self.stopped == "timeout":
-            raise TimeLimit.after(total, self.what)
-        return total
-
-
-class Stream(Generic[T]):
-    """Results as they are found, in no stated order. `complete` is known once it is used up."""
-
-    def __init__(
-        self, items: Generator[T], listing: Listing, summary: Callable[[], Result]
-    ) -> None:
-        self._items, self._listing, self._summary = items, listing, summary
-        self.started = self._exhausted = False
-        self.close = weakref.finalize(self, items.close)
-        """Ends the search. That also happens when the stream is dropped, and at exit."""
-
-    def __iter__(self) -> Iterator[T]:
-        return self
-
-    def __next__(self) -> T:
-        self.started = True
-        try:
-            return next(self._items)
-        except StopIteration:
-            self._exhausted = self.close.alive
-            raise
-        except BaseException:
-            self.close()
-            raise
-
-    def summary(self) -> Result:
-        """The result without its items, as far as it is known."""
-        return (
-            self._summary() if self._exhausted else replace(self._summary(), stopped="unfinished")
-        )
-
-    @property
-    def complete(self) -> bool:
-        return self._exhausted and self._listing.stopped is None
-
-    @property
-    def engine(self) -> str:
-        return self._listing.engine
-
-
-class Collector:
-    """Gathers rows in a buffer that grows in place, so that joining them needs no second copy."""
-
-    def __init__(self, dtype: type, *shape: int) -> None:
-        self._dtype, self._shape, self._buffer = dtype, shape, bytearray()
-
-    def add(self, rows: NDArray[Any]) -> None:
-        self._buffer += np.ascontiguousarray(rows, self._dtype).reshape(-1).view(np.uint8).data
-
-    def array(self) -> NDArray[Any]:
-        return np.frombuffer(self._buffer, self._dtype).reshape(-1, *self._shape)
+    def _items(self, part: slice) -> Iterable[T]:
+        return self.items[part]

@@ -11,6 +11,7 @@ from tca_asp.data.bits import Ints
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.discretize import MANY_NUMBERS, has_fractions
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.names import Names
 from tca_asp.data.options import NONE, Choices, says_none
 from tca_asp.data.schema import CellType, Column, Role
@@ -73,7 +74,7 @@ class Named:
         )
         if clash := set(named.decisions) & {*named.ignored, named.id}:
             raise TcaError(
-                f"the decision {quoted(names.names[clash.pop()])} is also --id or ignored"
+                Message("the decision {} is also {id} or ignored", quoted(names.names[clash.pop()]))
             )
         return named
 
@@ -93,8 +94,8 @@ class Roles:
     def assign(self, *, deciding: bool) -> list[Assigned]:
         """Each column's role. With `deciding`, a decision is chosen if the user named none."""
         named, columns = self._named, self._sheet.columns
-        roles = {at: Assigned(Role.LEFT_OUT, "--ignore") for at in named.ignored}
-        roles |= {at: Assigned(Role.DECISION, "--decision") for at in named.decisions}
+        roles = {at: Assigned(Role.LEFT_OUT, Message("{ignore}")) for at in named.ignored}
+        roles |= {at: Assigned(Role.DECISION, Message("{decision}")) for at in named.decisions}
         roles |= self.names()
         for at, raw in enumerate(columns):
             if at not in roles and raw.declared.role == "other" and not named.asks_for(at):
@@ -107,7 +108,7 @@ class Roles:
         """The column that names the objects, if there is one."""
         sheet, named = self._sheet, self._named
         if named.id is not None:
-            return {named.id: Assigned(Role.NAMES, "--id")}
+            return {named.id: Assigned(Role.NAMES, Message("{id}"))}
         if not self._guesses_names or sheet.objects is not None:
             return {}
         declared = [at for at, raw in enumerate(sheet.columns) if raw.declared.role == "other"]
@@ -179,8 +180,12 @@ class Roles:
             at, why = next(filter(self._may_decide, reversed(free)), free[-1]), LAST
         if objection := _objection_to_decision(self._types[at].column, headed=bool(headed)):
             raise TcaError(
-                f"column {quoted(self._titles[at])} would be the decision, but {objection}; "
-                "name the decision with --decision, or give --decision none"
+                Message(
+                    "column {} would be the decision, but {}; name the decision with {decision}, or "
+                    "give {decision:none}",
+                    quoted(self._titles[at]),
+                    objection,
+                )
             )
         return {at: Assigned(Role.DECISION, why, guessed=True)}
 
@@ -194,7 +199,7 @@ class Roles:
     def _condition(self, at: int) -> Assigned:
         raw, named = self._sheet.columns[at], self._named
         if named.only is not None and at not in named.only:
-            return Assigned(Role.LEFT_OUT, "--only")
+            return Assigned(Role.LEFT_OUT, Message("{only}"))
         if named.asks_for(at):
             return Assigned(Role.CONDITION, "an option names it")
         if raw.declared.role is not None:

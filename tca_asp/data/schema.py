@@ -1,17 +1,18 @@
 """The schema: all that was settled about a table's columns, and the columns that it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
 from tca_asp.data.amounts import NO_UNIT
 from tca_asp.data.bits import Flags, Floats, Ints
+from tca_asp.data.choice import Choice
 from tca_asp.data.dates import date_text
 from tca_asp.data.errors import counted
 from tca_asp.data.marks import BLANK
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import DateOrder, narrowed, number_text
 
 STAR = -1
@@ -20,14 +21,14 @@ MISSING = -2
 """The code of `?`, empty and NA cells. Where a job keeps this code, it means lost."""
 
 
-class Role(StrEnum):
+class Role(Choice):
     NAMES = "names"
     CONDITION = "condition"
     DECISION = "decision"
     LEFT_OUT = "left out"
 
 
-class CellType(StrEnum):
+class CellType(Choice):
     YES_NO = "yes/no"
     CATEGORY = "category"
     NUMBER = "number"
@@ -89,6 +90,14 @@ class Schema:
     missing: str
     """For jobs on a decision table: `value`, `lost` or `dont-care`."""
     why_missing: str
+
+    def absences(self, roles: Collection[Role]) -> dict[str, str]:
+        """For each column with one of these roles, why a user does not find it among the others."""
+        columns = (column for column in self.columns if column.role in roles)
+        return {
+            column.name: Message("its role is {} ({})", column.role, column.why_role)
+            for column in columns
+        }
 
 
 @dataclass(frozen=True)

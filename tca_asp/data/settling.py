@@ -10,6 +10,7 @@ from tca_asp.data import cutting
 from tca_asp.data.bits import Ints
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.errors import TcaError, counted, listed, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.options import Choices
 from tca_asp.data.roles import Assigned, Named, Roles, counts_rows, object_names
 from tca_asp.data.schema import CellType, Column, ColumnSchema, Role, Schema
@@ -57,7 +58,7 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
         if each.role is Role.LEFT_OUT and each.guessed
     }
     notes = _role_notes(sheet, names_at, set_aside, [columns[at].name for at in deciding])
-    remarks = []
+    remarks: list[str] = []
     if (
         0 in columns
         and roles[0].guessed
@@ -66,7 +67,9 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
         and counts_rows(columns[0])
     ):
         remarks.append(
-            f"{columns[0].name} counts up by one: give --id if it only numbers the objects"
+            Message(
+                "{} counts up by one: give {id} if it only numbers the objects", columns[0].name
+            )
         )
 
     sheet = replace(sheet, objects=object_names(sheet, names_at))
@@ -79,7 +82,7 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
 
     discerning = as_table or bool(deciding)
     if choices.discretize == "discern" and not discerning:
-        raise TcaError("--discretize discern needs a decision: name one with --decision")
+        raise TcaError(Message("{discretize:discern} needs a decision: name one with {decision}"))
     columns = {
         at: cutting.planned(column, choices, discerning=discerning)
         for at, column in columns.items()
@@ -113,7 +116,7 @@ def names_of_new_rows(sheet: Sheet, choices: Choices, used: list[int]) -> tuple[
 def _reading(sheet: Sheet, choices: Choices, *, starred: bool) -> tuple[str, str]:
     """How jobs on a decision table read missing cells, and why."""
     if choices.missing is not None:
-        return choices.missing, "--missing"
+        return choices.missing, Message("{missing}")
     if sheet.missing is not None:
         return sheet.missing, "the format says so"
     if starred:

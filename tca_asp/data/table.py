@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any
 
 from tca_asp.data.bits import Ints
 from tca_asp.data.cutting import cuts_note, learn_cuts
 from tca_asp.data.display import Displayed
 from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.frames import to_sheet
+from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names
-from tca_asp.data.options import Choices, TableOptions
+from tca_asp.data.options import Choices, Cuts, given
 from tca_asp.data.partitions import by_appearance, renumber
 from tca_asp.data.roles import LAST
 from tca_asp.data.schema import STAR, CellType, Column, Role, Schema, missing_note
@@ -22,9 +23,24 @@ from tca_asp.data.sheet import Sheet
 class DecisionTable(Displayed):
     """Objects described by condition columns and classified by decision columns.
 
-    `data` is a data frame, a mapping of columns or a two-dimensional array. Without `decision`,
-    a column with a name such as class is taken, else the last; `"none"` gives a table without one.
-    Rows without a decision are set aside. See `TableOptions` for the other keywords.
+    Rows without a decision are set aside. What is not given is settled from the whole table, as
+    `inspect` shows.
+
+    Args:
+        data: A data frame, a mapping of columns or a two-dimensional array.
+        decision: The decision columns, or `"none"`. By default a column with a name such as
+            class, else the last.
+        objects, columns: Names for the rows and the columns.
+        id: The column that names the objects, or `"none"`.
+        ignore: Columns to leave out.
+        only: The only columns to use, beside the decisions.
+        categories: Columns in which every spelling is a category of its own.
+        missing: How to read `?`, empty and NA cells: `value`, `lost` or `dont-care`.
+        na: More spellings of a missing cell.
+        decimal: The decimal mark: `point` or `comma`.
+        dates: How to read 01/02/2024: `day-first` or `month-first`.
+        discretize: How numbers are cut: `discern`, `mdl`, `quantile[:N]`, `width[:N]` or `none`.
+        cuts: Given cuts, by column name: numbers, or dates.
 
     >>> table = DecisionTable({"fever": ["high", "*", "low"], "flu": ["yes", "yes", "no"]})
     >>> table.attributes, table.classes
@@ -46,9 +62,19 @@ class DecisionTable(Displayed):
         *,
         objects: Sequence[str] | None = None,
         columns: Sequence[str] | None = None,
-        **options: Unpack[TableOptions],
+        id: str | None = None,
+        ignore: NameList | None = None,
+        only: NameList | None = None,
+        categories: NameList | None = None,
+        missing: str | None = None,
+        na: Sequence[str] | None = None,
+        decimal: str | None = None,
+        dates: str | None = None,
+        discretize: str | None = None,
+        cuts: Cuts | None = None,
     ) -> None:
-        self._read(to_sheet(data, columns, objects), Choices.of(options, decision))
+        choices = given(Choices, locals())
+        self._read(to_sheet(data, columns, objects), choices)
 
     @classmethod
     def from_sheet(cls, sheet: Sheet, choices: Choices) -> "DecisionTable":
@@ -90,8 +116,10 @@ class DecisionTable(Displayed):
         labels = self.settled.labels
         if labels is None:
             raise TcaError(
-                "this job needs a decision: name one with --decision (without one, "
-                "tca reducts takes --preserve blocks)"
+                Message(
+                    "this job needs a decision: name one with {decision} (without one, reducts "
+                    "can take {preserve:blocks})"
+                )
             )
         return by_appearance(*renumber(labels, int(labels.max(initial=-1)) + 1))
 
@@ -101,11 +129,7 @@ class DecisionTable(Displayed):
 
     @property
     def column_names(self) -> Names:
-        absent = {
-            column.name: f"its role is {column.role} ({column.why_role})"
-            for column in self.schema.columns
-            if column.role is not Role.CONDITION
-        }
+        absent = self.schema.absences((Role.NAMES, Role.DECISION, Role.LEFT_OUT))
         return Names(self.attributes, "condition column", absent)
 
     @cached_property
@@ -130,18 +154,20 @@ class DecisionTable(Displayed):
         return tuple(column.resolved(self.reading) for column in self.conditions)
 
     @property
-    def note(self) -> str:
+    def note(self) -> Message:
         """One line on how the table was understood."""
-        return self.note_with(self.reading, "dont-care")
+        return Message.joined("; ", self.notes)
 
-    def note_with(self, missing_as: str, star_as: str) -> str:
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The parts of that line."""
+        return self.notes_with(self.reading, "dont-care")
+
+    def notes_with(self, missing_as: str, star_as: str) -> tuple[str, ...]:
         shape = f"{counted(len(self), 'object')}, {counted(len(self.conditions), 'condition')}"
         gaps = missing_note(self.conditions, missing_as, star_as)
-        return "; ".join(
-            filter(
-                None, [self.sheet.origin, shape, *self.settled.notes, *self.settled.remarks, *gaps]
-            )
-        )
+        notes = [self.sheet.origin, shape, *self.settled.notes, *self.settled.remarks, *gaps]
+        return tuple(filter(None, notes))
 
     def take(self, rows: Ints) -> "DecisionTable":
         """The table of some rows, with any cuts of the conditions learned from those alone."""

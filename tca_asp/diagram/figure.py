@@ -74,13 +74,9 @@ def text_width(text: str) -> float:
     def em(letter: str) -> float:
         if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW%@":
             return 1.0
-        return (
-            0.42
-            if letter in "iljtfr.,:;'|!()[]- "
-            else 0.64
-            if letter.islower() or letter.isdigit()
-            else 0.8
-        )
+        if letter in "iljtfr.,:;'|!()[]- ":
+            return 0.42
+        return 0.64 if letter.islower() or letter.isdigit() else 0.8
 
     return FONT_SIZE * sum(map(em, text))
 

@@ -26,10 +26,14 @@ def diagram_dot(scene: Scene) -> str:
             if node.above or node.below
             else '""'
         )
-        dark = node.role in ("central", "rule")
-        marks = ", fontcolor=white" * dark + ", peripheries=2" * (node.role == "rule")
-        marks += f", xlabel={string(node.tag)}, penwidth=3" * bool(node.tag)
-        lines.append(f'  {at} [label={label}, fillcolor="{FILLS[node.role]}"{marks}];')
+        settings = [f"label={label}", f'fillcolor="{FILLS[node.role]}"']
+        if node.role in ("central", "rule"):
+            settings.append("fontcolor=white")
+        if node.role == "rule":
+            settings.append("peripheries=2")
+        if node.tag:
+            settings += [f"xlabel={string(node.tag)}", "penwidth=3"]
+        lines.append(f"  {at} [{', '.join(settings)}];")
     for lower, upper in scene.lattice.edges.tolist():
         kind = scene.paths.get((lower, upper))
         style = f' [color="{PATH_COLOURS[kind]}", penwidth=3]' if kind else ""
@@ -42,7 +46,7 @@ def diagram_graphml(scene: Scene) -> str:
 
     lattice = scene.lattice
     graph = networkx.DiGraph(
-        kind=lattice.kind, complete=lattice.complete, legend=" ".join(scene.legend)
+        kind=str(lattice.kind), complete=lattice.complete, legend=" ".join(scene.legend)
     )
     for at, (concept, node) in enumerate(zip(lattice, scene.nodes)):
         extent, intent = (printable(phrase(side)) for side in concept)

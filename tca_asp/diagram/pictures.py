@@ -7,6 +7,7 @@ from tca_asp.concepts.lattice import Lattice, build_lattice
 from tca_asp.data.context import Data
 from tca_asp.data.errors import TcaError, TooLarge, check_choice, optional_module
 from tca_asp.data.limits import LISTING
+from tca_asp.data.message import Message
 from tca_asp.diagram.explorer import diagram_html
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.graphs import diagram_dot, diagram_graphml
@@ -21,9 +22,11 @@ MOST_NODES = 1_000
 _LARGEST_IMAGE_PIXELS = 8_000
 _UNPLACED = {"dot": diagram_dot, "graphml": diagram_graphml}
 _PLACED = {"svg": diagram_svg, "tikz": diagram_tikz, "html": diagram_html}
-_TOO_LARGE = (
-    f"more than {MOST_NODES:,} concepts cannot be read as a picture; draw the largest with --top 30 "
-    "(add --kind classical for what they have), or a neighbourhood with --around 'a, not b'"
+_TOO_LARGE = Message(
+    "more than {:,} concepts cannot be read as a picture; draw the largest with "
+    "{top:30} (add {kind:classical} for what they have), or a neighbourhood with "
+    "{around:'a, not b'}",
+    MOST_NODES,
 )
 
 
@@ -35,7 +38,7 @@ class Picture:
 
     def text(self, format: str = "svg") -> str:
         """The diagram as `svg`, `html`, `tikz`, `dot` or `graphml`."""
-        check_choice(format, "the format", (*_PLACED, *_UNPLACED))
+        check_choice(format, "format", (*_PLACED, *_UNPLACED))
         return (
             _UNPLACED[format](self._scene) if format in _UNPLACED else _PLACED[format](self._figure)
         )
@@ -43,7 +46,7 @@ class Picture:
     def save(self, path: PathName, format: str | None = None) -> None:
         """Write the diagram in the format of the suffix. `.png` and `.pdf` need the `images` extra."""
         name = format or format_for(path, PICTURES)
-        check_choice(name, "the picture's format", PICTURES)
+        check_choice(name, "format", PICTURES)
         if name in ("png", "pdf"):
             converter, figure = optional_module("vl_convert", "images"), self._figure
             scale = min(3, _LARGEST_IMAGE_PIXELS / max(figure.width, figure.height))
@@ -69,9 +72,13 @@ class Picture:
 
 
 def draw(lattice: Lattice, *, labels: str | None = None, highlight: str | None = None) -> Picture:
-    """The line diagram, with `reduced`, `full`, `counts` or `support` labels.
+    """The line diagram of a lattice.
 
-    `highlight` shows why an implication holds or fails; on an AE lattice its names are objects.
+    Args:
+        lattice: What to draw.
+        labels: `reduced`, `full`, `counts` or `support`.
+        highlight: An implication such as `a -> b`, to show why it holds or fails. On an AE
+            lattice its names are objects.
 
     >>> from tca_asp import read_context
     >>> draw(build_lattice(read_context("example:mixed"))).text("svg")[:4]

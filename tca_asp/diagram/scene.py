@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.concepts.packing import KINDS, CentralIntent, Side, are_central
+from tca_asp.concepts.packing import CentralIntent, Side, Stored
+from tca_asp.concepts.refined import are_central
 from tca_asp.data.bits import Words, members, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_choice, listed
+from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
 from tca_asp.implications.check import check_implication, literals
 from tca_asp.output.concept_views import title
@@ -20,6 +23,11 @@ from tca_asp.rules.space import RuleSpace
 
 LABELS = ("reduced", "full", "counts", "support")
 _MOST_OBJECTS_IN_A_PART = 30
+_SIGNS = {
+    Kind.OE: ("m⁺ has m, m⁻ lacks m",),
+    Kind.AE: ("g⁺ has all, g⁻ lacks all",),
+    Kind.MERGED: ("g⁺ has all, g⁻ lacks all", "m⁺ is the intent, m⁻ its contrary"),
+}
 ROLES = {
     "ordinary": "ordinary",
     "comprehensive": "comprehensive",
@@ -57,27 +65,31 @@ class Scene:
 
 
 def scene_of(lattice: Lattice, labels: str | None, highlight: str | None) -> Scene:
-    # Reduced labels rest on inheritance, which an edited encoding's answers need not have.
-    # In a part, objects pile up on the lowest nodes, and their number says more.
-    crowded = not lattice.whole and len(lattice.context) > _MOST_OBJECTS_IN_A_PART
-    style = labels or (
-        "full" if lattice.packing.side == "both" else "support" if crowded else "reduced"
-    )
-    check_choice(style, "--labels", LABELS)
+    style = labels or _default_labels(lattice)
+    check_choice(style, "labels", LABELS)
     pairs = lattice.labels if style in ("reduced", "support") else map(tuple, lattice)
     nodes = [Node(_words(intent, style), _words(extent, style)) for extent, intent in pairs]
-    for node, concept in zip(nodes, lattice) if style == "support" else ():
-        node.below = _words(concept.extent, "counts")
+    if style == "support":
+        for node, concept in zip(nodes, lattice):
+            node.below = _words(concept.extent, "counts")
     scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
     if not lattice.whole:
         scene.legend.insert(
             0, f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip()
         )
-    if lattice.table is not None and lattice.packing.side != "both":
+    if lattice.table is not None and lattice.packing.side is not Stored.BOTH:
         _mark_roles(scene)
     if highlight is not None:
         _highlight(scene, highlight)
     return scene
+
+
+def _default_labels(lattice: Lattice) -> str:
+    if lattice.packing.side is Stored.BOTH:
+        return "full"  # Reduced labels rest on inheritance, which an edited encoding need not keep.
+    if not lattice.whole and len(lattice.context) > _MOST_OBJECTS_IN_A_PART:
+        return "support"  # In a part, objects pile up on the lowest nodes.
+    return "reduced"
 
 
 def _words(side: Side, style: str) -> list[Word]:
@@ -100,11 +112,7 @@ def _how_to_read(lattice: Lattice, style: str) -> str:
         "full": "All attributes above a node, all objects below",
         "counts": "Number of attributes above a node, of objects below",
     }[style]
-    kind = KINDS[lattice.kind]
-    signs = ["m⁺ has m, m⁻ lacks m"] * (lattice.kind == "oe")
-    signs += ["g⁺ has all, g⁻ lacks all"] * (len(kind.extent) == 2)
-    signs += ["m⁺ is the intent, m⁻ its contrary"] * (lattice.kind == "merged")
-    return "; ".join([reading, *signs]) + "."
+    return "; ".join([reading, *_SIGNS.get(lattice.kind, ())]) + "."
 
 
 def _mark_roles(scene: Scene) -> None:
@@ -115,22 +123,22 @@ def _mark_roles(scene: Scene) -> None:
     list(procedure.premises())
     ruling, scene.has_roles = set(procedure.extents), True
     for at, (node, extent) in enumerate(zip(scene.nodes, packing.extents(lattice.keys))):
-        if lattice.supports[at] and comprehensive[at]:
-            node.role = (
-                "rule"
-                if to_int(extent) in ruling
-                else "central"
-                if central[at]
-                else "comprehensive"
-            )
+        if not (lattice.supports[at] and comprehensive[at]):
+            continue
+        if to_int(extent) in ruling:
+            node.role = "rule"
+        else:
+            node.role = "central" if central[at] else "comprehensive"
 
 
 def _highlight(scene: Scene, text: str) -> None:
     lattice, packing = scene.lattice, scene.lattice.packing
-    objects = lattice.kind == "ae"
+    objects = lattice.kind is Kind.AE
     if not lattice.whole:
         raise TcaError(
-            "--highlight needs the whole lattice; tca implies checks an implication on any data"
+            Message(
+                "{highlight} needs the whole lattice; tca implies checks an implication on any data"
+            )
         )
     verdict = check_implication(lattice, text, objects=objects)
     assert verdict.nodes is not None
@@ -167,8 +175,10 @@ def _highlight(scene: Scene, text: str) -> None:
         if verdict.holds
         else f"fails: P is not at or {direction} C"
     )
-    reason += "" if verdict.holds else f", because of {listed(verdict.counterexamples)} (!)"
-    reason += ", as nothing satisfies the premise" * verdict.vacuous
+    if not verdict.holds:
+        reason += f", because of {listed(verdict.counterexamples)} (!)"
+    if verdict.vacuous:
+        reason += ", as nothing satisfies the premise"
     scene.legend.append(
         printable(
             f"{verdict.implication} {reason}. P is the {bound} of the premise, C of the conclusion."

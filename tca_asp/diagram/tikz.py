@@ -27,7 +27,7 @@ def diagram_tikz(figure: Figure) -> str:
     body = "\n".join(_commands(figure))
     width, height = figure.width * unit + 30, figure.height * unit + 30
     page = f"paperwidth={width:.0f}pt,paperheight={height:.0f}pt,margin=8pt"
-    chinese = r"\usepackage{xeCJK}" * bool(re.search(r"[\u2e80-\u9fff]", body))
+    chinese = r"\usepackage{xeCJK}" if re.search(r"[\u2e80-\u9fff]", body) else ""
     return rf"""% Compile this file alone, or load tikz and \input it. Non-Latin names need xelatex.
 \ifdefined\tikzpicture\def\tcaend{{}}\else\def\tcaend{{\end{{document}}}}\fi
 \def\tcastart{{\documentclass{{article}}\usepackage[{page}]{{geometry}}%
@@ -49,7 +49,8 @@ def _commands(figure: Figure) -> Iterator[str]:
     for at, (node, (x, y), lines) in enumerate(zip(scene.nodes, figure.points, figure.labels)):
         for line in lines:
             yield rf"\node[{line.side}] at ({x},{line.y:.1f}) {{{', '.join(map(_word, line.words))}}};"
-        yield rf"\node[{node.role}{', fill=yellow' * bool(node.tag)}] (n{at}) at ({x},{y}) {{}};"
+        style = f"{node.role}, fill=yellow" if node.tag else node.role
+        yield rf"\node[{style}] (n{at}) at ({x},{y}) {{}};"
         if node.tag:
             yield rf"\node[anchor=west] at ({x + RADIUS + 4:.1f},{y}) {{\textbf{{{node.tag}}}}};"
     left = MARGIN + RADIUS

@@ -11,6 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import RawColumn, Sheet
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.output import text_output
@@ -39,7 +40,7 @@ def read_table(source: Source, title: str, *, headless: bool = False) -> Sheet:
         and _FOREIGN_FIELD.search("".join(source.head[:1]))
     ):
         raise TcaError(
-            "its format is unknown; name it with --input-format, or give --delimiter space"
+            Message("its format is unknown; name it with {input_format}, or give {delimiter:space}")
         )
     origin = source.origin(title, _NAMES.get(delimiter, repr(delimiter)))
     sheet = find_table(read_rows(source, delimiter), source, origin, headless=headless)
@@ -53,7 +54,9 @@ def choose_delimiter(source: Source) -> str:
         named = {name: mark for mark, name in _NAMES.items()} | {"\\t": "\t"}
         delimiter = named.get(source.delimiter, source.delimiter)
         if len(delimiter) != 1 or delimiter in '"\r\n':
-            raise TcaError(f"--delimiter must be one character or tab, not {quoted(delimiter)}")
+            raise TcaError(
+                Message("{delimiter} must be one character or tab, not {}", quoted(delimiter))
+            )
         return delimiter
     start = source.skip or 0
     sample = "".join(line[:20_000] for line in islice(source.lines(), start, start + 100))
@@ -69,7 +72,9 @@ def choose_delimiter(source: Source) -> str:
         return SPACES
     if fit(best) > len(lines) // 2:
         return best
-    return SPACES if _splits_evenly_at_spaces(lines) else best if fit(best) else ","
+    if _splits_evenly_at_spaces(lines):
+        return SPACES
+    return best if fit(best) else ","
 
 
 def _splits_evenly_at_spaces(lines: list[str]) -> bool:

@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses
 from tca_asp.data.errors import TcaError, check_choice
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import Sheet
 from tca_asp.files import formats
 from tca_asp.files.source import PathName, Source
@@ -40,7 +41,7 @@ class Holds(Flag):
 class Format:
     name: str
     suffixes: tuple[str, ...]
-    read: Callable[[Source], Sheet | Context]
+    read: Callable[[Source], Sheet | Crosses]
     recognise: Callable[[Source], Fit] = lambda _: Fit.NONE
     binary: bool = False
     """It is told by its first bytes, before any text is decoded."""
@@ -66,7 +67,7 @@ def writable_formats() -> dict[str, Format]:
 
 def format_to_read(source: Source, name: str | None) -> Format:
     if name is not None:
-        check_choice(name, "--input-format", all_formats())
+        check_choice(name, "input_format", all_formats())
         return all_formats()[name]
     for record in all_formats().values():
         if record.binary and record.recognise(source) is Fit.SIGNATURE:
@@ -84,6 +85,8 @@ def format_to_write(path: PathName, name: str | None) -> Format:
         suffix = Path(path).suffix.lower()
         suffixed = (each.name for each in writable_formats().values() if suffix in each.suffixes)
         if (name := next(suffixed, None)) is None:
-            raise TcaError(f"{path}: name the format with a suffix, or with --output-format")
-    check_choice(name, "the output format", writable_formats())
+            raise TcaError(
+                Message("{}: name the format with a suffix, or with {output_format}", path)
+            )
+    check_choice(name, "output_format", writable_formats())
     return writable_formats()[name]

@@ -10,6 +10,7 @@ import numpy as np
 
 from tca_asp.data.errors import TcaError, counted, quoted
 from tca_asp.data.marks import mark_of, usually_says_yes
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import FEW_TEXTS, RawColumn, Sheet, default_names
 from tca_asp.data.spelling import plain
 from tca_asp.files.header import Verdict, is_second_header, judge_first_row
@@ -123,8 +124,11 @@ def _has_header(
     )
     if verdict is Verdict.UNSURE or (verdict is Verdict.DATA and start and not headless):
         raise TcaError(
-            f"line {line} may be data or column names; give --no-header or --header (or "
-            "--input-format pairs or baskets, if the lines list attributes)"
+            Message(
+                "line {} may be data or column names; give {header:False} or {header:True} (or "
+                "{input_format:pairs} or baskets, if the lines list attributes)",
+                line,
+            )
         )
     return verdict is Verdict.HEADER
 
@@ -133,8 +137,11 @@ def _refuse_second_header(names: list[str], head: list[Row]) -> None:
     (line, cells), *rest = [row for row in head if _reach(row[1])] or [(0, [])]
     if is_second_header(names, cells, _filled(rest)):
         raise TcaError(
-            f"line {line} looks like a second header, or a row of units or types; remove one of the two, "
-            "give --skip to pass the upper one, or --header if it is data"
+            Message(
+                "line {} looks like a second header, or a row of units or types; remove one of the "
+                "two, give {skip} to pass the upper one, or {header:True} if it is data",
+                line,
+            )
         )
 
 
@@ -172,8 +179,11 @@ def _starts_with_names(line: int, names: list[str], rows: list[list[str]]) -> bo
     if lasts_are_cells and firsts_differ and not header_has_names and not decimal_commas:
         return True
     raise TcaError(
-        f"line {line}: the header is one field short; give --id if the last column is the one "
-        "without a header, or start the header with a separator if it is the first"
+        Message(
+            "line {}: the header is one field short; give {id} if the last column is the one "
+            "without a header, or start the header with a separator if it is the first",
+            line,
+        )
     )
 
 
@@ -243,13 +253,21 @@ class _Body:
             what = "a remark below the table"
         else:
             return
-        raise TcaError(f"line {line} looks like {what}; remove it, or give --id COL to keep it")
+        raise TcaError(
+            Message("line {} looks like {}; remove it, or give {id:COL} to keep it", line, what)
+        )
 
     def _uneven(self, line: int, fields: int) -> TcaError:
         start = quoted(", ".join(self.names[:3]))
         return TcaError(
-            f"line {line} has {counted(fields, 'field')}, but the table that starts {start} has "
-            f"{len(self.names)}; mend that, or see --skip, --delimiter and --input-format"
+            Message(
+                "line {} has {}, but the table that starts {} has {}; mend that, or see {skip}, "
+                "{delimiter} and {input_format}",
+                line,
+                counted(fields, "field"),
+                start,
+                len(self.names),
+            )
         )
 
 

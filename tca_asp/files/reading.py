@@ -1,19 +1,21 @@
 """Reads any supported file as a context or a decision table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Unpack
+from typing import BinaryIO, NamedTuple
 
 from tca_asp.data.bundled import bundled_folder
-from tca_asp.data.context import Context, context_from
+from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, as_chosen
 from tca_asp.data.errors import TcaError, quoted, unknown_name
 from tca_asp.data.marks import mark_of
+from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
-from tca_asp.data.options import NONE, Choices, TableOptions
+from tca_asp.data.options import NONE, Choices, Cuts, given
 from tca_asp.data.schema import STAR, CellType, Column
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.spelling import plain
@@ -25,25 +27,25 @@ Readable = PathName | bytes | BinaryIO
 """A path, `-` (standard input), `example:NAME`, or a file's bytes."""
 
 _NUMBER = re.compile(r"[-+.\deE]+")
-_UNKNOWN_FORMAT = "if it is in another format, name that with --input-format or --delimiter"
+_UNKNOWN_FORMAT = Message(
+    "if it is in another format, name that with {input_format} or {delimiter}"
+)
 
 
-class FileOptions(TableOptions, total=False):
-    """How to read a file, beside how to understand its table."""
+@dataclass(frozen=True)
+class Parsing:
+    """The keywords of `read_table` on how to read a file, which it explains."""
 
-    input_format: str | None
-    """By default the file's content tells, or else its suffix."""
-    header: bool | None
-    charset: str | None
-    delimiter: str | None
-    skip: int | None
-    """The number of lines above the table."""
-    sheet: str | None
-    """The name of a workbook's sheet."""
+    input_format: str | None = None
+    header: bool | None = None
+    skip: int | None = None
+    delimiter: str | None = None
+    charset: str | None = None
+    sheet: str | None = None
 
 
 class Opened(NamedTuple):
-    content: Sheet | Context
+    content: Sheet | Crosses
     choices: Choices
     """The options that are left for understanding it."""
 
@@ -52,85 +54,126 @@ class Opened(NamedTuple):
         return self.content if isinstance(self.content, Sheet) else self.content.to_sheet()
 
 
-def read_context(
+def read_table(
     path: Readable,
     *,
     decision: NameList | None = None,
-    scale: str | None = None,
-    **options: Unpack[FileOptions],
-) -> Context:
-    """Read a file, `-` (standard input) or `example:NAME` as a context.
-
-    >>> read_context("example:mixed")
-    <Context: 4 objects, 4 attributes>
-    """
-    with naming(path):
-        return context_of(read_file(path, options, decision, scale))
-
-
-def context_of(opened: Opened) -> Context:
-    context = context_from(*opened)
-    if context.settled is not None and isinstance(opened.content, Sheet):
-        _refuse_if_useless(
-            [*context.settled.conditions, *context.settled.decisions], opened.choices
-        )
-    return context
-
-
-def read_table(
-    path: Readable, *, decision: NameList | None = None, **options: Unpack[FileOptions]
+    id: str | None = None,
+    ignore: NameList | None = None,
+    only: NameList | None = None,
+    categories: NameList | None = None,
+    missing: str | None = None,
+    na: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    discretize: str | None = None,
+    cuts: Cuts | None = None,
+    input_format: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    delimiter: str | None = None,
+    charset: str | None = None,
+    sheet: str | None = None,
 ) -> DecisionTable:
-    """Read a file, `-` (standard input) or `example:NAME` as a decision table.
+    """Read a file as a decision table.
+
+    Args:
+        path: A path, `-` (standard input), `example:NAME`, an open file, or a file's bytes.
+        decision, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts: As
+            for `DecisionTable`.
+        input_format: The format's name. By default the content tells, or else the suffix.
+        header: Whether the first row names the columns.
+        skip: The number of lines above the table.
+        delimiter: The separator between fields.
+        charset: The text's encoding, such as `gbk`.
+        sheet: The sheet of a workbook, or the matrix of a MATLAB file.
 
     >>> read_table("example:weather")
     <DecisionTable: 14 objects, 4 conditions, 2 classes>
     """
+    parsing, choices = given(Parsing, locals()), given(Choices, locals())
     with naming(path):
-        return table_of(read_file(path, options, decision))
+        return table_of(read_file(path, parsing, choices))
 
 
 def table_of(opened: Opened) -> DecisionTable:
     table = DecisionTable.from_sheet(opened.sheet, opened.choices)
     if not len(table) and opened.sheet.size:
-        raise TcaError("no row has a decision; name another with --decision")
+        raise TcaError(Message("no row has a decision; name another with {decision}"))
     _refuse_if_useless(list(table.conditions), opened.choices)
     return table
 
 
-def read_file(
+def read_context(
     path: Readable,
-    options: FileOptions,
+    *,
     decision: NameList | None = None,
     scale: str | None = None,
-    *,
-    to_classify: bool = False,
+    id: str | None = None,
+    ignore: NameList | None = None,
+    only: NameList | None = None,
+    categories: NameList | None = None,
+    missing: str | None = None,
+    na: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    discretize: str | None = None,
+    cuts: Cuts | None = None,
+    input_format: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    delimiter: str | None = None,
+    charset: str | None = None,
+    sheet: str | None = None,
+) -> Context:
+    """Read a file as a context.
+
+    Args:
+        path, input_format, header, skip, delimiter, charset, sheet: As for `read_table`.
+        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize,
+            cuts: As for `Context`.
+
+    >>> read_context("example:mixed")
+    <Context: 4 objects, 4 attributes>
+    """
+    parsing, choices = given(Parsing, locals()), given(Choices, locals())
+    with naming(path):
+        return context_of(read_file(path, parsing, choices))
+
+
+def context_of(opened: Opened) -> Context:
+    content = as_chosen(*opened)
+    if content.scaling is not None and isinstance(opened.content, Sheet):
+        settled = content.scaling.settled
+        _refuse_if_useless([*settled.conditions, *settled.decisions], opened.choices)
+    return Context.of(content)
+
+
+def read_file(
+    path: Readable, parsing: Parsing, choices: Choices, *, to_classify: bool = False
 ) -> Opened:
     """What a file holds, before its cells have a meaning."""
-    rest: Any = dict(options)
-    name = rest.pop("input_format", None) or None
-    settings = {
-        key: rest.pop(key, None) for key in ("header", "charset", "delimiter", "skip", "sheet")
-    }
-    choices = Choices.of(rest, decision, scale)
     source = Source(
         *_located_bytes(path),
-        **settings,
+        charset=parsing.charset,
+        header=parsing.header,
+        delimiter=parsing.delimiter,
+        skip=parsing.skip,
+        sheet=parsing.sheet,
         id=None if choices.id == NONE else choices.id,
         to_classify=to_classify,
     )
     try:
-        format = format_to_read(source, name)
+        format = format_to_read(source, parsing.input_format or None)
         content = format.read(source)
     except UnicodeError:
-        raise TcaError(f"this is not {source.encoding} text; give its --charset") from None
-    if not to_classify:
-        told = name is not None or source.delimiter is not None or source.header is not None
-        _refuse_if_no_table(
-            content,
-            told=told,
-            may_be_empty=(format.write is not None and Holds.VALUES not in format.holds)
-            or format.keeps_contexts,
-        )
+        raise TcaError(
+            Message("this is not {} text; give its {charset}", source.encoding)
+        ) from None
+    # Our own files of crosses may hold an empty context.
+    may_be_empty = format.keeps_contexts or (format.write and Holds.VALUES not in format.holds)
+    if not to_classify and not may_be_empty:
+        _refuse_if_no_table(content, parsing)
     return Opened(content, replace(choices, id=None) if format.uses_id else choices)
 
 
@@ -148,17 +191,17 @@ def _located_bytes(path: Readable) -> tuple[bytes, Path | None]:
     return read_bytes(located), None if located == "-" else Path(located)
 
 
-def _refuse_if_no_table(content: Sheet | Context, *, told: bool, may_be_empty: bool) -> None:
-    if isinstance(content, Context):
-        if not may_be_empty and not all(content.shape):
-            raise TcaError(f"it holds no objects with attributes; {_UNKNOWN_FORMAT}")
+def _refuse_if_no_table(content: Sheet | Crosses, parsing: Parsing) -> None:
+    if isinstance(content, Crosses):
+        if not (content.objects and content.attributes):
+            raise TcaError(Message("it holds no objects with attributes; {}", _UNKNOWN_FORMAT))
         return
-    if not (content.size and content.columns) and not may_be_empty:
-        raise TcaError(f"it holds no rows under its header; {_UNKNOWN_FORMAT}")
+    if not (content.size and content.columns):
+        raise TcaError(Message("it holds no rows under its header; {}", _UNKNOWN_FORMAT))
+    told = parsing.input_format or parsing.delimiter or parsing.header is not None
     if len(content.columns) == 1 and not told and _is_odd(content):
-        raise TcaError(
-            f"its format is unknown: it reads as one column, {quoted(content.titles[0])}; {_UNKNOWN_FORMAT}"
-        )
+        template = "its format is unknown: it reads as one column, {}; {}"
+        raise TcaError(Message(template, quoted(content.titles[0]), _UNKNOWN_FORMAT))
 
 
 def _is_odd(sheet: Sheet) -> bool:
@@ -175,11 +218,12 @@ def _is_odd(sheet: Sheet) -> bool:
 def _refuse_if_useless(columns: list[Column], choices: Choices) -> None:
     if not columns and choices.only is None and choices.ignore is None:
         raise TcaError(
-            f"it holds no attributes (see tca inspect, and --id none); {_UNKNOWN_FORMAT}"
+            Message("it holds no attributes (see tca inspect, and {id:none}); {}", _UNKNOWN_FORMAT)
         )
     # `*` beside blanks is a cross that reads as don't care, and would leave nothing had.
-    starred = any((column.codes == STAR).any() for column in columns[:100])
-    if starred and all(_holds_no_value(column) for column in columns):
+    if all(map(_holds_no_value, columns)) and any(
+        (column.codes == STAR).any() for column in columns
+    ):
         raise TcaError("every cell is blank or *, which means don't care; write a cross as X")
 
 
@@ -208,4 +252,6 @@ def naming(path: object) -> Iterator[None]:
     except TcaError as error:
         if not isinstance(path, str | PathLike):
             raise
-        raise type(error)(f"{'standard input' if path == '-' else path}: {error}") from None
+        raise type(error)(
+            Message("{}: {}", "standard input" if path == "-" else str(path), error.message)
+        ) from None

@@ -16,6 +16,7 @@ import chardet
 
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, TooLarge, quoted
+from tca_asp.data.message import Message
 
 PathName = str | PathLike[str]
 
@@ -73,7 +74,9 @@ class Source:
         try:
             text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
         except LookupError:
-            raise TcaError(f"--charset {quoted(self.encoding)} is not a known one") from None
+            raise TcaError(
+                Message("{charset:{}} is not a known one", quoted(self.encoding))
+            ) from None
         return chain([text.readline().removeprefix("\ufeff")], text)
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
@@ -112,13 +115,19 @@ def _sure_charset(data: bytes) -> str:
         sample = b" ".join(dict.fromkeys(word[0] for word in words))
     best, *others = chardet.detect_all(sample, True, include_encodings=_CHARSETS)
     if (name := best["encoding"]) is None:
-        raise TcaError("this is not text; name its format with --input-format, or its --charset")
+        raise TcaError(
+            Message("this is not text; name its format with {input_format}, or its {charset}")
+        )
     lead = _CLEAR_LEAD if best["confidence"] >= _CONFIDENT else _WIDE_LEAD
     for other in (each for each in others if each["confidence"] * lead >= best["confidence"]):
         if sample.decode(str(other["encoding"]), "replace") != sample.decode(name, "replace"):
             raise TcaError(
-                f"its text may be {name} or {other['encoding']}; name the encoding with "
-                "--charset (gbk for Chinese), or save it as UTF-8"
+                Message(
+                    "its text may be {} or {}; name the encoding with {charset} (gbk for Chinese), or "
+                    "save it as UTF-8",
+                    name,
+                    other["encoding"],
+                )
             )
     return name
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, TooLarge, listed, unknown_name
 from tca_asp.data.frames import cell_text
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import RawColumn, Sheet
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.source import Source
@@ -74,7 +75,9 @@ def chosen_sheet(
         if any(sum(cell not in (None, "") for cell in row) > 1 for row in rows_of(title))
     ]
     if len(tables) > 1:
-        raise TcaError(f"several sheets hold a table ({listed(tables)}); choose with --sheet")
+        raise TcaError(
+            Message("several sheets hold a table ({}); choose with {sheet}", listed(tables))
+        )
     return (tables or shown)[0]
 
 
@@ -134,7 +137,10 @@ def _unmerged(rows: Iterable[Row], areas: Iterable[Area], source: Source) -> Ite
                 area.left < area.right and sum(map(bool, cells)) > 1 and number > (source.skip or 0)
             ):
                 raise TcaError(
-                    f"{area} is merged across columns; unmerge it, or give --skip if it is a title"
+                    Message(
+                        "{} is merged across columns; unmerge it, or give {skip} if it is a title",
+                        area,
+                    )
                 )
         above = cells
         yield number, cells

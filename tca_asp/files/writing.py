@@ -1,7 +1,7 @@
 """Converts between formats, and refuses a conversion that would drop something."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Unpack
 
 import numpy as np
 
@@ -9,15 +9,16 @@ from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
-from tca_asp.data.options import Choices
+from tca_asp.data.options import Choices, Cuts, given
 from tca_asp.data.roles import Named
 from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.data.settling import Settled
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.files.format import Format, Holds, format_to_write
 from tca_asp.files.output import refuse_overwrite
-from tca_asp.files.reading import FileOptions, context_of, locate, naming, read_file
+from tca_asp.files.reading import Parsing, context_of, locate, naming, read_file
 from tca_asp.files.source import PathName
 
 
@@ -28,32 +29,69 @@ def convert(
     *,
     decision: NameList | None = None,
     scale: str | None = None,
-    **options: Unpack[FileOptions],
+    id: str | None = None,
+    ignore: NameList | None = None,
+    only: NameList | None = None,
+    categories: NameList | None = None,
+    missing: str | None = None,
+    na: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    discretize: str | None = None,
+    cuts: Cuts | None = None,
+    input_format: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    delimiter: str | None = None,
+    charset: str | None = None,
+    sheet: str | None = None,
 ) -> str:
     """Write a file again in the format of `target`'s suffix, and say how it was understood.
 
     A table stays a table, cell for cell, unless the format holds only crosses or the options ask
-    for scaling or discretising.
+    for scaling or discretising. A conversion that would drop something is refused.
+
+    Args:
+        source, target: The two files.
+        format: The name of the target's format, if its suffix does not tell.
+        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts,
+            input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
+
+    >>> convert("example:mixed", "mixed.cxt")
+    'CSV (ascii, comma); 4 objects, 4 attributes; objects named by column 1'
     """
+    parsing, choices = given(Parsing, locals()), given(Choices, locals())
     output = format_to_write(target, format)
     refuse_overwrite(target, locate(source))
     with naming(source):
-        content, choices = opened = read_file(source, options, decision, scale)
+        opened = read_file(source, parsing, choices)
+        content: Sheet | Context
         reshaping = choices.scale or choices.cuts or choices.discretize not in (None, "none")
-        if isinstance(content, Sheet) and Holds.VALUES in output.holds and not reshaping:
-            content = _as_told(content, choices)
+        if isinstance(opened.content, Sheet) and Holds.VALUES in output.holds and not reshaping:
+            content = _as_told(opened.content, choices)
             shape = f"{counted(content.size, 'row')}, {counted(len(content.columns), 'column')}"
             notes = [content.origin, shape, _options_to_give(content, output)]
         else:
             content = context_of(opened)
-            if content.settled and not reshaping:
-                _refuse_losses(content.settled)
+            if content.crosses.scaling and not reshaping:
+                _refuse_losses(content.crosses.scaling.settled)
             notes = [content.note]
-    return "; ".join(filter(None, [*notes, _write(content, target, output)]))
+    return Message.joined("; ", [*notes, _write(content, target, output)])
 
 
 def write_context(context: Context, path: PathName, format: str | None = None) -> None:
-    """Save a context in a format that `read_context` reads back the same."""
+    """Save a context in a format that `read_context` reads back the same.
+
+    Args:
+        context: What to save.
+        path: The file, or `-` for standard output.
+        format: The format's name, if the suffix does not tell.
+
+    >>> from tca_asp import read_context
+    >>> write_context(mixed := read_context("example:mixed"), "mixed.cex")
+    >>> read_context("mixed.cex") == mixed
+    True
+    """
     if caution := _write(context, path, format_to_write(path, format)):
         log.warning(f"{path}: {caution}")
 
@@ -62,7 +100,7 @@ def _as_told(sheet: Sheet, choices: Choices) -> Sheet:
     """The sheet written so that it reads right without the options that it needed."""
     if choices.decision is not None or choices.missing:
         raise TcaError(
-            "a table's file cannot hold --decision or --missing; give them when reading it"
+            Message("a table's file cannot hold {decision} or {missing}; give them when reading it")
         )
     named = Named.by(choices, sheet)
     types = ColumnTypes(sheet, choices, named.as_written, [])
@@ -100,22 +138,31 @@ def _options_to_give(sheet: Sheet, output: Format) -> str | None:
         return None
     roles = [column.declared.role for column in sheet.columns]
     options = []
-    for role, option in (("decision", "--decision"), ("other", "--ignore")):
+    for role, template in (("decision", "{decision:{}}"), ("other", "{ignore:{}}")):
         if names := [title for title, own in zip(sheet.titles, roles) if own == role]:
-            options.append(f"{option} {','.join(names)}")
+            options.append(Message(template, ",".join(names)))
     if sheet.missing:
-        options.append(f"--missing {sheet.missing}")
-    return f"{output.name} holds no roles, so read it with {' '.join(options)}" if options else None
+        options.append(Message("{missing:{}}", sheet.missing))
+    if not options:
+        return None
+    return Message(
+        "{} holds no roles, so read it with {}", output.name, Message.joined(" ", options)
+    )
 
 
 def _refuse_losses(settled: Settled) -> None:
     if settled.set_aside:
         raise TcaError(
-            f"scaling would drop {listed(settled.set_aside)}; give --ignore to agree, or --id none to keep"
+            Message(
+                "scaling would drop {}; give {ignore} to agree, or {id:none} to keep",
+                listed(settled.set_aside),
+            )
         )
     if rounded := [column.name for column in settled.schema.columns if column.cuts is not None]:
         raise TcaError(
-            f"scaling would round the numbers in {listed(rounded)}; say how with --discretize"
+            Message(
+                "scaling would round the numbers in {}; say how with {discretize}", listed(rounded)
+            )
         )
 
 
@@ -124,13 +171,16 @@ def _write(content: Sheet | Context, path: PathName, output: Format) -> str | No
     if isinstance(content, Context):
         if Holds.UNKNOWN not in output.holds and (unknown := int(content.count_unknown().sum())):
             raise TcaError(
-                f"the {output.name} format cannot hold the {counted(unknown, 'unknown cell')}; "
-                "write .cxt or .csv, or give --missing value"
+                Message(
+                    "the {} format cannot hold the {}; write .cxt or .csv, or give {missing:value}",
+                    output.name,
+                    counted(unknown, "unknown cell"),
+                )
             )
         if Holds.VALUES in output.holds and not output.keeps_contexts:
             if not all(content.shape):
                 raise TcaError(
                     f"an empty context would not read back from {output.name}; write .cxt or .json"
                 )
-            content = content.to_sheet()
+            content = content.crosses.to_sheet()
     return output.write(content, path)

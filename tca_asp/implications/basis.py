@@ -7,19 +7,29 @@ from fractions import Fraction
 import numpy as np
 
 from tca_asp.concepts.lattice import build_lattice
-from tca_asp.concepts.packing import Packing
+from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data import limits
 from tca_asp.data.bits import Floats, Ints, Words, pack, sizes, sort_order, unpack
+from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TooLarge, check_natural
 from tca_asp.data.exact import Number, exact_confidence
-from tca_asp.data.results import Batch, Items, Listing
-from tca_asp.implications.check import Implication, literals, signed
+from tca_asp.data.kinds import Kind, signed
+from tca_asp.data.listing import Batch, Listing
+from tca_asp.data.message import Message
+from tca_asp.data.results import Items
+from tca_asp.implications.check import Implication, literals
 from tca_asp.implications.compact import compact_basis, entails
 from tca_asp.kernels.pseudo_closed import pseudo_closed_sets
 
 MOST_LITERALS = 4_096
+
+
+class Form(Choice):
+    MIXED = "mixed"
+    CLASSICAL = "classical"
+    COMPACT = "compact"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -28,8 +38,7 @@ class Basis(Items[Implication]):
 
     context: Context
     """The context whose attributes the implications relate: for objects, the transposed one."""
-    form: str
-    """`mixed`, `classical` or `compact`."""
+    form: Form
     of_objects: bool
     premises: Words
     conclusions: Words
@@ -40,11 +49,11 @@ class Basis(Items[Implication]):
         """Whether text such as `a, not b -> c` follows from the exact implications listed here."""
         names = self.context.attribute_names
         premise, conclusion = literals(names, implication)
-        if self.form == "classical" and (premise | conclusion)[len(names.names) :].any():
+        if self.form is Form.CLASSICAL and (premise | conclusion)[len(names.names) :].any():
             raise TcaError("a classical basis says nothing about negated attributes")
         exact = self.confidences == 1
         premises, conclusions = self.premises[exact], self.conclusions[exact]
-        if self.form == "compact":
+        if self.form is Form.COMPACT:
             return entails(premises, conclusions, premise, conclusion)
         known = pack(premise[: self._items_per_set])
         while True:
@@ -58,7 +67,7 @@ class Basis(Items[Implication]):
 
     @property
     def _items_per_set(self) -> int:
-        return self.context.shape[1] * (1 if self.form == "classical" else 2)
+        return self.context.shape[1] * (1 if self.form is Form.CLASSICAL else 2)
 
     def __len__(self) -> int:
         return len(self.premises)
@@ -66,7 +75,7 @@ class Basis(Items[Implication]):
     def _items(self, part: slice) -> Iterator[Implication]:
         for at in range(len(self))[part]:
             sides = unpack(np.array([self.premises[at], self.conclusions[at]]), self._items_per_set)
-            premise, conclusion = (signed(self.context, side) for side in sides)
+            premise, conclusion = (signed(self.context.attributes, side) for side in sides)
             yield Implication(
                 premise, conclusion, int(self.supports[at]), float(self.confidences[at])
             )
@@ -84,34 +93,47 @@ def find_basis(
     limit: int | None = None,
     timeout: float | None = None,
 ) -> Basis:
-    """The canonical mixed basis, the `classical` (Duquenne-Guigues) one, or a `compact` one.
+    """The fewest implications from which all that hold follow: the canonical mixed basis.
 
-    `min_confidence` adds an association rule for each cover edge of the lattice that reaches it.
+    Args:
+        data: A context, or a decision table to scale.
+        classical: The Duquenne-Guigues basis instead, without negation.
+        objects: Implications between objects.
+        compact: A basis whose models are exactly the rows, by propositional logic.
+        min_support, max_premise: Only premises that so many objects satisfy, or of so many literals.
+        min_confidence: Add an association rule for each cover edge of the lattice that reaches this.
+        limit, timeout: Stop after so many implications or seconds, with a result marked incomplete.
 
     >>> from tca_asp import read_context
     >>> print(find_basis(read_context("example:mixed"), min_support=2)[0])
     b -> not a, not c
     """
     check_natural(min_support=min_support, max_premise=max_premise)
-    context = as_context(data).transposed() if objects else as_context(data)
-    kind, deadline = "classical" if classical else "oe", Deadline(timeout)
+    context = as_context(data).transpose() if objects else as_context(data)
+    kind, deadline = Kind.CLASSICAL if classical else Kind.OE, Deadline(timeout)
     confidence = exact_confidence(min_confidence)
-    packing = Packing(context, kind, "intent")
+    packing = Packing(context, kind, Stored.INTENT)
     if packing.items > MOST_LITERALS:
         raise TooLarge(
             f"a basis over {packing.items:,} literals is past the limit of {MOST_LITERALS:,}"
         )
-    ways_out = "--min-support N, --max-premise N, or --limit N (0 lifts the cap)"
+    ways_out = Message("use {min_support:N}, {max_premise:N}, or {limit:N} (0 lifts the cap)")
     listing = Listing("implications", ways_out, limit, limits.LISTING, notes=[context.note])
     longest = packing.items if max_premise is None else min(max_premise, packing.items)
+    form = Form.CLASSICAL if classical else Form.MIXED
     batches: Iterator[Batch]
     if compact:
+        form = Form.COMPACT
         if classical or min_support or max_premise is not None:
             raise TcaError(
-                "--compact cannot be combined with --classical, --min-support or --max-premise"
+                Message(
+                    "{compact} cannot be combined with {classical:True}, {min_support} or {max_premise}"
+                )
             )
         if context.unknown.any():
-            raise TcaError("a compact basis exists only without unknown cells; see --missing value")
+            raise TcaError(
+                Message("a compact basis exists only without unknown cells; see {missing:value}")
+            )
         batches = compact_basis(packing.matrix, deadline)
     else:
         pairs = np.tile(np.eye(context.shape[1], dtype=bool), 2)
@@ -135,7 +157,7 @@ def find_basis(
     order = order[np.lexsort([-supports[order], confidences[order] < 1])]
     return Basis(
         context=context,
-        form="classical" if classical else "compact" if compact else "mixed",
+        form=form,
         of_objects=objects,
         premises=premises[order],
         conclusions=(closures & ~premises)[order],

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.concepts.packing import KINDS, incidence
-from tca_asp.data.bits import Flags, pack
+from tca_asp.data.bits import Flags, from_ints, pack, to_int, unpack
 from tca_asp.data.context import Context, Data, as_context
+from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TcaError
+from tca_asp.data.kinds import Kind, signed
+from tca_asp.data.message import Message
 from tca_asp.data.names import Names, Signed
 from tca_asp.data.results import Result
 
@@ -46,38 +48,52 @@ class Verdict(Result):
 
 
 def check_implication(data: Data | Lattice, implication: str, *, objects: bool = False) -> Verdict:
-    """Check text such as `d -> b, not c`. With `objects` its names are objects.
+    """Whether every object that satisfies the premise also satisfies the conclusion.
 
-    Given a lattice, the verdict is read from the order of two of its nodes.
+    Args:
+        data: A context or a table; or a lattice, from the order of two of whose nodes the verdict
+            is then read.
+        implication: Text such as `d -> b, not c`.
+        objects: Its names are objects, and attributes take the place of objects.
 
     >>> from tca_asp import read_context
     >>> check_implication(read_context("example:mixed"), "c -> a, not b").counterexamples
     ('3',)
     """
     original = data.context if isinstance(data, Lattice) else as_context(data)
-    context = original.transposed() if objects else original
+    context = original.transpose() if objects else original
     names = original.object_names if objects else original.attribute_names
     premise, conclusion = literals(names, implication)
-    matrix = incidence(context, "oe")
-    left, right = matrix[:, premise].all(axis=1), matrix[:, conclusion].all(axis=1)
-    refuted = matrix[:, np.roll(conclusion, context.shape[1])].any(axis=1)
-    failing: Flags = np.asarray(left & ~right)
-    support = int((left & right).sum())
-    holds, nodes = not failing.any(), None
+    derivation = Derivation(context.incidence(Kind.OE))
+    left, right = (derivation.extent(to_int(pack(side))) for side in (premise, conclusion))
+    failing, refuted = left & ~right, 0
+    for opposite in np.flatnonzero(np.roll(conclusion, context.shape[1])).tolist():
+        refuted |= derivation.holders[opposite]
+    support = (left & right).bit_count()
+    holds, nodes = not failing, None
     if isinstance(data, Lattice):
         nodes = _node(data, premise, objects), _node(data, conclusion, objects)
         holds = data.is_below(*(nodes[::-1] if objects else nodes))
-    confidence = support / int(left.sum()) if left.any() else 1.0
+    confidence = support / left.bit_count() if left else 1.0
     return Verdict(
         implication=Implication(
-            signed(context, premise), signed(context, conclusion), support, confidence
+            signed(context.attributes, premise),
+            signed(context.attributes, conclusion),
+            support,
+            confidence,
         ),
         holds=holds,
-        counterexamples=tuple(compress(context.objects, failing)),
-        vacuous=not left.any(),
-        undecided=tuple(compress(context.objects, failing & ~refuted)),
+        counterexamples=_objects(context, failing),
+        vacuous=not left,
+        undecided=_objects(context, failing & ~refuted),
         nodes=nodes,
         notes=(context.note,),
+    )
+
+
+def _objects(context: Context, chosen: int) -> tuple[str, ...]:
+    return tuple(
+        compress(context.objects, unpack(from_ints([chosen], len(context)), len(context))[0])
     )
 
 
@@ -89,22 +105,20 @@ def literals(names: Names, implication: str) -> Flags:
     return flags.reshape(2, -1)
 
 
-def signed(context: Context, flags: Flags) -> Signed:
-    """The names of flags for all attributes and then, if there are more, their negations."""
-    names, chosen = context.attributes, flags.tolist()
-    return Signed(tuple(compress(names, chosen)), tuple(compress(names, chosen[len(names) :])))
-
-
 def _node(lattice: Lattice, flags: Flags, objects: bool) -> int:
     """The meet of the nodes that these attributes label, or the join of these objects' nodes."""
-    packing, kind = lattice.packing, KINDS[lattice.kind]
+    packing = lattice.packing
     count = packing.extent_items if objects else packing.intent_items
     if flags[count:].any():
         raise TcaError(
-            f"the {lattice.kind} lattice has no negated {'objects' if objects else 'attributes'}; "
-            f"use --kind {'ae' if len(kind.extent) == 1 and objects else 'oe'}"
+            Message(
+                "the {} lattice has no negated {}; use {kind:{}}",
+                lattice.kind,
+                "objects" if objects else "attributes",
+                Kind.AE if objects else Kind.OE,
+            )
         )
-    if lattice.kind == ("oe" if objects else "ae"):
+    if lattice.kind is (Kind.OE if objects else Kind.AE):
         raise TcaError(
             "attribute implications are read off the oe lattice, object implications off the ae one"
         )

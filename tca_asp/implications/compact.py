@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Words, from_ints, mask_of, members, pack, to_int, to_ints
+from tca_asp.data.bits import Flags, Words, from_ints, members, pack, to_int, to_ints
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TimeLimit
-from tca_asp.data.results import Batch
+from tca_asp.data.listing import Batch
 from tca_asp.solvers.sat import Formula
 
 Pair = tuple[int, int]
@@ -46,17 +47,11 @@ def _complete_set(matrix: Flags, deadline: Deadline) -> Iterator[Pair]:
     """While some model is no row, refute it by an implication with a minimal premise."""
     count = matrix.shape[1] // 2
     rows = np.unique(matrix, axis=0)
-    holders, everyone = to_ints(rows.T), (1 << len(rows)) - 1
-
-    def extent(literals: int) -> int:
-        shared = everyone
-        for literal in members(literals):
-            shared &= holders[literal]
-        return shared
+    derivation = Derivation(rows)
+    holders, everyone = derivation.holders, derivation.everyone
 
     def closed(premise: int) -> Pair:
-        shared = extent(premise)
-        return premise, mask_of(at for at, holder in enumerate(holders) if not shared & ~holder)
+        return premise, derivation.intent(derivation.extent(premise))
 
     with Formula(count, deadline) as formula:
         for row in to_ints(rows):
@@ -70,7 +65,8 @@ def _complete_set(matrix: Flags, deadline: Deadline) -> Iterator[Pair]:
                 literal = min(true, key=lambda at: (left & holders[at]).bit_count())
                 unseen, left = unseen | 1 << literal, left & holders[literal]
             for literal in members(unseen):
-                unseen ^= 0 if extent(unseen ^ 1 << literal) else 1 << literal
+                if not derivation.extent(unseen ^ 1 << literal):
+                    unseen ^= 1 << literal
             # Any literal of a combination that no row has can be the one denied: say the most.
             choices = [closed(unseen ^ 1 << literal) for literal in members(unseen)] or [closed(0)]
             pair = max(choices, key=lambda choice: choice[1].bit_count())

@@ -17,9 +17,13 @@ Array = NDArray[np.int64]
 ONE = np.int64(1)
 
 
+_MOST_UNROLLED = 8
+"""Each width up to this many words is compiled on its own; wider sets share one loop."""
+
+
 def width_of(words: int) -> Sized:
     """A value of length `words`. A tuple's length is part of its type, so short loops unroll."""
-    return (0,) * words if words <= 8 else np.zeros(words, np.int8)
+    return (0,) * words if words <= _MOST_UNROLLED else np.zeros(words, np.int8)
 
 
 def scratch(width: Sized) -> Array:

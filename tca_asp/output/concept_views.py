@@ -12,11 +12,10 @@ from tca_asp.output.text import braced, phrase
 from tca_asp.output.views import Record, View, view
 
 FIELDS = ("support", "extent", "intent")
-KIND_NAMES = {"oe": "OE", "ae": "AE"}
 
 
 def title(concepts: Concepts) -> str:
-    return counted(len(concepts), f"{KIND_NAMES.get(concepts.kind, concepts.kind)} concept")
+    return counted(len(concepts), f"{concepts.kind.shown} concept")
 
 
 def record(concept: Concept) -> Record:
@@ -64,9 +63,8 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
         yield from _optimality(lattice)
         for each in records():
-            below = f"  below {' '.join(f'#{node}' for node in each['upper'])}" * bool(
-                each["upper"]
-            )
+            uppers = " ".join(f"#{node}" for node in each["upper"])
+            below = f"  below {uppers}" if uppers else ""
             own = (
                 f"  {name}: {text}"
                 for name, side in each["label"]._asdict().items()

@@ -12,10 +12,16 @@ from tca_asp.output.views import View, view
 @view.register
 def _context(context: Context, _: object) -> View:
     rows = (
-        [name, *("X" if had else "?" if unknown else "" for had, unknown in zip(has, unknowns))]
+        [name, *map(_mark, has, unknowns)]
         for name, has, unknowns in zip(context.objects, context.has, context.unknown)
     )
     return _grid(context.attributes, rows)
+
+
+def _mark(had: bool, unknown: bool) -> str:
+    if unknown:
+        return "?"
+    return "X" if had else ""
 
 
 @view.register

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from tca_asp.data.errors import TcaError, check_choice, optional_module
+from tca_asp.data.message import for_command_line
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import spreadsheet_text_file, text_file
@@ -34,7 +35,11 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolis
 
 
 def render(result: object, format: str = "text") -> str:
-    """Any result, context or table in one of `FORMATS`.
+    """Any result, context or table as text.
+
+    Args:
+        result: What to show.
+        format: `text`, `json`, `jsonl`, `csv`, `tsv` or `latex`.
 
     >>> from tca_asp import find_reducts, read_table
     >>> print(render(find_reducts(read_table("example:cars"), 0.7), "csv"), end="")
@@ -47,7 +52,18 @@ def render(result: object, format: str = "text") -> str:
 
 
 def save(result: object, path: PathName, format: str | None = None) -> None:
-    """Write a result to a file, whole or not at all. By default the suffix gives the format."""
+    """Write a result to a file, whole or not at all.
+
+    Args:
+        result: What to write.
+        path: The file.
+        format: As for `render`. By default the suffix gives it.
+
+    >>> from tca_asp import find_rules, load_rules, read_table
+    >>> save(find_rules(read_table("example:cars")), "rules.json")
+    >>> len(load_rules("rules.json"))
+    2
+    """
     name = format or format_for(path, (*FORMATS, "dimacs"))
     with result_file(path, name) as file:
         write(result, file, name)
@@ -70,7 +86,7 @@ def format_for(path: PathName, known: Collection[str]) -> str:
 
 def write(result: object, file: TextIO, format: str) -> None:
     """Write to an open file. A partial result is marked as such."""
-    check_choice(format, "--format", (*FORMATS, "dimacs"))
+    check_choice(format, "format", (*FORMATS, "dimacs"))
     view = view_of(result)
     lines: Iterable[str] = ()
     if format in (*_DELIMITERS, "jsonl"):
@@ -113,7 +129,12 @@ def write_records(view: View, file: TextIO, format: str) -> None:
 
 
 def to_frame(result: object) -> Any:
-    """A result's records as a pandas data frame. `attrs` holds its notes and completeness."""
+    """A result's records as a pandas data frame. `attrs` holds its notes and completeness.
+
+    >>> from tca_asp import find_rules, read_table
+    >>> to_frame(find_rules(read_table("example:cars")))["support"].tolist()
+    [2, 1]
+    """
     view = view_of(result)
     frame = optional_module("pandas", "frames").DataFrame(
         list(_rows(view)), columns=list(view.fields)
@@ -126,13 +147,9 @@ def flat(value: Any) -> Any:
     """A record's value as one cell."""
     if isinstance(value, list):
         return " ".join(map(str, value))
-    return (
-        phrase(value)
-        if isinstance(value, tuple)
-        else float(value)
-        if isinstance(value, Fraction)
-        else value
-    )
+    if isinstance(value, tuple):
+        return phrase(value)
+    return float(value) if isinstance(value, Fraction) else value
 
 
 def _rows(view: View) -> Iterator[list[Any]]:
@@ -143,7 +160,11 @@ def _rows(view: View) -> Iterator[list[Any]]:
 def _status(result: object) -> Record:
     if (status := status_of(result)) is None:
         return {}
-    return {"complete": status.complete, "stopped": status.stopped, "notes": status.notes}
+    return {
+        "complete": status.complete,
+        "stopped": status.stopped,
+        "notes": tuple(map(for_command_line, status.notes)),
+    }
 
 
 def _write_json(result: object, view: View, file: TextIO) -> None:
@@ -151,8 +172,10 @@ def _write_json(result: object, view: View, file: TextIO) -> None:
     file.write(_encode(envelope(f"tca-{view.name}")).removesuffix("}") + ",\n")
     if view.listed:
         file.write(f' "{view.name}": [')
-        for number, record in enumerate(view.records):
-            file.write(f"{',' * bool(number)}\n  {_encode(plain(record))}")
+        separator = ""
+        for record in view.records:
+            file.write(f"{separator}\n  {_encode(plain(record))}")
+            separator = ","
         file.write("\n ],\n")
     status = status_of(result)
     summary = (view if status is result or status is None else view_of(status)).summary | _status(

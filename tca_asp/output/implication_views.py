@@ -38,11 +38,13 @@ def _verdict(verdict: Verdict, _: object) -> View:
 def _basis(basis: Basis, items: Iterable[Implication]) -> View:
     def lines() -> Iterator[str]:
         exact = int((basis.confidences == 1).sum())
-        more = f", and {counted(len(basis) - exact, 'association rule')}" * (exact < len(basis))
+        more = (
+            f", and {counted(len(basis) - exact, 'association rule')}" if exact < len(basis) else ""
+        )
         noun = "object implication" if basis.of_objects else "implication"
         yield f"{counted(exact, noun)} of the {_FORMS[basis.form]}{more}"
         for each in items:
-            confidence = f", confidence {share(each.confidence)}" * (each.confidence < 1)
+            confidence = f", confidence {share(each.confidence)}" if each.confidence < 1 else ""
             statement = (
                 each if each.support else f"{each.premise} -> everything, as nothing has this"
             )

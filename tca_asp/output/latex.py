@@ -29,12 +29,13 @@ def escaped(text: str) -> str:
 
 
 def tabular(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    def text(cell: object) -> str:
+        if cell is None:
+            return ""
+        return escaped(f"{cell:.3g}" if isinstance(cell, float) else str(cell))
+
     def line(cells: Sequence[object]) -> str:
-        texts = (
-            f"{cell:.3g}" if isinstance(cell, float) else "" if cell is None else str(cell)
-            for cell in cells
-        )
-        return " & ".join(map(escaped, texts)) + r" \\"
+        return " & ".join(map(text, cells)) + r" \\"
 
     yield from (rf"\begin{{tabular}}{{{'l' * len(header)}}}", r"\hline", line(header), r"\hline")
     yield from map(line, rows)

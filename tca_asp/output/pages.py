@@ -1,70 +1,72 @@
-"""HTML: the frame of a self-contained page, and a view as a table."""
+"""HTML from the Jinja templates in each subject's `assets` folder."""
 
-from html import escape
-from importlib.resources import files
+from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from tca_asp.output.formats import flat
 from tca_asp.output.text import printable, share
 from tca_asp.output.views import View
 
+if TYPE_CHECKING:
+    import jinja2
+
 _MOST_COLUMNS, _LONGEST_CELL = 40, 400
 
 
-def asset(package: str, name: str) -> str:
-    return (files(package) / "assets" / name).read_text("utf-8")
-
-
-def page(title: str, body: str, style: str) -> str:
-    """One file that needs, and may fetch, nothing else."""
-    policy = (
-        "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
-    )
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<link rel="icon" href="data:,">
-<title>{text(title)}</title>
-<style>
-{asset("tca_asp.output", "page.css")}</style>
-</head>
-<body class="{style}">
-{body}
-</body>
-</html>
-"""
-
-
-def text(value: object) -> str:
-    return escape(printable(str(value)))
+def page(template: str, **values: object) -> str:
+    """A template, named by its path in the package, with its values escaped."""
+    return _environment().get_template(template).render(values)
 
 
 def paragraph(words: str, style: str = "note") -> str:
-    return f'<p class="{style}">{text(words)}</p>' if words else ""
+    return str(_parts().paragraph(words, style)) if words else ""
 
 
-def table(view: View, total: int | None, most: int) -> str:
+def picture(svg: str) -> str:
+    return str(_parts().picture(svg))
+
+
+def table(view: View, total: int | None, most: int, style: str = "") -> str:
     """The first records, and a line that says what is not shown."""
     fields, records = view.fields[:_MOST_COLUMNS], list(islice(view.records, most + 1))
-    rows = ["".join(f"<th>{text(name)}</th>" for name in fields)]
-    rows += [
-        "".join(f"<td>{_cell(record[name])}</td>" for name in fields) for record in records[:most]
-    ]
-    cuts = [f"the first {most:,}{f' of {total:,}' if total else ''} rows"] * (len(records) > most)
-    cuts += [f"the first {len(fields)} of {len(view.fields):,} columns"] * (
-        len(fields) < len(view.fields)
-    )
-    body = "\n".join(f"<tr>{row}</tr>" for row in rows)
-    cut = paragraph(f"Showing {' and '.join(cuts)}." * bool(cuts), "cut")
-    return f'<div class="scroll" style="overflow:auto"><table>\n{body}\n</table></div>{cut}'
+    rows = [[_cell(record[name]) for name in fields] for record in records[:most]]
+    cuts = []
+    if len(records) > most:
+        cuts.append(
+            f"the first {most:,} of {total:,} rows" if total else f"the first {most:,} rows"
+        )
+    if len(fields) < len(view.fields):
+        cuts.append(f"the first {len(fields)} of {len(view.fields):,} columns")
+    return str(_parts().table(fields, rows, cuts, style))
 
 
 def _cell(value: object) -> str:
     cell = flat(value)
-    words = share(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
+    if cell is None:
+        return ""
+    words = share(cell) if isinstance(cell, float) else str(cell)
     if len(words) > _LONGEST_CELL:
-        words = f"{words[:_LONGEST_CELL]} … (cut short)"
-    return text(words)
+        return f"{words[:_LONGEST_CELL]} … (cut short)"
+    return words
+
+
+def _parts() -> Any:
+    return _environment().get_template("output/assets/parts.html").module
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2  # Most commands write no page.
+
+    def without_controls(value: object) -> object:
+        is_markup = hasattr(value, "__html__")
+        return value if is_markup else printable(str(value))
+
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("tca_asp", ""),
+        autoescape=True,
+        finalize=without_controls,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )

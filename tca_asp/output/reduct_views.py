@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from tca_asp.data.errors import counted
+from tca_asp.data.listing import Stream
 from tca_asp.data.names import handles
-from tca_asp.data.results import Stream
 from tca_asp.output.text import aligned, braced, phrase, printable, share
 from tca_asp.output.views import Record, View, view
+from tca_asp.reducts.check import ReductCheck
+from tca_asp.reducts.criteria import CRITERIA
 from tca_asp.reducts.discernibility import Discernibility
-from tca_asp.reducts.find import Reduct, ReductCheck, Reducts
+from tca_asp.reducts.find import Reduct, Reducts
 from tca_asp.rough.approximation import Approximation
 
 
@@ -88,8 +90,10 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
 
 def reduct_line(reduct: Reduct) -> str:
     remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
-    remarks += ["does NOT keep the distribution"] * (not reduct.preserves)
-    remarks += ["verified, with no spare column, but not proven minimal"] * (not reduct.minimal)
+    if not reduct.preserves:
+        remarks.append("does NOT keep the distribution")
+    if not reduct.minimal:
+        remarks.append("verified, with no spare column, but not proven minimal")
     return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
 
 
@@ -102,13 +106,9 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
             yield reduct_line(reduct)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
-        kept = (
-            "the blocks"
-            if final.preserve == "blocks"
-            else f"the {final.preserve} distribution at beta {float(final.beta):g}"
-        )
+        kept = CRITERIA[final.preserve].described.format(beta=f"{float(final.beta):g}")
         noun = "published set" if final.published else "reduct"
-        yield f"{counted(count * final.minimal, noun)} for {kept} ({final.engine} engine)"
+        yield f"{counted(count if final.minimal else 0, noun)} for {kept} ({final.engine} engine)"
         if final.lower_bound is not None:
             yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
         yield f"core: {'not proven' if final.core is None else braced(final.core)}"
@@ -126,7 +126,10 @@ def _check(result: ReductCheck, _: object) -> View:
     names = ("attributes", "is_reduct", "preserves", "changed", "spare", "smaller")
     record = {name: getattr(result, name) for name in names}
     lines = [f"{braced(result.attributes)} is {'' if result else 'not '}a reduct"]
-    lines += [f"objects that change: {phrase(result.changed)}"] * bool(result.changed)
-    lines += [f"spare, one at a time: {phrase(result.spare)}"] * bool(result.spare)
-    lines += [] if result.smaller is None else [f"a reduct inside it: {braced(result.smaller)}"]
+    if result.changed:
+        lines.append(f"objects that change: {phrase(result.changed)}")
+    if result.spare:
+        lines.append(f"spare, one at a time: {phrase(result.spare)}")
+    if result.smaller is not None:
+        lines.append(f"a reduct inside it: {braced(result.smaller)}")
     return View("reduct-check", names, [record], lines, record, listed=False)

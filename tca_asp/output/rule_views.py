@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from tca_asp.data.errors import counted, listed
 from tca_asp.output.text import aligned, braced, share
 from tca_asp.output.views import View, view
+from tca_asp.rules.consistency import Consistency
 from tca_asp.rules.evaluation import Evaluation, Fold
-from tca_asp.rules.from_concepts import Consistency
+from tca_asp.rules.methods import METHODS
 from tca_asp.rules.prediction import Prediction, Predictions
-from tca_asp.rules.rule_set import CONCEPT_METHODS, Rule, RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet
 from tca_asp.trends.trend import Details, Trend
 
+_FIELDS = ("premise", "conclusion", "support", "confidence")
+_MOST_NAMED = 50
 RULE_SET_KEYS = (
     *("method", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
     *("missing", "class_sizes", "schema", "value_counts"),
@@ -19,8 +22,12 @@ RULE_SET_KEYS = (
 
 def rule_line(rule: Rule) -> str:
     remarks = [f"support {rule.support:,}"]
-    remarks += [f"confidence {share(rule.confidence)}"] * (rule.confidence < 1)
-    remarks += ["mirrored"] * rule.mirrored + ["redundant"] * rule.redundant
+    if rule.confidence < 1:
+        remarks.append(f"confidence {share(rule.confidence)}")
+    if rule.mirrored:
+        remarks.append("mirrored")
+    if rule.redundant:
+        remarks.append("redundant")
     return f"{rule}  ({', '.join(remarks)})"
 
 
@@ -46,19 +53,22 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
             f"{number:>{digits}}. {rule_line(rule)}" for number, rule in enumerate(items, 1)
         )
         if rules.method == "partition" and rules.complete:
-            none_certain = all(rule.confidence < 1 for rule in rules)
-            yield "the rules are " + (
-                "all certain" if rules.consistent else "all uncertain" if none_certain else "mixed"
-            )
+            yield f"the rules are {_certainty(rules)}"
         if rules.consistent is not None:
             yield _consistency_line(rules.method, rules.witness)
         if rules.uncovered:
             count = counted(len(rules.uncovered), "object")
-            yield f"no certain rule covers {count}: {listed(rules.uncovered, 50)}"
+            yield f"no certain rule covers {count}: {listed(rules.uncovered, _MOST_NAMED)}"
 
-    fields = Rule._fields[: 6 if rules.method in CONCEPT_METHODS else 4]
+    fields = _FIELDS if METHODS[rules.method].predicts else (*_FIELDS, "mirrored", "redundant")
     summary = {name: getattr(rules, name) for name in RULE_SET_KEYS}
     return View("rules", fields, (rule._asdict() for rule in items), lines(), summary)
+
+
+def _certainty(rules: RuleSet) -> str:
+    if rules.consistent:
+        return "all certain"
+    return "all uncertain" if all(rule.confidence < 1 for rule in rules) else "mixed"
 
 
 def _consistency_line(kind: str, witness: Iterable[object] | None) -> str:

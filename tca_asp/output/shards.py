@@ -1,19 +1,20 @@
 """Writes a huge listing as one file for each unit of work, on any executor."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Unpack
 
-from tca_asp.concepts.find import run_units, shared_search
 from tca_asp.concepts.lister import ConceptLister
-from tca_asp.concepts.queries import Query
-from tca_asp.data.context import Data
+from tca_asp.concepts.query import Measure, Query
+from tca_asp.concepts.workers import run_units, shared_search
+from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice
+from tca_asp.data.kinds import Kind
+from tca_asp.data.options import given
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
@@ -21,24 +22,55 @@ from tca_asp.kernels.closed_sets import Unit
 from tca_asp.output.concept_views import FIELDS, record
 from tca_asp.output.formats import write_records
 from tca_asp.output.views import Record, View
+from tca_asp.solvers.engines import Engine
 
 
 def write_shards(
     data: Data,
     folder: PathName,
-    kind: str | None = None,
+    kind: Kind | str | None = None,
     *,
     format: str = "jsonl",
     executor: Executor | None = None,
-    **query: Unpack[Query],
+    with_attributes: Literals | None = None,
+    without_attributes: Literals | None = None,
+    with_objects: Literals | None = None,
+    without_objects: Literals | None = None,
+    min_support: int | None = None,
+    max_support: int | None = None,
+    min_intent: int | None = None,
+    max_intent: int | None = None,
+    min_positive: int | None = None,
+    min_negative: int | None = None,
+    top: int | None = None,
+    by: Measure | str | None = None,
+    where: str | Iterable[str] | None = None,
+    include: PathName | Iterable[PathName] | None = None,
+    encoding: PathName | None = None,
+    best: bool = False,
+    engine: Engine | str = Engine.AUTO,
+    jobs: int = 1,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> int:
     """Write all concepts into a new or empty folder, and return their number.
 
     `manifest.json` lists the finished shards and says whether they are complete. Workers on other
     machines must see the folder under the same path.
+
+    Args:
+        data, kind: As for `find_concepts`, and so are the other keywords. A query that needs the
+            solver cannot be split, and is refused.
+        folder: Where to write.
+        format: `jsonl` or `csv`.
+        executor: Who does the work; by default `jobs` threads.
+
+    >>> from tca_asp import read_context
+    >>> write_shards(read_context("example:mixed"), "shards")
+    11
     """
-    check_choice(format, "the format of shards", ("jsonl", "csv"))
-    search, target = shared_search(data, kind, query), Path(folder).resolve()
+    check_choice(format, "format", ("jsonl", "csv"))
+    search, target = shared_search(data, kind, given(Query, locals())), Path(folder).resolve()
     try:
         target.mkdir(parents=True, exist_ok=True)
         if any(target.iterdir()):
@@ -47,11 +79,7 @@ def write_shards(
         raise TcaError(f"{folder}: cannot be written: {error.strerror}") from None
     counts, complete = {}, False
     try:
-        with (
-            nullcontext(executor)
-            if executor
-            else ThreadPoolExecutor(search.query.get("jobs", 1)) as pool
-        ):
+        with nullcontext(executor) if executor else ThreadPoolExecutor(search.query.jobs) as pool:
             for unit, count in run_units(search, pool, partial(_write_shard, target, format)):
                 counts[_file_name(unit, format)] = count
         complete = True

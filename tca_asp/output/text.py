@@ -1,7 +1,6 @@
 """Pieces of plain text: sets of names and aligned columns."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -34,8 +33,11 @@ def share(value: float | Fraction | None) -> str:
 
 def cell_width(text: str) -> int:
     """The columns that text takes on a terminal."""
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # Its tables take longer to load than a small job to run.
+
+    return wcswidth(printable(text))
 
 
 def aligned(rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -7,7 +7,8 @@ from functools import singledispatch
 from typing import Any
 
 from tca_asp.data.errors import TcaError
-from tca_asp.data.results import Result, Stream
+from tca_asp.data.listing import Stream
+from tca_asp.data.results import Result
 
 Record = dict[str, Any]
 

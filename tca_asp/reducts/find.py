@@ -1,10 +1,10 @@
-"""Finding, streaming, counting and checking reducts."""
+"""Finding, streaming and counting reducts."""
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,24 +14,20 @@ from tca_asp.data.bits import (
     Words,
     chunks,
     from_ints,
-    mask_of,
-    members,
     sizes,
     sort_order,
     unpack,
     word_count,
 )
-from tca_asp.data.context import Data, as_table
-from tca_asp.data.deadline import Deadline
+from tca_asp.data.context import Data
 from tca_asp.data.exact import Number
+from tca_asp.data.listing import Batch, Collector, Stream
 from tca_asp.data.names import NameList, named
-from tca_asp.data.results import Batch, Collector, Items, Result, Stream
-from tca_asp.reducts.criteria import criterion_for
-from tca_asp.reducts.discernibility import distribution_of
-from tca_asp.reducts.listing import ReductListing, ReductQuery
-from tca_asp.reducts.search import ReductSearch
-from tca_asp.rough.approximation import cells_of, exact_beta
-from tca_asp.solvers.sat import Formula
+from tca_asp.data.options import given
+from tca_asp.data.results import Items
+from tca_asp.reducts.listing import Progress, list_reducts, start_listing
+from tca_asp.reducts.query import Costs, ReductJob, ReductQuery
+from tca_asp.solvers.engines import Engine
 
 
 class Reduct(NamedTuple):
@@ -73,46 +69,47 @@ class Reducts(Items[Reduct]):
                 yield Reduct(tuple(compress(self.columns, flags)), keeps, self.minimal, cost)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class ReductCheck(Result):
-    """Whether a set of columns is a reduct. It is true as a condition if it is."""
-
-    attributes: tuple[str, ...]
-    preserves: bool
-    changed: tuple[str, ...]
-    """The objects whose approximations, or blocks, differ from those on all columns."""
-    spare: tuple[str, ...]
-    """The columns of which any one can go."""
-    smaller: tuple[str, ...] | None
-    """A reduct strictly inside the set. With `*` there can be one though no column is spare."""
-
-    @property
-    def is_reduct(self) -> bool:
-        return self.preserves and self.smaller is None
-
-    def __bool__(self) -> bool:
-        return self.is_reduct
-
-
 def find_reducts(
     data: Data,
     beta: Number = 1,
     preserve: str = "upper",
     *,
     cap: int | None = None,
-    **query: Unpack[ReductQuery],
+    published: bool = False,
+    shortest: bool = False,
+    cost: Costs | None = None,
+    require: NameList | None = None,
+    forbid: NameList | None = None,
+    max_size: int | None = None,
+    engine: Engine | str = Engine.AUTO,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> Reducts:
-    """The minimal sets of columns that keep the β-`upper`, `lower` or `pessimistic-lower`
-    distribution, or the `blocks`. Unless a `limit` is given, more than `cap` are refused.
+    """The reducts: the minimal sets of columns that keep what all columns give.
+
+    Args:
+        data: A decision table, or a context.
+        beta: The precision of the approximations: above 0.5 and at most 1.
+        preserve: What is kept: every class's `upper`, `lower` or `pessimistic-lower`
+            approximation, or the maximal consistent `blocks`.
+        cap: Unless a `limit` is given, refuse more reducts than this.
+        published: The published method's sets, each marked with whether it keeps that.
+        shortest: Only those of least size.
+        cost: Cheapest first, given costs such as `"a=3,b=0.5"`. Other columns cost 1.
+        require, forbid, max_size: Only those with these columns, without those, or so small.
+        engine: `auto`, `solver` or `kernel`.
+        limit, timeout: Stop after so many reducts or seconds, with a result marked incomplete.
 
     >>> from tca_asp import read_table
     >>> [reduct.attributes for reduct in find_reducts(read_table("example:cars"), 0.6)]
     [('P', 'S', 'X')]
     """
-    run = ReductListing(data, beta, preserve, query, cap)
-    most = limits.RESULT_BYTES // (16 * word_count(len(run.table.conditions)) + 24)
-    run.listing.cap = run.listing.cap or most
-    return _result(run, run.batches())
+    job = ReductJob(data, given(ReductQuery, locals()))
+    progress = start_listing(job, cap)
+    progress.listing.cap = progress.listing.cap or limits.most_results(
+        word_count(len(job.table.conditions))
+    )
+    return _result(job, progress, list_reducts(job, progress))
 
 
 def iter_reducts(
@@ -121,90 +118,90 @@ def iter_reducts(
     preserve: str = "upper",
     *,
     cap: int | None = None,
-    **query: Unpack[ReductQuery],
+    published: bool = False,
+    shortest: bool = False,
+    cost: Costs | None = None,
+    require: NameList | None = None,
+    forbid: NameList | None = None,
+    max_size: int | None = None,
+    engine: Engine | str = Engine.AUTO,
+    limit: int | None = None,
+    timeout: float | None = None,
 ) -> Stream[Reduct]:
-    """The same reducts, each as soon as it is proven."""
-    run = ReductListing(data, beta, preserve, query, cap)
+    """The reducts of `find_reducts`, each as soon as it is proven.
+
+    Args:
+        data, beta, preserve: As for `find_reducts`, and so are all keywords.
+
+    >>> from tca_asp import read_table
+    >>> next(iter_reducts(read_table("example:weather"), cost="humidity=5")).attributes
+    ('outlook', 'temperature', 'windy')
+    """
+    job = ReductJob(data, given(ReductQuery, locals()))
+    progress = start_listing(job, cap)
 
     def reducts() -> Generator[Reduct]:
-        for batch in run.batches(in_order=True):
-            yield from _result(run, [batch])
-        yield from _result(run, [])
+        for batch in list_reducts(job, progress, streaming=True):
+            yield from _result(job, progress, [batch])
+        yield from _result(job, progress, [])
 
-    return Stream(reducts(), run.listing, lambda: _result(run, []))
+    return Stream(reducts(), progress.listing, lambda: _result(job, progress, []))
 
 
 def count_reducts(
-    data: Data, beta: Number = 1, preserve: str = "upper", **query: Unpack[ReductQuery]
-) -> int:
-    """The number of reducts; at most `limit`. A timeout raises `TimeLimit`."""
-    run = ReductListing(data, beta, preserve, query)
-    return run.listing.count(run.batches(with_core=False))
-
-
-def check_reduct(
     data: Data,
-    columns: NameList,
     beta: Number = 1,
     preserve: str = "upper",
     *,
+    published: bool = False,
+    shortest: bool = False,
+    cost: Costs | None = None,
+    require: NameList | None = None,
+    forbid: NameList | None = None,
+    max_size: int | None = None,
+    engine: Engine | str = Engine.AUTO,
+    limit: int | None = None,
     timeout: float | None = None,
-) -> ReductCheck:
-    """Whether `columns` is a reduct, and if not, which objects change or which columns are spare.
+) -> int:
+    """The number of reducts; at most `limit`. A timeout raises `TimeLimit`.
+
+    Args:
+        data, beta, preserve: As for `find_reducts`, and so are all keywords.
 
     >>> from tca_asp import read_table
-    >>> check_reduct(read_table("example:cars"), "P, S, X", 0.7).spare
-    ('P',)
+    >>> count_reducts(read_table("example:weather"))
+    2
     """
-    table, deadline = as_table(data), Deadline(timeout)
-    chosen = mask_of(table.column_names.select(columns))
-    criterion = criterion_for(
-        cells_of(table), distribution_of(table, exact_beta(beta), preserve), deadline
-    )
-    changed = criterion.changed(chosen)
-    spare, inner = 0, chosen
-    if not changed.any():
-        with Formula(len(table.conditions), deadline) as formula:
-            search = ReductSearch(criterion, formula, deadline)
-            spare = mask_of(at for at in members(chosen) if search.passes(chosen ^ 1 << at))
-            start = search.descend(chosen, list(members(chosen)))
-            inner = search.prove_inside(chosen if start is None else start)
-    return ReductCheck(
-        attributes=named(table.attributes, chosen),
-        preserves=not changed.any(),
-        changed=tuple(compress(table.objects, changed)),
-        spare=named(table.attributes, spare),
-        smaller=None if inner == chosen else named(table.attributes, inner),
-        notes=(table.note,),
-    )
+    job = ReductJob(data, given(ReductQuery, locals()))
+    progress = start_listing(job)
+    return progress.listing.count(list_reducts(job, progress, with_core=False))
 
 
-def _result(run: ReductListing, batches: Iterable[Batch]) -> Reducts:
-    names = run.table.attributes
+def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Reducts:
+    names = job.table.attributes
     all_sets, all_flags = Collector(np.uint64, word_count(len(names))), Collector(bool)
     for sets, flags in batches:
         all_sets.add(sets)
         all_flags.add(flags)
-    sets, flags = all_sets.array(), all_flags.array()
-    stand_in = not len(sets) and run.unproven is not None
-    if stand_in:
-        sets, flags = from_ints([run.unproven or 0], len(names)), np.ones(1, bool)
+    sets, flags, minimal = all_sets.array(), all_flags.array(), True
+    if not len(sets) and progress.stand_in is not None:
+        sets, flags, minimal = from_ints([progress.stand_in], len(names)), np.ones(1, bool), False
     order = sort_order(sets, len(names), sizes(sets))
-    if run.costs:
-        totals = unpack(sets[order], len(names)) @ np.array(run.weights, object)
+    if job.costs:
+        totals = unpack(sets[order], len(names)) @ np.array(job.weights, object)
         order = order[totals.argsort(kind="stable")]
     return Reducts(
         columns=names,
         sets=sets.take(order, axis=0),
         preserves=flags[order],
-        minimal=not stand_in,
-        costs=tuple(run.costs) if run.costs else None,
-        beta=run.beta,
-        preserve=run.preserve,
-        published=bool(run.query.get("published")),
-        engine=run.listing.engine,
-        core=None if run.core is None else named(names, run.core),
-        lower_bound=run.lower_bound,
-        notes=tuple(run.listing.notes),
-        stopped=run.listing.stopped,
+        minimal=minimal,
+        costs=tuple(job.costs) if job.costs else None,
+        beta=job.beta,
+        preserve=job.query.preserve,
+        published=bool(job.query.published),
+        engine=progress.listing.engine,
+        core=None if progress.core is None else named(names, progress.core),
+        lower_bound=progress.lower_bound,
+        notes=tuple(progress.listing.notes),
+        stopped=progress.listing.stopped,
     )

@@ -11,13 +11,13 @@ import numpy as np
 
 from tca_asp.data.bits import members, pack, to_int
 from tca_asp.data.schema import MISSING, STAR
-from tca_asp.rough.approximation import Distribution
+from tca_asp.rough.approximation import Approximating, Distribution
 from tca_asp.rough.blocks import Blocks
-from tca_asp.rough.disagreement import Cells
+from tca_asp.rough.disagreement import ConditionCodes
 
 
 class Intervals:
-    def __init__(self, cells: Cells, distribution: Distribution) -> None:
+    def __init__(self, cells: ConditionCodes, distribution: Distribution) -> None:
         self._cells, self._distribution = cells, distribution
         self._all = (1 << cells.size) - 1
         self._sets: dict[tuple[int, int], int] = {}
@@ -27,7 +27,7 @@ class Intervals:
     ) -> tuple[int, int]:
         """An interval around `columns` in which the row wrongly has (or misses) a class."""
         pattern = own = self._cells.codes[:, row].tolist()
-        if gained != (self._distribution.name == "pessimistic-lower"):
+        if gained != (self._distribution.name is Approximating.PESSIMISTIC_LOWER):
             pattern = self._witness(row, label, gained, columns, found)
         in_class = self._rows(-1, label)
         matching: list[int] = [

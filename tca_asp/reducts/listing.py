@@ -1,228 +1,180 @@
-"""One reduct query from start to end: what is asked, which engine answers, and what is proven."""
+"""Lists the reducts of a job in the order that it asks for, and keeps what is proven on the way."""
 
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TypedDict
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, mask_of, members, to_int
-from tca_asp.data.context import Data, as_table
+from tca_asp.data.bits import Flags, Words, from_ints, members, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import (
-    TcaError,
-    TimeLimit,
-    check_choice,
-    check_keywords,
-    check_natural,
-    listed,
-    quoted,
-)
-from tca_asp.data.exact import Number, exact
-from tca_asp.data.names import NameList, Names, assignments, named
-from tca_asp.data.results import ENGINES, Batch, Listing
-from tca_asp.kernels.status import compiler_status
-from tca_asp.reducts.criteria import Criterion, criterion_for
-from tca_asp.reducts.discernibility import distribution_of, published
-from tca_asp.reducts.search import ReductSearch, Selection
-from tca_asp.rough.approximation import cells_of, exact_beta
+from tca_asp.data.errors import TimeLimit
+from tca_asp.data.listing import Batch, Listing
+from tca_asp.data.message import Message
+from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts.published import published_criterion
+from tca_asp.reducts.query import ReductJob
+from tca_asp.reducts.search import ReductSearch
+from tca_asp.solvers import engines
+from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Formula
 
-_FEW_ROWS, _MANY_ROWS = 1_000, 30_000
-"""Comparing all pairs costs less than testing sets below the first, and too much above the second."""
 _GRACE_SECONDS = 2
 """How long past the deadline the search may go on for one verified set."""
 
 
-class ReductQuery(TypedDict, total=False):
-    """The keywords of `find_reducts`, `iter_reducts` and `count_reducts`."""
+@dataclass
+class Progress:
+    """How far a listing has come, and what it has proven beside the reducts."""
 
-    published: bool
-    """The sets of the published method, each marked with whether it keeps the distribution."""
-    shortest: bool
-    cost: str | Mapping[str, Number] | None
-    """Cheapest first, given costs such as `a=3,b=0.5`. A column that is not named costs 1."""
-    require: NameList | None
-    forbid: NameList | None
-    max_size: int | None
-    engine: str
-    limit: int | None
-    timeout: float | None
+    listing: Listing
+    core: int | None = None
+    lower_bound: int | None = None
+    stand_in: int | None = None
+    """A set that passes and has no spare column, if time ran out before any reduct."""
 
 
-class ReductListing:
-    def __init__(
-        self, data: Data, beta: Number, preserve: str, query: ReductQuery, cap: int | None = None
-    ) -> None:
-        check_keywords(query, ReductQuery)
-        check_choice(query.get("engine", "auto"), "--engine", ENGINES)
-        check_natural(max_size=query.get("max_size"))
-        self.query, self.deadline = query, Deadline(query.get("timeout"))
-        self.table = table = as_table(data)
-        self.beta, self.preserve = exact_beta(beta), preserve
-        self._distribution = distribution_of(table, self.beta, preserve)
-        self._cells = cells_of(table)
-        names = table.column_names
-        require = mask_of(names.select(query.get("require")))
-        forbid = mask_of(names.select(query.get("forbid")))
-        if require & forbid:
-            raise TcaError("a column cannot be both required and forbidden")
-        self.wanted = Selection(self._cells.everything & ~forbid, require, query.get("max_size"))
-        self.costs = _costs(names, cost) if (cost := query.get("cost")) is not None else None
-        costs = self.costs or [Fraction(1)] * self._cells.width
-        scale = math.lcm(*(cost.denominator for cost in costs))
-        self.weights = [int(cost * scale) for cost in costs]
-        """The costs as whole numbers."""
-        ways_out = "--count, --shortest, --max-size N, or --limit N (0 lifts the cap)"
-        self.listing = Listing("reducts", ways_out, query.get("limit"), cap)
-        self.listing.notes.append(table.note)
-        self.core: int | None = None
-        self.lower_bound: int | None = None
-        self.unproven: int | None = None
-        """A set that passes and has no spare column, if time ran out before any reduct."""
-
-    def batches(self, *, in_order: bool = False, with_core: bool = True) -> Iterator[Batch]:
-        """Sets of columns, and whether each keeps what it should. `in_order` means by cost."""
-        self._in_order = in_order or bool(self.listing.limit) or self.deadline.remaining is not None
-        with Formula(self._cells.width, self.deadline) as formula:
-            self._search: ReductSearch | None = None
-            shared, count = self._cells.everything, 0
-            for batch in self.listing.bounded(self._marked(formula), peek=False):
-                shared &= to_int(np.bitwise_and.reduce(batch[0]))
-                count += len(batch[0])
-                yield batch
-            if count or self.listing.stopped != "timeout":
-                self.unproven = None
-            selective = self.wanted != Selection(self._cells.everything) or self.query.get(
-                "shortest"
-            )
-            if not selective and self.listing.stopped is None:
-                self.core = shared
-            elif with_core and self.core is None and self._search:
-                self.core = _in_time(self._search)
-        if not count and self.listing.stopped is None:
-            self.listing.notes.append(self._why_none())
-        if count and self.costs and self.listing.stopped and not self.query.get("shortest"):
-            self.listing.notes.append("proven: no reduct that is left out is cheaper than these")
-
-    def _marked(self, formula: Formula) -> Iterator[Batch]:
-        grace = self.deadline.remaining
-        patient = Deadline(None if grace is None else grace + _GRACE_SECONDS)
-        truth = criterion = criterion_for(self._cells, self._distribution, patient)
-        if self.query.get("published") and self._cells.starred:
-            criterion = published(self._cells, self._distribution, patient)[0]
-        for sets in self._sets(ReductSearch(criterion, formula, self.deadline)):
-            preserves = np.ones(len(sets), bool)
-            if criterion is not truth:
-                preserves[:] = [not truth.changed(to_int(columns)).any() for columns in sets]
-            yield sets, preserves
-
-    def _sets(self, search: ReductSearch) -> Iterator[Words]:
-        criterion, wanted, engine = search.criterion, self.wanted, self.query.get("engine", "auto")
-        self._search = search
-        by_cost = self.costs is not None and self._in_order
-        obstacle = self._obstacle(criterion, by_cost)
-        if engine == "kernel":
-            if obstacle:
-                raise TcaError(f"--engine kernel cannot be used: {obstacle}")
-            self.listing.engine, criterion.deadline = "kernel", self.deadline
-            yield from search.listed(wanted, [])
-            return
-        few_rows = criterion.monotone and criterion.cells.size <= _FEW_ROWS
-        if few_rows:
-            criterion.function()
-        # Dear columns go first, and required ones last.
-        costs = self.weights
-        order = sorted(
-            range(len(costs)), key=lambda at: (wanted.require >> at & 1, -costs[at], -at)
-        )
-        start = search.descend(wanted.within, order)
-        criterion.deadline = self.deadline
-        if start is not None and wanted.admits(start) and not self.query.get("published"):
-            self.unproven = start
-        if self.query.get("shortest"):
-            reducts = self._shortest(search, start)
-        elif by_cost:
-            reducts = search.cheapest(wanted, costs)
-        else:
-            first = [] if start is None else [search.prove_inside(start)]
-            reducts = chain(filter(wanted.admits, first), search.fresh(wanted))
-
-        # The lister takes over once the solver has spent about what starting the lister costs.
-        patience = 30 if compiler_status.loaded and few_rows else 600
-        may_switch = (
-            engine == "auto" and not obstacle and not 0 < (self.listing.limit or 0) < 2 * patience
-        )
-        given: list[int] = []
-        for reduct in reducts:
-            given.append(reduct)
-            yield from_ints([reduct], criterion.cells.width)
-            if len(given) == 1 and criterion.monotone and self.deadline.remaining is not None:
-                self.core = _in_time(search)
-            if (
-                may_switch
-                and len(given) == patience
-                and len(criterion.different_rows) <= _MANY_ROWS
-            ):
-                self.listing.engine = "kernel"
-                yield from search.listed(wanted, given)
-                return
-
-    def _shortest(self, search: ReductSearch, start: int | None) -> Iterator[int]:
-        def so_far() -> list[int]:
-            found = search.shortest_found(self.wanted)
-            return sorted(found, key=lambda reduct: sum(self.weights[at] for at in members(reduct)))
-
-        rest: Iterator[int] = iter(())
-        try:
-            if start is not None:
-                search.prove_inside(start)
-            if search.criterion.monotone:
-                self.core = search.core()
-            if (size := search.least_size(self.wanted)) is not None:
-                rest = search.fresh(replace(self.wanted, max_size=size))
-            if self.costs:  # The cheapest is known only once all are.
-                list(rest)
-        except TimeLimit:
-            self.lower_bound = search.lower_bound
-            yield from so_far()
-            raise
-        self.lower_bound = size
-        yield from chain(so_far(), rest)
-
-    def _obstacle(self, criterion: Criterion, by_cost: bool) -> str:
-        if not criterion.monotone:
-            return "with * cells every candidate needs the solver and a test"
-        return "--shortest and --cost need the solver" * bool(self.query.get("shortest") or by_cost)
-
-    def _why_none(self) -> str:
-        wanted = self.wanted
-        forbidden = self._cells.everything & ~wanted.within
-        needed, barred = (
-            listed(named(self.table.attributes, c)) for c in (wanted.require, forbidden)
-        )
-        terms = [f"contains {needed}"] * bool(wanted.require)
-        terms += [f"has at most {wanted.max_size} columns"] * (wanted.max_size is not None)
-        terms += [f"does without {barred} (--ignore asks about the table without)"] * bool(
-            forbidden
-        )
-        return "no reduct " + " and ".join(terms)
+def start_listing(job: ReductJob, cap: int | None = None) -> Progress:
+    ways_out = Message(
+        "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
+    )
+    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=[job.table.note]))
 
 
-def _in_time(search: ReductSearch) -> int | None:
+def list_reducts(
+    job: ReductJob, progress: Progress, *, streaming: bool = False, with_core: bool = True
+) -> Iterator[Batch]:
+    """Sets of columns, and whether each keeps what it should."""
+    listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
     try:
-        return search.core()
+        truth = criterion = job.preserved.criterion(job.table, job.beta, grace)
+        if job.query.published:
+            criterion = published_criterion(truth, grace)
     except TimeLimit:
-        return None
+        listing.stopped = "timeout"
+        return
+    # A listing that may end early must give the cheapest first; a whole one is sorted afterwards.
+    may_end_early = streaming or bool(listing.limit) or job.deadline.remaining is not None
+    with Formula(criterion.width, job.deadline) as formula:
+        search = ReductSearch(criterion, formula, job.deadline)
+        found = _wanted_sets(
+            job, search, progress, grace, by_cost=bool(job.costs) and may_end_early
+        )
+        marked = ((sets, _are_true(sets, criterion, truth, grace)) for sets in found)
+        shared, count = criterion.everything, 0
+        for batch in listing.bounded(marked, peek=False):
+            shared &= to_int(np.bitwise_and.reduce(batch[0]))
+            count += len(batch[0])
+            yield batch
+        if job.wants_all and listing.stopped is None:
+            progress.core = shared
+        elif with_core and progress.core is None:
+            with suppress(TimeLimit):
+                progress.core = search.core()
+    _conclude(job, progress, count)
 
 
-def _costs(names: Names, given: str | Mapping[str, Number]) -> list[Fraction]:
-    costs = [Fraction(1)] * len(names.names)
-    for name, amount in assignments(given, "--cost") if isinstance(given, str) else given.items():
-        costs[at := names.find(name := str(name))] = exact(amount, f"the cost of {quoted(name)}")
-        if costs[at] < 0:
-            raise TcaError(f"the cost of {quoted(name)} must be 0 or more, not {amount}")
-    return costs
+def _are_true(sets: Words, criterion: Criterion, truth: Criterion, deadline: Deadline) -> Flags:
+    """Whether each set that passed `criterion` passes the true one."""
+    if criterion is truth:
+        return np.ones(len(sets), bool)
+    return np.array([truth.holds(to_int(columns), deadline) for columns in sets], bool)
+
+
+def _conclude(job: ReductJob, progress: Progress, count: int) -> None:
+    listing = progress.listing
+    if count or listing.stopped != "timeout":
+        progress.stand_in = None
+    if not count and listing.stopped is None:
+        listing.notes.append(job.why_none())
+    if count and job.costs and listing.stopped and not job.query.shortest:
+        listing.notes.append("proven: no reduct that is left out is cheaper than these")
+
+
+def _wanted_sets(
+    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, *, by_cost: bool
+) -> Iterator[Words]:
+    """The solver's reducts, until the lister may take over."""
+    criterion, obstacle = search.criterion, _why_no_lister(job, search.criterion, by_cost=by_cost)
+    engines.check_possible(job.engine, obstacle)
+    given: list[int] = []
+    if job.engine is not Engine.KERNEL:
+        start = _first_set(job, search, progress, grace)
+        handover = engines.reducts_before_handover(
+            job.engine, obstacle, criterion.rows, job.query.limit
+        )
+        for reduct in _from_solver(job, search, progress, start, by_cost=by_cost):
+            given.append(reduct)
+            yield from_ints([reduct], criterion.width)
+            if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
+                progress.core = search.core()  # While there is time.
+            if len(given) == handover and engines.lister_can_compare(
+                criterion.count_different_rows()
+            ):
+                break
+        else:
+            return
+    progress.listing.engine = Engine.KERNEL
+    yield from search.listed(job.wanted, given)
+
+
+def _why_no_lister(job: ReductJob, criterion: Criterion, *, by_cost: bool) -> str | None:
+    if criterion.rows is None:
+        return "here every candidate needs the solver and a test"
+    if job.query.shortest or by_cost:
+        return Message("{shortest} and {cost} need the solver")
+    return None
+
+
+def _first_set(
+    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline
+) -> int | None:
+    """A passing set with no spare column, which may be sought a little past the deadline."""
+    wanted, criterion = job.wanted, search.criterion
+    if engines.finds_all_clauses_first(criterion.rows):
+        criterion.all_clauses(grace)
+    # Dear columns go first, and required ones last.
+    order = sorted(
+        range(criterion.width), key=lambda at: (wanted.require >> at & 1, -job.weights[at], -at)
+    )
+    start = search.descend(wanted.within, order, grace)
+    if start is not None and wanted.admits(start) and not job.query.published:
+        progress.stand_in = start
+    return start
+
+
+def _from_solver(
+    job: ReductJob, search: ReductSearch, progress: Progress, start: int | None, *, by_cost: bool
+) -> Iterator[int]:
+    if job.query.shortest:
+        return _shortest(job, search, progress, start)
+    if by_cost:
+        return search.cheapest(job.wanted, job.weights)
+    first = [] if start is None else [search.prove_inside(start)]
+    return chain(filter(job.wanted.admits, first), search.fresh(job.wanted))
+
+
+def _shortest(
+    job: ReductJob, search: ReductSearch, progress: Progress, start: int | None
+) -> Iterator[int]:
+    def so_far() -> list[int]:
+        found = search.shortest_found(job.wanted)
+        return sorted(found, key=lambda reduct: sum(job.weights[at] for at in members(reduct)))
+
+    rest: Iterator[int] = iter(())
+    try:
+        if start is not None:
+            search.prove_inside(start)
+        if search.criterion.monotone:
+            progress.core = search.core()
+        if (size := search.least_size(job.wanted)) is not None:
+            rest = search.fresh(replace(job.wanted, max_size=size))
+        if job.costs:  # The cheapest is known only once all are.
+            list(rest)
+    except TimeLimit:
+        progress.lower_bound = search.lower_bound
+        yield from so_far()
+        raise
+    progress.lower_bound = size
+    yield from chain(so_far(), rest)

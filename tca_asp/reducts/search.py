@@ -10,11 +10,11 @@ import numpy as np
 from tca_asp.data.bits import Words, from_ints, members
 from tca_asp.data.deadline import Deadline
 from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
-from tca_asp.reducts.criteria import Criterion
+from tca_asp.reducts.criterion import Criterion
 from tca_asp.solvers.sat import Formula, Undecided
 
 _CORE_TESTS = 1_000
-"""How many sets are tried to settle the core of a table with `*` when no listing settles it."""
+"""How many sets are tried for the core of a criterion that is not monotone, if no listing gives it."""
 
 
 @dataclass(frozen=True)
@@ -40,25 +40,24 @@ class ReductSearch:
         self.lower_bound = 0
         self._verdicts: dict[int, bool] = {}
 
-    def passes(self, columns: int) -> bool:
+    def passes(self, columns: int, deadline: Deadline | None = None) -> bool:
+        deadline = deadline or self._deadline
         if columns not in self._verdicts:
-            self.criterion.deadline.check(
-                f"{len(self.found):,} reducts, {len(self._verdicts):,} sets tested"
-            )
-            objections = self.criterion.objections(columns)
+            deadline.check(f"{len(self.found):,} reducts, {len(self._verdicts):,} sets tested")
+            objections = self.criterion.objections(columns, deadline)
             for clause in objections:
                 self._formula.add(*clause)
             self._verdicts[columns] = not objections
         return self._verdicts[columns]
 
-    def descend(self, columns: int, order: Sequence[int]) -> int | None:
+    def descend(self, columns: int, order: Sequence[int], deadline: Deadline) -> int | None:
         """A passing subset from which no single column can go, if `columns` passes."""
-        if not self.passes(columns):
+        if not self.passes(columns, deadline):
             return None
         while True:
             before = columns
             for column in order:
-                if columns >> column & 1 and self.passes(columns ^ 1 << column):
+                if columns >> column & 1 and self.passes(columns ^ 1 << column, deadline):
                     columns ^= 1 << column
             if columns == before or self.criterion.monotone:
                 return columns
@@ -106,7 +105,7 @@ class ReductSearch:
 
     def core(self) -> int | None:
         """The columns that every reduct has, or None if that was not settled within a budget."""
-        everything = self.criterion.cells.everything
+        everything = self.criterion.everything
         core: int = reduce(and_, self.found, everything)
         tests = 0
         for column in members(core):
@@ -124,11 +123,13 @@ class ReductSearch:
 
     def listed(self, wanted: Selection, given: list[int]) -> Iterator[Words]:
         """The wanted reducts other than `given`, from the hitting-set lister."""
-        width = self.criterion.cells.width
+        width = self.criterion.width
         within, require = from_ints([wanted.within, wanted.require], width)
         known, count = from_ints(given, width), 0
         lister = HittingSets(self._deadline, large=True)
-        for sets in lister.batches(self.criterion.function(), within[None], wanted.max_size):
+        for sets in lister.batches(
+            self.criterion.all_clauses(self._deadline), within[None], wanted.max_size
+        ):
             if wanted.require:
                 sets = sets[(sets & require == require).all(axis=1)]
             if given:

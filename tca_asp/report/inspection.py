@@ -1,22 +1,26 @@
 """How each column of a file was read, why, and the option that changes it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
 import numpy as np
 
 from tca_asp.data.context import Context, Data
 from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.message import Message, for_command_line
 from tca_asp.data.names import NameList, written
-from tca_asp.data.results import Items
+from tca_asp.data.options import Choices, Cuts, given
+from tca_asp.data.results import TupleItems
 from tca_asp.data.schema import MISSING, STAR, CellType, Column, ColumnSchema, Role
 from tca_asp.data.settling import Settled
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
-from tca_asp.files.reading import FileOptions, Readable, context_of, naming, read_file, table_of
+from tca_asp.files.reading import Parsing, Readable, context_of, naming, read_file, table_of
 from tca_asp.output.text import aligned
 from tca_asp.output.views import View, view
+
+_VALUES_SHOWN, _LONGEST_VALUE = 4, 20
 
 
 class InspectedColumn(NamedTuple):
@@ -36,21 +40,14 @@ class InspectedColumn(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Inspection(Items[InspectedColumn]):
-    """One entry for each column."""
+class Inspection(TupleItems[InspectedColumn]):
+    """One entry for each column. Reasons and options are spelt as on the command line."""
 
-    columns: tuple[InspectedColumn, ...]
     origin: str
     objects: int
     missing: str
     """How missing cells are read: `value`, `lost`, `dont-care` or, in a context, `unknown`."""
     remarks: tuple[str, ...]
-
-    def __len__(self) -> int:
-        return len(self.columns)
-
-    def _items(self, part: slice) -> Iterable[InspectedColumn]:
-        return self.columns[part]
 
 
 def inspect(
@@ -58,27 +55,50 @@ def inspect(
     *,
     decision: NameList | None = None,
     scale: str | None = None,
-    **options: Unpack[FileOptions],
+    id: str | None = None,
+    ignore: NameList | None = None,
+    only: NameList | None = None,
+    categories: NameList | None = None,
+    missing: str | None = None,
+    na: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    discretize: str | None = None,
+    cuts: Cuts | None = None,
+    input_format: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    delimiter: str | None = None,
+    charset: str | None = None,
+    sheet: str | None = None,
 ) -> Inspection:
     """How each column of a file, a context or a table was read.
 
     A file is shown as a decision table, unless it is a cross table or has no fit decision.
 
+    Args:
+        data: What `read_table` takes, or a context or a table that is already read.
+        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts,
+            input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
+
     >>> [(column.name, column.role) for column in inspect("example:cars")][-2:]
     [('X', 'condition'), ('d', 'decision')]
     """
+    parsing, choices = given(Parsing, locals()), given(Choices, locals())
     if isinstance(data, Context | DecisionTable):
-        if options or decision is not None or scale:
+        if (parsing, choices) != (Parsing(), Choices()):
             raise TcaError("this data is already read; give the options where it is read")
         return _inspection(data)
     with naming(data):
-        opened = read_file(data, options, decision, scale)
+        opened = read_file(data, parsing, choices)
         if not isinstance(opened.content, Sheet) or scale:
             return _inspection(context_of(opened))
         try:
             table = table_of(opened)
         except TcaError as error:
-            return _inspection(context_of(opened), f"as a decision table it is refused: {error}")
+            return _inspection(
+                context_of(opened), Message("as a decision table it is refused: {}", error.message)
+            )
         return _inspection(context_of(opened) if table.is_cross_table else table)
 
 
@@ -87,8 +107,9 @@ def _inspection(data: Data, *remarks: str) -> Inspection:
         columns = _settled_columns(data.settled, "condition")
         origin, missing = data.sheet.origin, data.reading
         if any(column.missing for column in columns):
+            why = for_command_line(data.schema.why_missing)
             remarks += (
-                f"missing cells are read as {missing} ({data.schema.why_missing}), and as unknown "
+                f"missing cells are read as {missing} ({why}), and as unknown "
                 "in lattices and implications; --missing and --na change that",
             )
         if any(column.cuts is not None for column in columns) and data.decisions:
@@ -96,14 +117,21 @@ def _inspection(data: Data, *remarks: str) -> Inspection:
                 "for concepts and implications, numbers are cut by quantile unless --decision is given",
             )
         remarks += data.settled.remarks
-    elif data.settled is not None:
-        columns = _settled_columns(data.settled, "attribute")
-        origin, missing = data.origin, "value" if data.missing_as_value else "unknown"
-        remarks += data.settled.remarks
+    elif (scaling := data.crosses.scaling) is not None:
+        columns = _settled_columns(scaling.settled, "attribute")
+        origin, missing = (
+            data.crosses.origin,
+            "value" if scaling.choices.missing == "value" else "unknown",
+        )
+        remarks += scaling.settled.remarks
     else:
-        columns, origin, missing = list(_attributes(data)), data.origin, "unknown"
+        columns, origin, missing = list(_attributes(data)), data.crosses.origin, "unknown"
     return Inspection(
-        columns=tuple(columns), origin=origin, objects=len(data), missing=missing, remarks=remarks
+        items=tuple(columns),
+        origin=origin,
+        objects=len(data),
+        missing=missing,
+        remarks=tuple(map(for_command_line, remarks)),
     )
 
 
@@ -140,7 +168,9 @@ def _column(schema: ColumnSchema, column: Column | None, condition: str) -> Insp
         missing=int(np.count_nonzero(codes == MISSING)),
         dont_care=int(np.count_nonzero(codes == STAR)),
         cuts=None if schema.cuts is None else tuple(map(schema.written, schema.cuts)),
-        why="; ".join(dict.fromkeys(filter(None, [schema.why_role, schema.why_type]))),
+        why="; ".join(
+            dict.fromkeys(map(for_command_line, filter(None, [schema.why_role, schema.why_type])))
+        ),
         options=tuple(_options(schema)),
     )
 
@@ -150,7 +180,8 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
     if schema.role is Role.NAMES:
         yield "--id COL|none"
     elif schema.role is Role.LEFT_OUT:
-        yield f"--categories {name}" if schema.why_role[:2] != "--" else schema.why_role
+        by_option = isinstance(schema.why_role, Message)
+        yield for_command_line(schema.why_role) if by_option else f"--categories {name}"
         return
     else:
         yield "--decision COLS|none" if schema.role is Role.DECISION else "--ignore"
@@ -162,8 +193,10 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
 
 def _cells(column: InspectedColumn) -> str:
     if column.cuts is not None:
-        return f"cut at {listed(column.cuts, 4) or 'no point'}"
-    return listed(column.marks or [value[:20] for value in column.values], 4)
+        return f"cut at {listed(column.cuts, _VALUES_SHOWN) or 'no point'}"
+    return listed(
+        column.marks or [value[:_LONGEST_VALUE] for value in column.values], _VALUES_SHOWN
+    )
 
 
 @view.register

@@ -12,9 +12,14 @@ _MOST_ROWS, _MOST_NODES = 30, 150
 
 
 def preview(result: object) -> str:
-    """HTML for a notebook: a small lattice as its diagram, anything else as a table."""
+    """A result as HTML for a notebook: a small lattice as its diagram, anything else as a table.
+
+    >>> from tca_asp import find_rules, read_table
+    >>> preview(find_rules(read_table("example:cars"))).count("<tr>")
+    3
+    """
     if isinstance(result, Lattice) and len(result) <= _MOST_NODES:
-        return f'<div style="overflow:auto">{draw(result).text()}</div>'
+        return pages.picture(draw(result).text())
     status = status_of(result)
     shown = view_of(result)
     if isinstance(result, Lattice):  # Its records would label every node first.

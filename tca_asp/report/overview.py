@@ -10,16 +10,15 @@ import numpy as np
 
 from tca_asp.concepts.find import count_concepts
 from tca_asp.concepts.groups import telling_groups
-from tca_asp.concepts.packing import LATTICE_KINDS, incidence
 from tca_asp.data.bits import Flags, unpack
 from tca_asp.data.context import Context, Data, as_context, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, counted, listed
+from tca_asp.data.kinds import LATTICE_KINDS, Kind, signed
+from tca_asp.data.message import Message, for_command_line
 from tca_asp.data.results import Result
 from tca_asp.data.table import DecisionTable
 from tca_asp.implications.basis import find_basis
-from tca_asp.implications.check import signed
-from tca_asp.output.concept_views import KIND_NAMES
 from tca_asp.output.reduct_views import reduct_line
 from tca_asp.output.rule_views import rule_line, rules_title
 from tca_asp.output.text import braced
@@ -44,6 +43,10 @@ class Overview(Result):
 def analyze(data: Data, *, timeout: float | None = None) -> Overview:
     """Concept counts, telling groups of objects, the strongest implications, rules and reducts.
 
+    Args:
+        data: A context or a decision table.
+        timeout: Seconds for all sections together. Each says what it left out.
+
     >>> from tca_asp import read_context
     >>> analyze(read_context("example:mixed")).sections["Concepts"][0]
     '11 OE, 11 AE, 6 classical'
@@ -67,11 +70,12 @@ def analyze(data: Data, *, timeout: float | None = None) -> Overview:
         try:
             sections[heading] = tuple(part())
         except TcaError as error:
-            writer.left_out.append(f"{heading.lower()}: {error}")
+            writer.left_out.append(f"{heading.lower()}: {for_command_line(error.message)}")
     note = context.note
-    if table is not None:
-        further = [part for part in table.note.split("; ") if part not in note]
-        note += "; for rules and reducts: " + "; ".join(further)
+    if table is not None and (
+        further := [each for each in table.notes if each not in context.crosses.notes]
+    ):
+        note = Message("{}; for rules and reducts: {}", note, Message.joined("; ", further))
     return Overview(
         sections={heading: lines for heading, lines in sections.items() if lines},
         left_out=tuple(writer.left_out),
@@ -85,7 +89,7 @@ def decision_table_of(data: Data) -> DecisionTable | None:
     if isinstance(data, DecisionTable) or data.decisions.any():
         table = as_table(data)
         return table if table.decisions else None
-    if data.settled is None:
+    if data.crosses.scaling is None:
         return None
     try:
         table = data.to_table()
@@ -111,22 +115,21 @@ class _Writer:
             except TimeLimit as error:
                 count, exact = error.found, False
             counts.append(
-                f"{'' if exact else 'at least '}{min(count, _MOST_COUNTED):,} {KIND_NAMES.get(kind, kind)}"
+                f"{'' if exact else 'at least '}{min(count, _MOST_COUNTED):,} {kind.shown}"
             )
             self.left_out += (
                 [] if exact else [f"the full count: tca concepts FILE --kind {kind} --count"]
             )
         yield ", ".join(counts)
 
-    def _count(self, kind: str, seconds: float) -> int:
+    def _count(self, kind: Kind, seconds: float) -> int:
         return count_concepts(self.context, kind, limit=_MOST_COUNTED + 1, timeout=seconds)
 
     @cached_property
     def _telling(self) -> Flags:
         """Not having one value of a many-valued column says little, and is left unsaid."""
-        plain = [
-            self.context.settled is None or "=" not in name for name in self.context.attributes
-        ]
+        sources = zip(self.context.attributes, self.context.columns, strict=True)
+        plain = [attribute == column for attribute, column in sources]
         return np.array([True] * len(plain) + plain, bool)
 
     def groups(self) -> Iterator[str]:
@@ -136,11 +139,11 @@ class _Writer:
             )
 
         for support, intent in self._run(first_groups):
-            yield f"{counted(support, 'object')}: {signed(self.context, intent & self._telling)}"
+            yield f"{counted(support, 'object')}: {signed(self.context.attributes, intent & self._telling)}"
 
     def implications(self) -> Iterator[str]:
         """The basis's shortest premises, beside what holds of every object."""
-        constant = np.asarray(incidence(self.context, "oe").all(axis=0))
+        constant = np.asarray(self.context.incidence(Kind.OE).all(axis=0))
         longest = int(constant.sum()) + 1
         basis = self._run(
             lambda t: find_basis(self.context, min_support=1, max_premise=longest, timeout=t)
@@ -153,7 +156,9 @@ class _Writer:
         premises, conclusions = premises & ~constant, conclusions & self._telling
         telling = conclusions.any(axis=1) & ~(premises & ~self._telling).any(axis=1)
         for at in np.flatnonzero(telling)[:_SHOWN]:
-            sides = (str(signed(self.context, side[at])) for side in (premises, conclusions))
+            sides = (
+                str(signed(self.context.attributes, side[at])) for side in (premises, conclusions)
+            )
             yield f"{' -> '.join(sides).strip()}  (support {basis.supports[at]:,})"
 
     def rules(self, table: DecisionTable) -> Iterator[str]:

@@ -15,6 +15,7 @@ from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.exact import Number
+from tca_asp.data.kinds import Kind
 from tca_asp.data.results import Items, Result
 from tca_asp.data.table import DecisionTable
 from tca_asp.diagram.pictures import draw
@@ -36,7 +37,12 @@ from tca_asp.trends.trend import find_trend
 
 T = TypeVar("T")
 _MOST_ROWS, _MOST_NODES, _TOP_NODES, _MOST_LISTED = 50, 80, 25, 5_000
+_MOST_DATA_ROWS, _MOST_UNCOVERED = 20, 30
 _SECONDS, _RULE_SECONDS = 4.0, 28.0
+_SUPPORT_PERCENTS = (50, 20, 5, 0)
+_FEW_OBJECTS = 100
+"""Up to here the whole basis is worth finding, even when the strongest part fills the table."""
+_LIBRARIES = ("clingo", "python-sat", "highspy", "numba", "numpy")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -62,6 +68,17 @@ def build_report(
     """The data, its diagram and basis, and for a decision table its rules, reducts and trend.
 
     Each section has a few seconds, and says so if it was cut short.
+
+    Args:
+        data: A context or a decision table.
+        title: What the heading calls the data.
+        beta: The precision of the approximations and reducts.
+        command: How the page says that it was made.
+        timeout: Seconds for all sections together.
+
+    >>> from tca_asp import read_table
+    >>> "<h1>Report on cars</h1>" in build_report(read_table("example:cars"), title="cars").html
+    True
     """
     exact_beta(beta)
     context, table = as_context(data), decision_table_of(data)
@@ -72,32 +89,32 @@ def build_report(
         "Implications": writer.basis(),
     }
     if table is not None:
-        sections |= {"Rules": writer.rules(table), "Approximations": writer.approximations(table)}
-        sections |= {"Reducts": writer.reducts(table)} | (
-            {} if table.has_stars else {"Trend": writer.trend(table)}
-        )
-    parts = [f"<h1>Report on {pages.text(title)}</h1>"]
-    for heading, section in sections.items():
-        parts.append(f"<h2>{heading}</h2>")
-        try:
-            parts.extend(section)
-        except TcaError as error:
-            parts.append(pages.paragraph(f"Cut short: {error}.", "cut"))
+        sections["Rules"] = writer.rules(table)
+        sections["Approximations"] = writer.approximations(table)
+        sections["Reducts"] = writer.reducts(table)
+        if not table.has_stars:
+            sections["Trend"] = writer.trend(table)
     versions = [f"tca_asp {tca_asp.__version__}", f"Python {platform.python_version()}"]
-    versions += [
-        f"{name} {version(name)}" for name in ("clingo", "python-sat", "highspy", "numba", "numpy")
-    ]
-    parts += [
-        "<h2>How this was made</h2>",
-        f"<p><code>{pages.text(command or 'tca_asp.build_report')}</code></p>",
-    ]
-    parts.append(pages.paragraph(", ".join(versions)))
-    html = pages.page(f"Report on {title}", "\n".join(parts), "report")
+    versions += [f"{name} {version(name)}" for name in _LIBRARIES]
+    html = pages.page(
+        "report/assets/report.html",
+        title=title,
+        sections={heading: _as_far_as_it_goes(parts) for heading, parts in sections.items()},
+        command=command or "tca_asp.build_report",
+        versions=versions,
+    )
     return Report(
         html=html,
         notes=(context.note,),
         stopped="timeout" if writer.deadline.remaining == 0 else None,
     )
+
+
+def _as_far_as_it_goes(parts: Iterator[str]) -> Iterator[str]:
+    try:
+        yield from parts
+    except TcaError as error:
+        yield pages.paragraph(f"Cut short: {error}.", "cut")
 
 
 class _Writer:
@@ -112,21 +129,21 @@ class _Writer:
         )
         yield pages.paragraph("" if table is None else f"For rules: {table.note}.")
         shown = self.context if table is None else table
-        yield f'<div class="data">{pages.table(view_of(shown), len(shown), 20)}</div>'
+        yield pages.table(view_of(shown), len(shown), _MOST_DATA_ROWS, "data")
 
     def diagram(self) -> Iterator[str]:
-        def is_small(kind: str) -> bool:
+        def is_small(kind: Kind) -> bool:
             count = self._run(
                 lambda t: count_concepts(self.context, kind, limit=_MOST_NODES + 1, timeout=t)
             )
             return count <= _MOST_NODES
 
-        kind = "oe" if is_small("oe") else "classical"
-        top = None if kind == "oe" or is_small(kind) else _TOP_NODES
+        kind = Kind.OE if is_small(Kind.OE) else Kind.CLASSICAL
+        top = None if kind is Kind.OE or is_small(kind) else _TOP_NODES
         lattice = self._run(
             lambda seconds: build_lattice(self.context, kind, top=top, timeout=seconds)
         )
-        if kind != "oe":
+        if kind is not Kind.OE:
             shown = (
                 f"the {top} classical concepts of largest support"
                 if top
@@ -136,12 +153,12 @@ class _Writer:
                 f"Cut short: there are more than {_MOST_NODES} OE concepts, so this is {shown}.",
                 "cut",
             )
-        yield f'<div class="scroll">{draw(lattice).text()}</div>'
+        yield pages.picture(draw(lattice).text())
 
     def basis(self) -> Iterator[str]:
         """Lowers the support in steps, so that what is shown is the strongest."""
         best, support, stop = None, 0, Deadline(3 * _SECONDS)
-        for percent in (50, 20, 5, 0):
+        for percent in _SUPPORT_PERCENTS:
             least = max(1, len(self.context) * percent // 100)
             basis = self._run(partial(self._basis, least))
             if best is None or basis.complete:
@@ -149,7 +166,7 @@ class _Writer:
             if (
                 not basis.complete
                 or stop.remaining == 0
-                or (len(basis) >= _MOST_ROWS and len(self.context) > 100)
+                or (len(basis) >= _MOST_ROWS and len(self.context) > _FEW_OBJECTS)
             ):
                 break
         assert best is not None
@@ -157,9 +174,10 @@ class _Writer:
             "The canonical mixed basis, without premises that no object satisfies: "
             f"{counted(len(best), 'implication')}."
         )
-        yield pages.paragraph(
-            f"Cut short: only a support of {support:,} or more was searched." * (support > 1), "cut"
-        )
+        if support > 1:
+            yield pages.paragraph(
+                f"Cut short: only a support of {support:,} or more was searched.", "cut"
+            )
         yield from _listing(best, ("premise", "conclusion", "support"), "tca basis")
 
     def _basis(self, support: int, seconds: float) -> Basis:
@@ -169,9 +187,10 @@ class _Writer:
         rules = self._run(lambda seconds: find_rules(table, timeout=seconds), _RULE_SECONDS)
         yield pages.paragraph(f"{rules_title(rules)}.")
         yield from _listing(rules, ("premise", "conclusion", "support"), "tca rules")
-        yield pages.paragraph(
-            f"No certain rule covers: {listed(rules.uncovered, 30)}." * bool(rules.uncovered)
-        )
+        if rules.uncovered:
+            yield pages.paragraph(
+                f"No certain rule covers: {listed(rules.uncovered, _MOST_UNCOVERED)}."
+            )
 
     def approximations(self, table: DecisionTable) -> Iterator[str]:
         result = self._run(lambda seconds: approximate(table, self.beta, timeout=seconds))
@@ -205,7 +224,7 @@ class _Writer:
     def trend(self, table: DecisionTable) -> Iterator[str]:
         trend = self._run(lambda seconds: find_trend(table, timeout=seconds))
         yield pages.paragraph("The conditions are added one at a time, in the order of the file.")
-        yield f'<div class="scroll">{trend_svg(trend)}</div>'
+        yield pages.picture(trend_svg(trend))
         yield from _listing(
             trend, ("change", "classes", "certain", "uncertain", "lower", "state"), "tca trend"
         )

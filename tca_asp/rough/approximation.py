@@ -7,23 +7,31 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca_asp.data.bits import Flags, Ints, Words, singletons, unpack
+from tca_asp.data.choice import Choice
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
 from tca_asp.data.exact import Number, exact
+from tca_asp.data.message import Message
 from tca_asp.data.partitions import renumber
 from tca_asp.data.results import Result
 from tca_asp.data.schema import MISSING, STAR
-from tca_asp.data.table import DecisionTable
 from tca_asp.rough.blocks import Blocks, maximal_blocks
-from tca_asp.rough.disagreement import Cells
+from tca_asp.rough.disagreement import ConditionCodes
 
-DISTRIBUTIONS = ("upper", "lower", "pessimistic-lower")
+
+class Approximating(Choice):
+    """The approximations of a class."""
+
+    UPPER = "upper"
+    LOWER = "lower"
+    PESSIMISTIC_LOWER = "pessimistic-lower"
 
 
 def exact_beta(beta: Number) -> Fraction:
-    if not Fraction(1, 2) < (value := exact(beta, "--beta")) <= 1:
-        raise TcaError(f"--beta must be above 0.5 and at most 1, not {beta}")
+    value = exact(beta, Message("{beta}"))
+    if not Fraction(1, 2) < value <= 1:
+        raise TcaError(Message("{beta} must be above 0.5 and at most 1, not {}", beta))
     return value
 
 
@@ -31,7 +39,7 @@ def exact_beta(beta: Number) -> Fraction:
 class Distribution:
     """One approximation of every class. Its value for a row is the classes that hold the row."""
 
-    name: str
+    name: Approximating
     beta: Fraction
     labels: Ints
     classes: int
@@ -39,7 +47,7 @@ class Distribution:
     def passes(self, inside: Any, size: Any) -> Any:
         """Whether a block of `size` rows, of which `inside` are in a class, has the share needed."""
         numerator, denominator = self.beta.as_integer_ratio()
-        if self.name == "upper":
+        if self.name is Approximating.UPPER:
             return inside * denominator > (denominator - numerator) * size
         return inside * denominator >= numerator * size
 
@@ -60,7 +68,9 @@ class Distribution:
         return fold_rows(np.bitwise_or, marks, blocks[enough], found.total)
 
     def of_rows(self, found: Blocks) -> Words:
-        operation = np.bitwise_and if self.name == "pessimistic-lower" else np.bitwise_or
+        operation = (
+            np.bitwise_and if self.name is Approximating.PESSIMISTIC_LOWER else np.bitwise_or
+        )
         return fold_rows(
             operation, self.of_blocks(found)[found.blocks], found.rows, len(self.labels)
         )
@@ -90,6 +100,8 @@ class ClassApproximation(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Approximation(Result):
+    """The blocks of a table, and by the name of each class its approximations."""
+
     beta: Fraction
     blocks: tuple[tuple[str, ...], ...]
     classes: dict[str, ClassApproximation]
@@ -106,18 +118,28 @@ def approximate(
 ) -> Approximation:
     """The maximal consistent blocks, and each class's approximations.
 
+    An object is in a class's lower approximation if the class has at least β of some block of the
+    object; in the pessimistic one if that is so for all its blocks; and in the upper one if the
+    class has more than 1 − β of some block.
+
+    Args:
+        data: A decision table, or a context.
+        beta: The precision β: above 0.5 and at most 1.
+        characteristic: Also give each object's characteristic set.
+        timeout: The seconds after which `TimeLimit` is raised.
+
     >>> from tca_asp import read_table
     >>> approximate(read_table("example:cars"), 0.7).classes["good"].lower
     ('1', '2', '6')
     """
     table, value = as_table(data), exact_beta(beta)
-    cells = cells_of(table)
+    cells = ConditionCodes.of(table)
     deadline = Deadline(timeout)
     found = maximal_blocks(cells, cells.everything, deadline)
     names, count = np.array(table.objects, object), len(table.classes)
     by_class = [
         unpack(Distribution(name, value, table.labels, count).of_rows(found), count).T
-        for name in ("lower", "pessimistic-lower", "upper")
+        for name in (Approximating.LOWER, Approximating.PESSIMISTIC_LOWER, Approximating.UPPER)
     ]
     sets = None
     if characteristic:
@@ -137,11 +159,7 @@ def approximate(
     )
 
 
-def cells_of(table: DecisionTable) -> Cells:
-    return Cells.of(table.resolved, len(table))
-
-
-def _characteristic_set(cells: Cells, row: int, deadline: Deadline) -> Flags:
+def _characteristic_set(cells: ConditionCodes, row: int, deadline: Deadline) -> Flags:
     deadline.check(f"characteristic sets: {row:,} of {cells.size:,}")
     own = cells.codes[:, row]
     if own.tolist() == [MISSING]:

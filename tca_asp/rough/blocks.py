@@ -9,9 +9,10 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Ints, members
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TooLarge
+from tca_asp.data.message import Message
 from tca_asp.data.partitions import groups, partition, renumber
 from tca_asp.data.schema import MISSING, STAR
-from tca_asp.rough.disagreement import Cells
+from tca_asp.rough.disagreement import ConditionCodes
 
 
 class Blocks(NamedTuple):
@@ -21,7 +22,7 @@ class Blocks(NamedTuple):
     rows: Ints
     total: int
 
-    def values(self, cells: Cells, columns: Sequence[int]) -> Ints:
+    def values(self, cells: ConditionCodes, columns: Sequence[int]) -> Ints:
         """Each block's code in each column: lost, else its members' known value, else `*`."""
         values = np.full((len(columns), self.total), STAR, cells.codes.dtype)
         for row, column in zip(values, columns):
@@ -37,7 +38,7 @@ class Blocks(NamedTuple):
         return order, [rows[block] for block in order]
 
 
-def maximal_blocks(cells: Cells, columns: int, deadline: Deadline) -> Blocks:
+def maximal_blocks(cells: ConditionCodes, columns: int, deadline: Deadline) -> Blocks:
     """The maximal sets of rows that agree pairwise on a set of columns."""
     starred = list(members(columns & cells.starred))
     keys = [(cells.codes[at], cells.values[at]) for at in members(columns & ~cells.starred)]
@@ -102,9 +103,12 @@ def _expand(lengths: Ints, chosen: Ints, most: int) -> tuple[Ints, Ints]:
     total = int(counts.sum())
     if total > most:
         raise TooLarge(
-            "the don't-care cells give too many overlapping blocks (the limit is "
-            f"{limits.BLOCK_MEMBERSHIPS:,} memberships); use --missing value or lost, "
-            "or --ignore the columns with the most *"
+            Message(
+                "the don't-care cells give too many overlapping blocks (the limit is {:,} "
+                "memberships); use {missing:value} or lost, or leave out the columns with "
+                "the most * by {ignore}",
+                limits.BLOCK_MEMBERSHIPS,
+            )
         )
     whose = np.repeat(np.arange(len(chosen)), counts)
     shifts = (np.cumsum(lengths) - lengths)[chosen] - (np.cumsum(counts) - counts)

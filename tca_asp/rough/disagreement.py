@@ -1,15 +1,15 @@
 """A table's condition cells, and the columns on which two rows disagree."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from tca_asp.data.bits import Ints, Words, mask_of, pack
-from tca_asp.data.schema import MISSING, STAR, Column
+from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.table import DecisionTable
 
 
-class Cells:
+class ConditionCodes:
     """`codes[column, row]` is a value, `STAR`, or `MISSING` for a lost cell."""
 
     def __init__(self, codes: Ints) -> None:
@@ -21,9 +21,9 @@ class Cells:
         self.everything = (1 << self.width) - 1
 
     @classmethod
-    def of(cls, columns: Sequence[Column], size: int) -> "Cells":
-        codes = [column.codes for column in columns]
-        return cls(np.array(codes) if codes else np.zeros((0, size), np.int8))
+    def of(cls, table: DecisionTable) -> "ConditionCodes":
+        codes = [column.codes for column in table.resolved]
+        return cls(np.array(codes) if codes else np.zeros((0, len(table)), np.int8))
 
     @cached_property
     def stars(self) -> Words:

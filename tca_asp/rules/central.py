@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.data.bits import from_ints, members, pack, to_int, to_ints, unpack
+from tca_asp.data.bits import from_ints, members, pack, to_int, unpack
 from tca_asp.rules.space import Premise, RuleSpace
 
 _MOST_CONCEPTS, _MOST_BITS, _MOST_INTERSECTIONS = 150_000, 1 << 32, 10_000_000
+"""The budget of the layers: some seconds, and half a gigabyte."""
 
 
 class CentralProcedure:
@@ -22,7 +23,6 @@ class CentralProcedure:
         """Each rule's premise and class. Equal rules may come more than once."""
         space, labels = self._space, self._space.table.labels
         self._uncovered = to_int(pack(space.coverable))
-        self._holders = to_ints(space.has.T)
         self._classes = [to_int(space.members(label)) for label in range(len(space.table.classes))]
         if len(self._classes) == 1:
             yield (), 0
@@ -51,7 +51,7 @@ class CentralProcedure:
         Pairwise intersections double the number of attributes behind a concept. Adding one
         attribute at a time, up to that number, reaches the same concepts with far less work.
         """
-        singles = {*self._holders, *self._classes}
+        singles = {*self._space.known.holders, *self._classes}
         seen = {extent for extent in singles if extent}
         frontier, depth, work = list(seen), 1, 0
         most = min(_MOST_CONCEPTS, _MOST_BITS // max(self._space.size, 1))
@@ -77,8 +77,8 @@ class CentralProcedure:
 
     def _simplest_rule(self, extent: int) -> Premise | None:
         """The simplest rule of a concept inside one class, if the concept is central."""
-        own = np.flatnonzero(self._space.has[extent.bit_length() - 1]).tolist()
-        intent = [item for item in own if not extent & ~self._holders[item]]
+        of_one_row = to_int(self._space.rows[extent.bit_length() - 1])
+        intent = list(members(self._space.known.intent(extent, of_one_row)))
         in_class = self._space.members(self._label(extent))
         return (
             self._space.simplest(intent, in_class)

@@ -1,6 +1,5 @@
 """How well rules classify objects that they were not learned from."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -12,10 +11,13 @@ from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural
 from tca_asp.data.exact import Number
-from tca_asp.data.results import Items
+from tca_asp.data.message import Message
+from tca_asp.data.results import TupleItems
 from tca_asp.rules.find import find_rules
+from tca_asp.rules.methods import predicting_methods
 from tca_asp.rules.prediction import predict
-from tca_asp.rules.rule_set import TABLE_METHODS
+
+_FOLDS = 10
 
 
 class Fold(NamedTuple):
@@ -27,31 +29,24 @@ class Fold(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Evaluation(Items[Fold]):
+class Evaluation(TupleItems[Fold]):
     """One entry for each fold. `accuracy`, `rules` and `length` are means over them."""
 
-    folds: tuple[Fold, ...]
     method: str
     half: bool
     seed: int
 
     @property
     def accuracy(self) -> float:
-        return fmean(fold.accuracy for fold in self.folds)
+        return fmean(fold.accuracy for fold in self)
 
     @property
     def rules(self) -> float:
-        return fmean(fold.rules for fold in self.folds)
+        return fmean(fold.rules for fold in self)
 
     @property
     def length(self) -> float:
-        return fmean(fold.length for fold in self.folds)
-
-    def __len__(self) -> int:
-        return len(self.folds)
-
-    def _items(self, part: slice) -> Iterable[Fold]:
-        return self.folds[part]
+        return fmean(fold.length for fold in self)
 
 
 def evaluate(
@@ -64,25 +59,34 @@ def evaluate(
     min_confidence: Number | None = None,
     timeout: float | None = None,
 ) -> Evaluation:
-    """Stratified cross-validation in `folds` parts (default 10). Cuts are learned in each part.
+    """The accuracy of rules on objects that they were not learned from, by cross-validation.
 
-    `half` gives the recognition rate instead: learn on a random half, classify the whole table.
+    The folds are stratified, and cuts are learned anew in each.
+
+    Args:
+        data, method, min_confidence: As for `find_rules`.
+        folds: The number of folds; by default 10.
+        half: Give the recognition rate instead: learn on a random half, classify the whole table.
+        seed: Seeds the split.
+        timeout: Stop after so many seconds, with the folds that are done.
 
     >>> from tca_asp import read_table
     >>> len(evaluate(read_table("example:weather"), folds=7))
     7
     """
-    check_choice(method, "--method", TABLE_METHODS)
+    check_choice(method, "method", predicting_methods())
     check_natural(folds=folds, seed=seed)
     table, deadline = as_table(data), Deadline(timeout)
-    count = min(10, len(table)) if folds is None else folds
+    count = min(_FOLDS, len(table)) if folds is None else folds
     if len(table) < 2:
         raise TcaError("an evaluation needs at least two objects")
     if half and folds is not None:
-        raise TcaError("give --half or --folds, not both")
+        raise TcaError(Message("give {half:True} or {folds}, not both"))
     if not 2 <= count <= len(table):
         raise TcaError(
-            f"--folds must be from 2 to the number of objects ({len(table):,}), not {count}"
+            Message(
+                "{folds} must be from 2 to the number of objects ({:,}), not {}", len(table), count
+            )
         )
     everyone = np.arange(len(table))
     if half:
@@ -108,7 +112,7 @@ def evaluate(
     if not done:
         raise TimeLimit("stopped by the time limit before the first fold was done")
     return Evaluation(
-        folds=tuple(done),
+        items=tuple(done),
         method=method,
         half=half,
         seed=seed,

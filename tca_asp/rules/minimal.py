@@ -14,6 +14,7 @@ from tca_asp.solvers.set_cover import Cover, least_cover
 _LISTER_STEPS = 6_000_000_000
 _MOST_CANDIDATES, _MOST_COVER_CELLS = 100_000, 100_000_000
 _POOL_PASSES, _POOL_WORK = 12, 1_500_000_000
+_WORK_FOR_A_WORD, _WORK_FOR_A_RULE = 8, 50_000
 _BOUND_ROWS = 300
 
 
@@ -42,7 +43,7 @@ def fewest_premises(space: RuleSpace, label: int, lister: HittingSets) -> tuple[
     else:
         cover = Cover(greedy_cover(sets, lengths), 1, False)
     if not (exhaustive and cover.optimal):
-        bound = max(_apart(space, label, rows), cover.lower_bound * exhaustive)
+        bound = max(_apart(space, label, rows), cover.lower_bound if exhaustive else 0)
         cover = Cover(cover.chosen, bound, False)
     return candidates[widened(sets, lengths, cover.chosen)], cover
 
@@ -65,7 +66,9 @@ def _pool(space: RuleSpace, label: int, rows: Ints, share: float) -> Words:
     """The rules of several greedy covers, each from the rows in another order."""
     shuffle = np.random.default_rng(0)
     premises = list(space.one_by_one(rows, label))
-    work = len(premises) * (len(space.columns) * len(space.everyone) * 8 + 50_000)
+    work = len(premises) * (
+        len(space.columns) * len(space.everyone) * _WORK_FOR_A_WORD + _WORK_FOR_A_RULE
+    )
     for _ in range(min(_POOL_PASSES, int(_POOL_WORK * share // max(work, 1)))):
         premises += space.one_by_one(shuffle.permutation(rows), label)
     return space.packed(list(dict.fromkeys(premises)))

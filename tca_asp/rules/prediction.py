@@ -3,22 +3,28 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tca_asp.data.bits import Floats, chunks
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.frames import to_sheet
+from tca_asp.data.message import Message
 from tca_asp.data.new_rows import UNSEEN, NewCells, NewRows
-from tca_asp.data.options import Choices
-from tca_asp.data.results import Items
+from tca_asp.data.options import Choices, given
+from tca_asp.data.results import TupleItems
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.settling import names_of_new_rows
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
-from tca_asp.files.reading import FileOptions, naming, read_file
-from tca_asp.rules.rule_set import TABLE_METHODS, Rule, RuleSet
+from tca_asp.files.reading import Parsing, naming, read_file
+from tca_asp.rules.methods import method_named, predicting_methods
+from tca_asp.rules.rule_set import Rule, RuleSet
+
+_SMOOTHING = 0.5
+_STEEPNESS = 20
+"""A rule that does not match votes with the share of its conditions met, to this power."""
 
 
 class Prediction(NamedTuple):
@@ -32,41 +38,59 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Predictions(Items[Prediction]):
-    predictions: tuple[Prediction, ...]
-
-    def __len__(self) -> int:
-        return len(self.predictions)
-
-    def _items(self, part: slice) -> Iterable[Prediction]:
-        return self.predictions[part]
+class Predictions(TupleItems[Prediction]):
+    """One entry for each row, in the rows' order."""
 
 
-def predict(rules: RuleSet, data: Any, **settings: Unpack[FileOptions]) -> Predictions:
-    """A class for each row of a file, frame, mapping or table, which needs only the rules' columns.
+def predict(
+    rules: RuleSet,
+    data: Any,
+    *,
+    id: str | None = None,
+    missing: str | None = None,
+    na: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    input_format: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    delimiter: str | None = None,
+    charset: str | None = None,
+    sheet: str | None = None,
+) -> Predictions:
+    """A class for each row, with the rule behind it.
 
     Matching rules vote with their support. If none matches, every rule votes, with a weight that
     falls steeply with the conditions it misses. A class's votes are multiplied by how likely the
     row's values are in it. If no condition of any rule holds, the answer is the largest class.
     A category that the rules never saw meets no condition; a number counts as the nearest.
 
+    Args:
+        rules: Rules that name classes, from `find_rules` or `load_rules`.
+        data: A file, frame, mapping or table, which needs only the rules' columns.
+        id, missing, na, decimal, dates, input_format, header, skip, delimiter, charset, sheet: As
+            for `read_table`. By default cells are read as those of the rules' own table were.
+
     >>> from tca_asp import find_rules, read_table
     >>> rules = find_rules(read_table("example:cars"))
     >>> predict(rules, {"X": ["high"], "S": ["compact"]})[0].decision
     'poor'
     """
-    if rules.method not in TABLE_METHODS:
+    parsing, choices = given(Parsing, locals()), given(Choices, locals())
+    if not method_named(rules.method).predicts:
+        others = ", ".join(predicting_methods())
         raise TcaError(
-            f"rules by --method {rules.method} name no classes; use {', '.join(TABLE_METHODS)}"
+            Message("rules by {method:{}} name no classes; use {}", rules.method, others)
         )
     if not rules.class_sizes:
         raise TcaError("these rules were learned from no objects")
     if isinstance(data, str | PathLike | bytes) or hasattr(data, "read"):
         with naming(data):
-            opened = read_file(data, settings, to_classify=True)
+            opened = read_file(data, parsing, choices, to_classify=True)
             return _predict(rules, opened.sheet, opened.choices)
-    sheet = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
-    return _predict(rules, sheet, Choices.of(settings))
+    return _predict(
+        rules, data.sheet if isinstance(data, DecisionTable) else to_sheet(data), choices
+    )
 
 
 def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
@@ -87,7 +111,7 @@ def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
     if not rules.complete:
         notes.append("the rule set is incomplete")
     objects = names_of_new_rows(sheet, choices, list(map(rows.position, named)))
-    return Predictions(predictions=tuple(_decide(rules, objects, named)), notes=tuple(notes))
+    return Predictions(items=tuple(_decide(rules, objects, named)), notes=tuple(notes))
 
 
 def _decide(
@@ -100,18 +124,17 @@ def _decide(
     )
     likelihoods = [_log_likelihoods(rules.value_counts[name], len(classes)) for name in cells]
     ranks = {name: at for at, name in enumerate(classes)}
-    items = {
-        pair: at
-        for at, pair in enumerate(dict.fromkeys(c for rule in rules for c in rule.conditions))
+    conditions = {
+        each: at
+        for at, each in enumerate(dict.fromkeys(each for rule in rules for each in rule.conditions))
     }
-    columns = {f.name: (column, [*f.values, "?"]) for f, column in zip(rules.schema, codes)}
-    meets = np.zeros((len(objects), len(items)), bool)
-    for (name, value), at in items.items():
-        column, values = columns[name]
-        meets[:, at] = (column == values.index(value)) | (column == STAR)
-    premises = np.zeros((len(items), len(rules)), np.float32)
+    values = {column.name: column.values for column in rules.schema}
+    meets = np.zeros((len(objects), len(conditions)), bool)
+    for condition, at in conditions.items():
+        meets[:, at] = condition.met(cells[condition.column].codes, values[condition.column])
+    premises = np.zeros((len(conditions), len(rules)), np.float32)
     for at, rule in enumerate(rules):
-        premises[[items[pair] for pair in rule.conditions], at] = 1
+        premises[[conditions[each] for each in rule.conditions], at] = 1
     lengths = premises.sum(axis=0)
     strengths = np.array([rule.support * rule.confidence for rule in rules])
     labels = np.array([ranks[rule.decision or ""] for rule in rules], int)
@@ -135,8 +158,8 @@ def _decide(
                 yield Prediction(name, largest, "majority", None, None)
                 continue
             number = int(own.argmax())
-            rule = rules.rules[number]
-            if not is_match or any(cells[column].rounded[row] for column, _ in rule.conditions):
+            rule = rules.items[number]
+            if not is_match or any(cells[each.column].rounded[row] for each in rule.conditions):
                 basis = "nearest"
             else:
                 basis = "conflict" if np.count_nonzero(tally) > 1 else "match"
@@ -145,9 +168,9 @@ def _decide(
 
 def _log_likelihoods(value_counts: Sequence[Sequence[int]], classes: int) -> Floats:
     """By code and class, smoothed. The codes that are no value, at either end, say nothing."""
-    counts = np.array(value_counts).reshape(-1, classes) + 0.5
+    counts = np.array(value_counts).reshape(-1, classes) + _SMOOTHING
     return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - UNSEEN, classes))])
 
 
 def _nearness(met: Any, lengths: Any) -> Any:
-    return (met / np.maximum(lengths, 1)).astype(np.float64) ** 20
+    return (met / np.maximum(lengths, 1)).astype(np.float64) ** _STEEPNESS

@@ -1,17 +1,45 @@
 """Decision rules, and sets of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tca_asp.concepts.packing import Side
+from tca_asp.data.bits import Flags, Ints
+from tca_asp.data.choice import Choice
 from tca_asp.data.names import Signed
-from tca_asp.data.results import Items
-from tca_asp.data.schema import ColumnSchema
+from tca_asp.data.results import TupleItems
+from tca_asp.data.schema import STAR, Column, ColumnSchema
 from tca_asp.data.table import DecisionTable
 
-TABLE_METHODS = ("fewest", "central", "all", "partition")
-CONCEPT_METHODS = ("classical", "ae", "oe", "merged")
+
+class Operator(Choice):
+    """How a cell must compare with a value. `<=` and `>` go by the order of the column's values."""
+
+    EQUAL = "="
+    UNEQUAL = "!="
+    AT_MOST = "<="
+    ABOVE = ">"
+
+
+class Condition(NamedTuple):
+    """One test in the premise of a table's rule. The value `?` is a missing cell read as one."""
+
+    column: str
+    operator: Operator
+    value: str
+
+    def met(self, codes: Ints, values: Sequence[str]) -> Flags:
+        """Which cells meet it, given as positions in their column's `values`. `*` meets any."""
+        position = len(values) if self.value == "?" else values.index(self.value)
+        known = (codes >= 0) & (codes < len(values))
+        met: Flags = {
+            Operator.EQUAL: codes == position,
+            Operator.UNEQUAL: (codes >= 0) & (codes != position),
+            Operator.AT_MOST: known & (codes <= position),
+            Operator.ABOVE: known & (codes > position),
+        }[self.operator] | (codes == STAR)
+        return met
 
 
 class Rule(NamedTuple):
@@ -24,8 +52,8 @@ class Rule(NamedTuple):
     mirrored: bool = False
     """Lacking the whole premise also implies lacking the whole conclusion."""
     redundant: bool = False
-    conditions: tuple[tuple[str, str], ...] = ()
-    """For a rule of a table: the premise as columns and values."""
+    conditions: tuple[Condition, ...] = ()
+    """For a rule of a table: its premise, as tests of cells."""
     decision: str | None = None
     """For a rule of a table: the class that it concludes."""
 
@@ -34,11 +62,10 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class RuleSet(Items[Rule]):
+class RuleSet(TupleItems[Rule]):
     """Rules, with what was proven about them and what is needed to apply them."""
 
-    rules: tuple[Rule, ...]
-    method: str
+    method: str = ""
     optimal: bool | None = None
     """For `fewest`: whether no fewer certain rules, nor as few and shorter, cover as much."""
     lower_bound: int | None = None
@@ -58,32 +85,33 @@ class RuleSet(Items[Rule]):
 
     @property
     def mean_length(self) -> float:
-        lengths = [len(rule.premise.positive) + len(rule.premise.negative) for rule in self.rules]
+        lengths = [len(rule.premise.positive) + len(rule.premise.negative) for rule in self]
         return sum(lengths) / max(len(lengths), 1)
 
-    def __len__(self) -> int:
-        return len(self.rules)
 
-    def _items(self, part: slice) -> Iterable[Rule]:
-        return self.rules[part]
+def conditions_of_row(columns: Iterable[Column], row: int) -> list[Condition]:
+    """The conditions that a row's known cells in some columns spell."""
+    return [
+        Condition(column.name, Operator.EQUAL, column.values[column.codes[row]])
+        for column in columns
+    ]
 
 
 def table_rule(
     table: DecisionTable,
-    conditions: Iterable[tuple[str, str]],
+    conditions: Iterable[Condition],
     label: int,
     support: int,
     matching: int,
 ) -> Rule:
-    """The rule from columns and values to a class, which `support` of `matching` objects have."""
-    pairs = tuple(conditions)
-    concluded = zip((column.name for column in table.decisions), table.class_values[label])
-    premise, conclusion = (Signed(tuple(map("=".join, side))) for side in (pairs, concluded))
+    """The rule from conditions to a class, which `support` of `matching` objects have."""
+    conditions = tuple(conditions)
+    decided = zip(table.decisions, table.class_values[label])
     return Rule(
-        premise,
-        conclusion,
+        Signed(tuple(map("".join, conditions))),
+        Signed(tuple(f"{column.name}={value}" for column, value in decided)),
         support,
         support / matching,
-        conditions=pairs,
+        conditions=conditions,
         decision=table.classes[label],
     )

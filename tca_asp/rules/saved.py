@@ -11,11 +11,23 @@ from tca_asp.data.schema import CellType, ColumnSchema, Role
 from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
-from tca_asp.rules.rule_set import CONCEPT_METHODS, TABLE_METHODS, Rule, RuleSet
+from tca_asp.rules.methods import METHODS
+from tca_asp.rules.rule_set import Condition, Operator, Rule, RuleSet
+
+_EXACT_IN_A_FLOAT = 1 << 53
 
 
 def load_rules(path: PathName) -> RuleSet:
-    """The rule set in a file written by `save(rules, "rules.json")` or `tca rules -o rules.json`."""
+    """The rule set in a file written by `save(rules, "rules.json")` or `tca rules -o rules.json`.
+
+    Args:
+        path: A file saved by this release or an earlier one.
+
+    >>> from tca_asp import find_rules, read_table, save
+    >>> save(find_rules(read_table("example:cars")), "rules.json")
+    >>> print(load_rules("rules.json")[1])
+    S=compact -> d=poor
+    """
     with naming(path):
         document = read_document(Source(read_bytes(path)), "tca-rules")
         try:
@@ -27,12 +39,21 @@ def load_rules(path: PathName) -> RuleSet:
 
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns."""
+    """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns.
+    Its conditions were pairs of a column and a value."""
     features = document["features"]
     return document | {
+        "rules": [
+            rule | {"conditions": list(map(_equality, rule["conditions"]))}
+            for rule in document["rules"]
+        ],
         "schema": [_column_of_feature(feature, document) for feature in features],
         "value_counts": {feature["name"]: feature["counts"] for feature in features},
     }
+
+
+def _equality(pair: list[str]) -> dict[str, str]:
+    return Condition(pair[0], Operator.EQUAL, pair[1])._asdict()
 
 
 def _column_of_feature(feature: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
@@ -59,7 +80,7 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
     witness = document["witness"]
     as_saved = ("method", "optimal", "lower_bound", "consistent", "missing", "stopped")
     return RuleSet(
-        rules=tuple(map(_rule, document["rules"])),
+        items=tuple(map(_rule, document["rules"])),
         schema=tuple(map(_column, document["schema"])),
         value_counts={
             name: tuple(tuple(map(int, row)) for row in rows)
@@ -81,7 +102,10 @@ def _rule(record: dict[str, Any]) -> Rule:
         float(record["confidence"]),
         bool(record["mirrored"]),
         bool(record["redundant"]),
-        tuple((str(column), str(value)) for column, value in record["conditions"]),
+        tuple(
+            Condition(str(each["column"]), Operator(each["operator"]), str(each["value"]))
+            for each in record["conditions"]
+        ),
         record["decision"],
     )
 
@@ -121,7 +145,7 @@ def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:
 
 
 def _checked(rules: RuleSet) -> RuleSet:
-    if rules.method not in (*TABLE_METHODS, *CONCEPT_METHODS) or rules.stopped not in (
+    if rules.method not in METHODS or rules.stopped not in (
         None,
         "limit",
         "timeout",
@@ -134,15 +158,15 @@ def _checked(rules: RuleSet) -> RuleSet:
         fit = len(counts) == len(column.values) and all(
             len(row) == len(rules.class_sizes) for row in counts
         )
-        if not fit or not all(0 <= count < 1 << 53 for row in counts for count in row):
+        if not fit or not all(0 <= count < _EXACT_IN_A_FLOAT for row in counts for count in row):
             raise ValueError(f"the values and counts of {column.name} do not fit")
     known = {(column.name, value) for column in rules.schema for value in (*column.values, "?")}
-    for number, rule in enumerate(rules if rules.method in TABLE_METHODS else (), 1):
-        sound = 0 <= rule.support < 1 << 53 and 0 <= rule.confidence <= 1
+    for number, rule in enumerate(rules if METHODS[rules.method].predicts else (), 1):
+        sound = 0 <= rule.support < _EXACT_IN_A_FLOAT and 0 <= rule.confidence <= 1
         if (
             not sound
             or rule.decision not in rules.class_sizes
-            or not known.issuperset(rule.conditions)
+            or not known.issuperset((each.column, each.value) for each in rule.conditions)
         ):
             raise ValueError(f"rule {number} has an unknown class, column or value")
     return rules

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, chunks, intersect, pack, sizes, unpack
+from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes, unpack
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.derivation import Derivation
 from tca_asp.data.partitions import partition
 from tca_asp.data.scaling import scale_columns
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules.rule_set import Rule, table_rule
+from tca_asp.rules.rule_set import Condition, Operator, Rule, table_rule
 
 Premise = tuple[int, ...]
 """Items, in rising order."""
@@ -25,19 +26,25 @@ class RuleSpace:
         self.columns = table.resolved
         scaled = scale_columns(self.columns, self.size, "values", lost_lacks=True)
         self.conditions = [
-            (column.name, value) for column in self.columns for value in column.values
+            Condition(column.name, Operator.EQUAL, value)
+            for column in self.columns
+            for value in column.values
         ]
         self.items = len(self.conditions)
         self.has, self.may_have = scaled.has, scaled.has | scaled.unknown
-        self.rows = pack(self.has)
-        self.holders, self.matchers = pack(self.has.T), pack(self.may_have.T)
+        self.known, self._possible = Derivation(self.has), Derivation(self.may_have)
+        self.rows, self.holders, self.matchers = (
+            self.known.rows,
+            self.known.columns,
+            self._possible.columns,
+        )
         self.everyone = pack(np.ones(self.size, bool))
 
     def members(self, label: int) -> Words:
         return pack(self.table.labels == label)
 
     def covered(self, premises: Words) -> Words:
-        return intersect(premises, self.holders, self.size)
+        return self.known.extents_of(premises)
 
     def covered_by(self, premise: Premise) -> Words:
         covered: Words = self.everyone & np.bitwise_and.reduce(self.holders[list(premise)])
@@ -55,7 +62,7 @@ class RuleSpace:
             others, chosen = ~self.members(label), np.flatnonzero(labels == label)
             for part in chunks(len(chosen), len(others)):
                 self.deadline.check()
-                matching = intersect(premises[chosen[part]], self.matchers, self.size)
+                matching = self._possible.extents_of(premises[chosen[part]])
                 certain[chosen[part]] = ~(matching & others).any(axis=1)
         return certain
 
@@ -131,7 +138,7 @@ class RuleSpace:
             members = pack(np.unique(labels[part])[:, None] == self.table.labels)
             members = members[np.unique(labels[part], return_inverse=True)[1]]
             supports = sizes(self.covered(chosen) & members)
-            against = sizes(intersect(chosen, self.matchers, self.size) & ~members)
+            against = sizes(self._possible.extents_of(chosen) & ~members)
             for flags, label, support, faults in zip(
                 unpack(chosen, self.items),
                 labels[part].tolist(),

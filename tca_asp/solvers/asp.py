@@ -3,8 +3,7 @@
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,11 +14,14 @@ from clingo._internal import _ffi, _lib
 from tca_asp.data.bits import Words, pack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TooLarge
-from tca_asp.solvers.programs import STRING, UserProgram
+from tca_asp.data.message import Message
+from tca_asp.solvers.programs import LARGEST_NUMBER, STRING, Program
 
 _LEVEL_BITS = 30
 """An answer is read as its cost: atoms weigh powers of two, and weights have 32 bits."""
 _BACKLOG = 50_000
+"""The solver waits while this many answers are not yet taken."""
+_POLL_SECONDS, _THROTTLE_SECONDS = 0.03, 0.005
 _USER_STACK = 256 << 20
 """clingo compares terms by recursion, and a recursive rule can nest them a million deep."""
 
@@ -28,21 +30,8 @@ def string_term(text: str) -> str:
     return str(clingo.String(text))
 
 
-@dataclass(frozen=True)
-class Program:
-    own: str
-    """The text that we wrote or ship."""
-    atoms: Sequence[str]
-    """An answer is the set of these ground atoms that are true."""
-    user: UserProgram | None = None
-    separable: bool = False
-    """The user's rules only build on our own, so they can be grounded afterwards."""
-    most_rules: int = 0
-    """How many ground rules may arise while the user's text is grounded."""
-
-
-class Search:
-    """A ground program. `costs` and `optimal` describe the last optimisation."""
+class GroundProgram:
+    """`costs` and `optimal` describe the last optimisation."""
 
     def __init__(self, program: Program, deadline: Deadline) -> None:
         self._program, self._deadline = program, deadline
@@ -58,7 +47,10 @@ class Search:
         )
         guard = _Guard(program.most_rules)
         deadline.run(
-            lambda: self._ground(guard), "grounding", guard.cancel, _USER_STACK * bool(program.user)
+            lambda: self._ground(guard),
+            "grounding",
+            guard.cancel,
+            _USER_STACK if program.user else 0,
         )
 
     def answers(self, most: int = 0, unless: str = "") -> Iterator[Words]:
@@ -100,20 +92,20 @@ class Search:
         self, mode: str, most: int, on_model: Callable[[clingo.Model], None], found: deque[bytes]
     ) -> Iterator[Words]:
         settings: Any = self._control.configuration.solve
-        settings.opt_mode, settings.models = mode, str(most)
+        settings.opt_mode, settings.models = mode, str(min(most, LARGEST_NUMBER))
         wanted = True
 
         def throttled(model: clingo.Model) -> None:
             on_model(model)
             while len(found) > _BACKLOG and wanted:
-                time.sleep(0.005)
+                time.sleep(_THROTTLE_SECONDS)
 
         # Only an asynchronous solve can be stopped between two models.
         with self._control.solve(on_model=throttled, async_=True) as handle:
             try:
                 done = False
                 while not done:
-                    done = handle.wait(0.03)
+                    done = handle.wait(_POLL_SECONDS)
                     if any_found := bool(found):
                         yield self._decode(found)
                     if not done:
@@ -230,7 +222,7 @@ class Search:
                     continue
                 cause = f"undefined predicate {name.rstrip(')')}/{arity}: no rule or fact gives it"
             where = self._program.user.place(int(place[1]))
-            raise TcaError(f"{where}: {re.sub(r'<string>:[0-9:-]+ ', '', cause)}")
+            raise TcaError(Message("{}: {}", where, re.sub(r"<string>:[0-9:-]+ ", "", cause)))
 
 
 def _signature(atom: str) -> tuple[str, int]:

@@ -21,8 +21,15 @@ def encoding_path(kind: str) -> Path:
 
 
 def stock_encoding(kind: str) -> str:
-    """The text of the encoding that a kind of concept runs by default."""
-    check_choice(kind := kind.removesuffix(".lp"), "the encoding", STOCK_DIGESTS)
+    """The text of the encoding that a kind of concept runs by default.
+
+    Args:
+        kind: `oe`, `ae`, `classical`, `merged` or `central`.
+
+    >>> "extent(" in stock_encoding("classical")
+    True
+    """
+    check_choice(kind := kind.removesuffix(".lp"), "kind", STOCK_DIGESTS)
     return encoding_path(kind).read_text("utf-8")
 
 

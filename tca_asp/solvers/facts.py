@@ -10,7 +10,6 @@ from tca_asp.data.bits import Flags
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TooLarge
 from tca_asp.data.names import handles
-from tca_asp.solvers.asp import string_term
 
 INPUTS = (
     "#defined object/1. #defined attribute/1. #defined decision/1.\n"
@@ -60,5 +59,7 @@ class Facts:
 
 
 def _terms(names: tuple[str, ...]) -> list[str]:
+    from tca_asp.solvers.asp import string_term
+
     # clingo would end a string at a NUL, and so merge different names.
     return [string_term(name) for name in handles([name.replace("\0", "␀") for name in names])]

@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.names import Names
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
 
+LARGEST_NUMBER = 1 << 30
+"""clingo's integers wrap at 32 bits, so any larger bound is given as this."""
 STRING = r'"(?:[^"\\\n\0]|\\["\\n])*"'
 _LEXEME = re.compile(rf"(?P<string>{STRING})|%\*|%[^\n]*|(?P<bad>[^\t\n -~]|\")")
 _IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
@@ -40,7 +43,9 @@ class Part:
         return re.sub(STRING, lambda found: '"' + " " * (len(found[0]) - 2) + '"', self.code)
 
     def error(self, position: int, message: str) -> TcaError:
-        return TcaError(f"{self.name}:{self.code.count(chr(10), 0, position) + 1}: {message}")
+        return TcaError(
+            Message("{}:{}: {}", self.name, self.code.count("\n", 0, position) + 1, message)
+        )
 
 
 def read_program(path: PathName, seen: set[Path]) -> list[Part]:
@@ -63,7 +68,7 @@ def parse_program(name: str, text: str, seen: set[Path], folder: Path = Path()) 
         try:
             included.extend(read_program(folder / string_value(found["path"]), seen))
         except TcaError as error:
-            raise part.error(found.start(), str(error)) from None
+            raise part.error(found.start(), error.message) from None
         return _blanked(found[0])
 
     part = Part(name, _INCLUDE.sub(include, part.code))
@@ -137,7 +142,7 @@ class UserProgram:
     def place(self, line: int) -> str:
         """`file:line` for a line of the whole text."""
         at = min(bisect_right(self._starts, line), len(self.parts)) - 1
-        return f"{self.parts[at].name}:{line - self._starts[at] + 1}"
+        return Message("{}:{}", self.parts[at].name, line - self._starts[at] + 1)
 
     @property
     def optimises(self) -> bool:
@@ -162,7 +167,7 @@ class UserProgram:
                 if term.startswith('"'):
                     names, name = sort or anywhere, string_value(term)
                     if not names.has_handle(name):
-                        raise part.error(position, str(names.not_found(name)))
+                        raise part.error(position, names.not_found(name).message)
                 elif sort and term not in constants:
                     raise part.error(position, f'names are strings: write "{term}", not {term}')
             # clingo compares any constant with anything, so a slip would go unnoticed.
@@ -176,6 +181,19 @@ class UserProgram:
                     raise part.error(
                         found.end(), f"{term} is compared, but no #const gives its value"
                     )
+
+
+@dataclass(frozen=True)
+class Program:
+    own: str
+    """The text that we wrote or ship."""
+    atoms: Sequence[str]
+    """An answer is the set of these ground atoms that are true."""
+    user: UserProgram | None = None
+    separable: bool = False
+    """The user's rules only build on our own, so they can be grounded afterwards."""
+    most_rules: int = 0
+    """How many ground rules may arise while the user's text is grounded."""
 
 
 def predicates_of(code: str) -> set[str]:

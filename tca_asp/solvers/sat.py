@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from types import TracebackType
 from typing import Any
 
-from pysat.solvers import Glucose4
-
 from tca_asp.data.bits import members
 from tca_asp.data.deadline import Deadline
 
@@ -24,6 +22,8 @@ class Formula:
     """Clauses over `count` variables, of which a model is the set that is true."""
 
     def __init__(self, count: int, deadline: Deadline) -> None:
+        from pysat.solvers import Glucose4
+
         self._count, self._deadline = count, deadline
         self._everything = (1 << count) - 1
         self._solver = Glucose4()

@@ -1,6 +1,6 @@
 """How rules and approximations change as columns are added and removed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.names import NameList, Signed
 from tca_asp.data.partitions import first_rows, groups
-from tca_asp.data.results import Items
+from tca_asp.data.results import TupleItems
 from tca_asp.data.schema import Column
 from tca_asp.data.table import DecisionTable
 from tca_asp.rough.granules import Granules, Partition, partition_by
-from tca_asp.rules.rule_set import Rule
+from tca_asp.rules.rule_set import Rule, conditions_of_row
 from tca_asp.trends.plan import Planned, plan_steps
 
 _MOST_CLASSES_LISTED = 1_000
@@ -61,20 +61,14 @@ class Step(NamedTuple):
 
     @property
     def state(self) -> str:
-        return "all certain" if not self.uncertain else "mixed" if self.certain else "all uncertain"
+        if not self.uncertain:
+            return "all certain"
+        return "mixed" if self.certain else "all uncertain"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Trend(Items[Step]):
+class Trend(TupleItems[Step]):
     """The start, and then one entry for each step."""
-
-    steps: tuple[Step, ...]
-
-    def __len__(self) -> int:
-        return len(self.steps)
-
-    def _items(self, part: slice) -> Iterable[Step]:
-        return self.steps[part]
 
 
 def find_trend(
@@ -85,10 +79,19 @@ def find_trend(
     details: bool = False,
     timeout: float | None = None,
 ) -> Trend:
-    """Apply steps such as `+c` and `-a,+decision:e` to the `start` conditions and the decisions.
+    """How rules and approximations change as columns are added and removed.
 
-    Without steps, every other condition is added in turn. Without a start, it is no conditions,
-    unless a step removes one that was never added: then it is all that the steps do not add.
+    Adding a condition or removing a decision never lowers the lower approximation or the number of
+    certain rules; the opposite never raises them. Each step shows that beside what is observed.
+
+    Args:
+        data: A decision table without `*`, or a context.
+        steps: Changes such as `+c` and `-a,+decision:e`. By default every condition that is not in
+            the start is added in turn.
+        start: The conditions to begin with. By default none, unless a step removes one that was
+            never added: then all that the steps do not add.
+        details: Also name the objects and rules of each step.
+        timeout: Stop after so many seconds, with the steps that are done.
 
     >>> from tca_asp import read_table
     >>> [step.lower for step in find_trend(read_table("example:weather"))]
@@ -103,7 +106,7 @@ def find_trend(
         done.extend(_steps(table, columns, plan, details, deadline))
     except TimeLimit:
         stopped = "timeout"
-    return Trend(steps=tuple(done), notes=(table.note,), stopped=stopped)
+    return Trend(items=tuple(done), notes=(table.note,), stopped=stopped)
 
 
 def _steps(
@@ -121,13 +124,6 @@ def _steps(
         gained, lost = ~now.also_in(was), ~was.also_in(now)
         certain, lower = int(now.certain.sum()), int(now.lower.sum())
         rising = {change.adds == (change.side == 0) for change in changes}
-        predicted = (
-            "no fixed direction"
-            if len(rising) > 1
-            else "never falls"
-            if True in rising
-            else "never rises"
-        )
         yield Step(
             change=text,
             conditions=tuple(column.name for column in state.sides[0]),
@@ -139,7 +135,7 @@ def _steps(
             boundary=len(table) - lower,
             gained=int(gained.sum()),
             lost=int(lost.sum()),
-            predicted=predicted if before else None,
+            predicted=_prediction(rising) if before else None,
             observed_lower=_direction(int(was.lower.sum()), lower) if before else None,
             observed_certain=_direction(int(was.certain.sum()), certain) if before else None,
             approximations=state.sizes(),
@@ -151,7 +147,16 @@ def _steps(
 
 
 def _direction(before: int, after: int) -> str:
-    return "rose" if after > before else "fell" if after < before else "same"
+    if after == before:
+        return "same"
+    return "rose" if after > before else "fell"
+
+
+def _prediction(rising: set[bool]) -> str:
+    """`rising` says for each change of a step whether it can only raise the lower approximation."""
+    if len(rising) > 1:
+        return "no fixed direction"
+    return "never falls" if True in rising else "never rises"
 
 
 class _State:
@@ -205,12 +210,7 @@ class _State:
             row, support = granules.firsts[at], int(granules.supports[at])
             if all(column.codes[row] >= 0 for side in self.sides for column in side):
                 premise, conclusion = (
-                    Signed(
-                        tuple(
-                            f"{column.name}={column.values[column.codes[row]]}" for column in side
-                        )
-                    )
-                    for side in self.sides
+                    Signed(tuple(map("".join, conditions_of_row(side, row)))) for side in self.sides
                 )
                 rules.append(
                     Rule(premise, conclusion, support, support / int(granules.class_sizes[at]))

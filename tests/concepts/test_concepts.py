@@ -175,7 +175,7 @@ def test_a_timeout_never_passes_for_a_count(options):
 
 def test_too_many_concepts_are_refused_with_the_way_out(monkeypatch):
     huge = tca.Context(~np.eye(40, dtype=bool))
-    with pytest.raises(tca.TooLarge, match=r"--count.*--min-support.*--limit"):
+    with pytest.raises(tca.TooLarge, match=r"count_concepts.*min_support=N.*limit=N"):
         tca.find_concepts(huge, "classical", cap=1000)
     monkeypatch.setattr(limits, "RESULT_BYTES", 1 << 24)
     with pytest.raises(tca.TooLarge, match="will not fit in memory"):

@@ -163,7 +163,7 @@ def test_without_a_header_no_row_is_lost(file_of):
             assert cells(tca.read_table(file_of(delimited(rows)))) == rows, seed
             read += 1
         except tca.TcaError as error:
-            assert "--no-header" in str(error)
+            assert "header=False" in str(error)
     assert read > 100
 
 
@@ -317,21 +317,21 @@ def test_past_the_budget_the_note_counts_who_stays_alike(monkeypatch):
         ("Dear all\nthe table follows\nin my next message.\nRegards\n", "format"),
         ("<html>\n<body>\n<p>Not found</p>\n</body>\n</html>\n", "format"),
         ("name,class\n" + "".join(f"n{at},{'pq'[at % 2]}\n" for at in range(20)), "no attributes"),
-        ("a,b,who\n" + "".join(f"u,{at % 3},n{at}\n" for at in range(20)), "--decision"),
+        ("a,b,who\n" + "".join(f"u,{at % 3},n{at}\n" for at in range(20)), "decision="),
         (",a,b,c\np,*,,*\nq,,*,\nr,*,*,\n", "write a cross as X"),
-        ("a,d\n01/02/2024,p\n03/04/2024,q\n01/02/2024,p\n", "--dates"),
+        ("a,d\n01/02/2024,p\n03/04/2024,q\n01/02/2024,p\n", "dates="),
         ("height,weight,d\ncm,kg,\n1,2,p\n2,3,q\n1,3,p\n", "line 2 .* units"),
         (",a,b\np,X,\nq,,X\nSource: notes,,\n", "line 4 looks like a remark"),
-        (",X,X,\n,X,,X\nX,X,,\n,,X,X\n", "--no-header"),
-        ("G,1,2,0.5,y\nH,2,1,0.7,n\nK,1,1,0.2,n\nH,2,2,0.1,y\n", "--no-header"),
-        ("x1,a,2,yes\nx2,b,?,no\nx3,c,1,no\nx4,b,1,no\n", "--no-header"),
+        (",X,X,\n,X,,X\nX,X,,\n,,X,X\n", "header=False"),
+        ("G,1,2,0.5,y\nH,2,1,0.7,n\nK,1,1,0.2,n\nH,2,2,0.1,y\n", "header=False"),
+        ("x1,a,2,yes\nx2,b,?,no\nx3,c,1,no\nx4,b,1,no\n", "header=False"),
         ("U & a & d \\\\\n1 & u & p \\\\\n2 & v & q \\\\\n", "format"),
         ("1 1:0.5 2:1 3:2\n0 1:0.7 2:0 3:1\n", "format"),
         ("a b d\nString String String\nu v p\n", "types"),
         ("U,Conditions,,Decision\n,Size,Colour,Kind\n" + "x,big,red,p\n" * 4, "second header"),
         (",a,b\np,X,\nq,X,X\nCount:,2,1\n", "totals"),
         ("U,a,b,d\nx1,0.1,[1,2],y\nx2,0.2,[2,3],n\n", "brackets"),
-        ("a,d,remark\nu,p,\nu,q,again\nv,q,\n", "--decision"),
+        ("a,d,remark\nu,p,\nu,q,again\nv,q,\n", "decision="),
         ("user,item\n" + "".join(f"u{at // 3},i{at % 4}\n" for at in range(12)), "pairs"),
     ],
     ids=lambda value: value[:15],

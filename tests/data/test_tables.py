@@ -111,7 +111,7 @@ def test_roles_are_guessed_and_stated():
 
 
 def test_a_numeric_guess_at_the_decision_is_refused():
-    with pytest.raises(tca.TcaError, match="--decision"):
+    with pytest.raises(tca.TcaError, match="decision="):
         tca.DecisionTable({"a": ["p", "q"] * 15, "price": np.arange(30) * 1.5})
 
 

@@ -143,7 +143,7 @@ def test_matlab_matrices(tmp_path):
     assert tca.read_table(path).classes == ("p", "q")
     scipy.io.savemat(path, {"a": matrix, "b": matrix.T})
     assert len(tca.read_table(path, sheet="b")) == 3
-    with pytest.raises(tca.TcaError, match="--sheet"):
+    with pytest.raises(tca.TcaError, match="sheet="):
         tca.read_table(path)
 
 
@@ -228,7 +228,7 @@ def test_a_code_page_is_read_rightly_or_refused(charset, words, file_of):
     try:
         values = tca.read_table(path).conditions[0].values
     except tca.TcaError as error:
-        assert "--charset" in str(error)
+        assert "charset=" in str(error)
     else:
         assert values == words
 

@@ -122,9 +122,9 @@ def test_code_pages(name, charset, file_of):
         ("t.csv", "a,b,d\np,q,A\np,B\n", "line 3 has 2 fields"),
         ("t.csv", "a,b,d\np,q,A\np,q,B,r\nq,q,A\n", "line 3 has 4 fields"),
         ("t.csv", 'a,d\np,"A\nq,B\n', "line 2 opens a quote"),
-        ("t.csv", 'a,d\n"1,234",A\n"2,500",B\n', "--decimal"),
-        ("t.csv", "a,d\n1.5,A\n2.5,B\n3.5,A\nn.a.,B\n", "--na 'n.a.'"),
-        ("t.csv", "p,u,A\nq,u,A\np,v,B\n", "line 1 .* --no-header"),
+        ("t.csv", 'a,d\n"1,234",A\n"2,500",B\n', "decimal="),
+        ("t.csv", "a,d\n1.5,A\n2.5,B\n3.5,A\nn.a.,B\n", "na='n.a.'"),
+        ("t.csv", "p,u,A\nq,u,A\np,v,B\n", "line 1 .* header=False"),
         ("t.csv", "a,b\nu,X,\nv,,\n", "line 1: the header is one field short"),
         ("t.csv", "\n\n", "no table"),
         ("t.csv", "name,a,b\np,x,,\nq,x,x,check this\n", "line 1: the header is one field short"),
@@ -217,7 +217,7 @@ def test_a_workbook_as_people_make_it(tmp_path, file_of):
     )
     book.copy_worksheet(page)
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(tca.TcaError, match="--sheet"):
+    with pytest.raises(tca.TcaError, match="sheet="):
         tca.read_context(tmp_path / "t.xlsx")
 
 
@@ -254,7 +254,7 @@ def test_a_table_converts_cell_for_cell(name, suffix, tmp_path):
 def test_a_conversion_that_would_drop_something_is_refused(tmp_path, file_of):
     for source, target, cause in [
         ("example:flu", "t.dat", "unknown cells"),
-        (file_of(CLEAN), "t.cxt", "--discretize"),
+        (file_of(CLEAN), "t.cxt", "discretize="),
     ]:
         with pytest.raises(tca.TcaError, match=cause):
             tca.convert(source, tmp_path / target)

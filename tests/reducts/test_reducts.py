@@ -8,7 +8,7 @@ from support import numbers, table_pair
 import tca_asp as tca
 from tca_asp import reference
 from tca_asp.data import limits
-from tca_asp.reducts import listing
+from tca_asp.solvers import engines
 
 PRESERVED = ["upper", "lower", "pessimistic-lower", "blocks"]
 BETAS = [Fraction(1), Fraction(2, 3), Fraction(3, 4), Fraction(3, 5), Fraction(7, 10)]
@@ -43,7 +43,7 @@ def test_blocks_approximations_and_characteristic_sets():
 @pytest.mark.parametrize("preserve", PRESERVED)
 def test_reducts_are_those_of_the_definition(preserve, stars, monkeypatch):
     for seed in range(120):
-        monkeypatch.setattr(listing, "_FEW_ROWS", seed % 2 * 1000)
+        monkeypatch.setattr(engines, "FEW_ROWS", seed % 2 * 1000)
         (table, truth), beta = table_pair(seed, stars, most=12), BETAS[seed % 5]
         wanted, found = truth.reducts(preserve, beta), tca.find_reducts(table, beta, preserve)
         core = frozenset.intersection(*wanted)

@@ -5,13 +5,14 @@ import pytest
 from support import context_pair, literals, numbers, table_pair
 
 import tca_asp as tca
+from tca_asp.data.schema import MISSING, STAR
 from tca_asp.kernels import runner
 from tca_asp.rules import central
 
 
 def keyed(rules):
     return [
-        (frozenset((int(c[1:]), v) for c, v in rule.conditions), rule.decision) for rule in rules
+        (frozenset((int(c[1:]), v) for c, _, v in rule.conditions), rule.decision) for rule in rules
     ]
 
 
@@ -191,3 +192,12 @@ def test_partition_rules_have_their_certainty_factors():
         assert rules.consistent == all(factor == 1 for factor in wanted.values())
     with pytest.raises(tca.TcaError, match="reducts"):
         tca.find_rules(tca.read_table("example:cars"), "partition")
+
+
+@pytest.mark.parametrize(
+    ("operator", "met"), [("=", "010100"), ("!=", "101101"), ("<=", "110100"), (">", "001100")]
+)
+def test_a_condition_meets_a_star_and_no_lost_cell(operator, met):
+    cells = np.array([0, 1, 2, STAR, MISSING, 3])  # The last is a missing cell read as a value.
+    condition = tca.Condition("size", tca.Operator(operator), "medium")
+    assert condition.met(cells, ("small", "medium", "large")).tolist() == [c == "1" for c in met]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, of_baskets
 from tca_asp.data.names import Names
 from tca_asp.data.sheet import default_names
 from tca_asp.data.spelling import commonest_spellings, tidy
@@ -11,7 +11,7 @@ from tca_asp.files.format import Format
 from tca_asp.files.source import Source
 
 
-def read(source: Source) -> Context:
+def read(source: Source) -> Crosses:
     delimiter = choose_delimiter(source)
     if source.delimiter is None and not any(delimiter in line for line in source.head):
         delimiter = SPACES
@@ -24,7 +24,7 @@ def read(source: Source) -> Context:
         objects = [cells.pop(at) if at < len(cells) else "" for cells in lines]
     items = commonest_spellings(item for cells in lines for item in cells)
     baskets = [[items[item] for item in cells if item] for cells in lines]
-    return Context.from_baskets(objects, baskets, origin=source.origin("baskets"))
+    return of_baskets(objects, baskets, origin=source.origin("baskets"))
 
 
 FORMAT = Format("baskets", (".basket", ".baskets"), read, uses_id=True)

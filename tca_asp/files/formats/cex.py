@@ -7,7 +7,9 @@ import numpy as np
 
 from tca_asp.data import limits
 from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, of_cells
 from tca_asp.data.errors import TcaError, TooLarge, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.spelling import tidy
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.output import text_output
@@ -21,7 +23,7 @@ def recognise(source: Source) -> Fit:
     return Fit.SIGNATURE if is_xml else Fit.NONE
 
 
-def read(source: Source) -> Context:
+def read(source: Source) -> Crosses:
     from defusedxml.ElementTree import fromstring
 
     if len(source.data) > limits.XML_BYTES:
@@ -41,7 +43,9 @@ def read(source: Source) -> Context:
     if not contexts:
         raise TcaError("this is not a ConExp file: it has no Context element")
     if (source.sheet or ("1" if len(contexts) == 1 else "")) not in numbers:
-        raise TcaError(f"choose among the file's contexts with --sheet {' or '.join(numbers[:9])}")
+        raise TcaError(
+            Message("the file has {} contexts; choose one with {sheet:N}", len(contexts))
+        )
     context = contexts[int(source.sheet or 1) - 1]
     attributes, objects = context.findall("Attributes/Attribute"), context.findall("Objects/Object")
     columns = {attribute.get("Identifier"): at for at, attribute in enumerate(attributes)}
@@ -55,7 +59,7 @@ def read(source: Source) -> Context:
                 raise TcaError(f"an object has the undeclared attribute {quoted(str(identifier))}")
             row[columns[identifier]] = True
     names = ([tidy(each.findtext("Name", "")) for each in side] for side in (objects, attributes))
-    return Context.from_flags(next(names), next(names), has, origin=source.origin("ConExp"))
+    return of_cells(next(names), next(names), has, origin=source.origin("ConExp"))
 
 
 def write(context: Context, path: PathName) -> None:

@@ -8,7 +8,9 @@ import numpy as np
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags
 from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, of_cells
 from tca_asp.data.errors import TcaError, counted, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.spelling import tidy
 from tca_asp.files.format import Fit, Format, Holds
 from tca_asp.files.output import text_output
@@ -23,7 +25,7 @@ def recognise(source: Source) -> Fit:
     return Fit.SIGNATURE if source.head[:1] == ["B"] and counts >= 2 else Fit.NONE
 
 
-def read(source: Source) -> Context:
+def read(source: Source) -> Crosses:
     lines = list(source.numbered_lines()) or [(1, "")]
     lines = lines[next((at for at, (_, text) in enumerate(lines) if text), 0) :]
     texts = [text for _, text in lines[:4]] + [""] * 4
@@ -40,7 +42,7 @@ def read(source: Source) -> Context:
     rows = [(f"line {number}", text) for number, text in body[objects + attributes :]]
     has, unknown = read_cells(rows or [("", "")] * objects, attributes)
     origin = source.origin("Burmeister")
-    return Context.from_flags(names[:objects], names[objects:], has, unknown, origin=origin)
+    return of_cells(names[:objects], names[objects:], has, unknown, origin=origin)
 
 
 def _body(lines: list[tuple[int, str]], objects: int, attributes: int) -> list[tuple[int, str]]:
@@ -85,9 +87,10 @@ def write(context: Context, path: PathName) -> str | None:
         file.writelines(line + "\n" for line in lines)
     if not (unknown := int(context.count_unknown().sum())):
         return None
-    return (
-        f"{counted(unknown, 'unknown cell')} written as ?, which ConExp refuses and ConExp-NG "
-        "reads as a cross; --missing value writes none"
+    return Message(
+        "{} written as ?, which ConExp refuses and ConExp-NG reads as a cross; "
+        "{missing:value} writes none",
+        counted(unknown, "unknown cell"),
     )
 
 

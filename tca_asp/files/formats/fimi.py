@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, Positions, of_positions
 from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import default_names
 from tca_asp.files.documents import envelope, read_document, texts
 from tca_asp.files.format import Fit, Format
@@ -40,14 +42,18 @@ def recognise(source: Source) -> Fit:
     return Fit.SHAPE if are_sets or (ragged and not under_sizes) else Fit.NONE
 
 
-def read(source: Source) -> Context:
+def read(source: Source) -> Crosses:
     rows = []
     for number, line in source.numbered_lines():
         if not _ITEMS.fullmatch(line):
             item = next(item for item in line.split() if not _ITEMS.fullmatch(item))
             raise TcaError(
-                f"line {number}: a FIMI item is a whole number, not {quoted(item)}; "
-                "for a table, give --input-format csv"
+                Message(
+                    "line {}: a FIMI item is a whole number, not {}; for a table, give "
+                    "{input_format:csv}",
+                    number,
+                    quoted(item),
+                )
             )
         rows.append(line.split())
     beside = source.beside("{name}" + _NAMES)
@@ -59,16 +65,19 @@ def read(source: Source) -> Context:
     if beside is None:
         numbers, columns = np.unique(items, return_inverse=True)
         attributes = list(map(str, numbers))
-        return Context.from_crosses(
-            default_names(len(rows)), attributes, owners, columns, source.origin("FIMI")
+        return of_positions(
+            default_names(len(rows)), attributes, Positions(owners, columns), source.origin("FIMI")
         )
     names = read_document(Source(beside.data, charset="utf-8"), "tca-names")
     objects, attributes = texts(names, "objects"), texts(names, "attributes")
     file = f"{source.path and source.path.name}{_NAMES}"
     if len(objects) != len(rows) or ((items < 1) | (items > len(attributes))).any():
         raise TcaError(f"the names in {file} do not fit this file")
-    return Context.from_crosses(
-        objects, attributes, owners, items - 1, source.origin("FIMI", f"names from {file}")
+    return of_positions(
+        objects,
+        attributes,
+        Positions(owners, items - 1),
+        source.origin("FIMI", f"names from {file}"),
     )
 
 

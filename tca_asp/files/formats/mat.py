@@ -9,6 +9,7 @@ import numpy as np
 
 from tca_asp.data.errors import TcaError, listed, unknown_name
 from tca_asp.data.frames import to_matrix, to_sheet
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import Sheet
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.source import Source
@@ -75,7 +76,9 @@ def _chosen_matrix(arrays: dict[str, Any], name: str | None) -> str:
     if not matrices:
         raise TcaError("the file holds no matrix of numbers")
     if len(matrices) > 1:
-        raise TcaError(f"the file holds several matrices ({listed(matrices)}); choose with --sheet")
+        raise TcaError(
+            Message("the file holds several matrices ({}); choose with {sheet}", listed(matrices))
+        )
     return matrices[0]
 
 

@@ -6,7 +6,9 @@ from itertools import chain, islice
 import numpy as np
 
 from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, Positions, of_positions
 from tca_asp.data.errors import TcaError
+from tca_asp.data.message import Message
 from tca_asp.data.roles import DECISION_HEADERS
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
@@ -55,14 +57,16 @@ def _rows(source: Source) -> Iterator[Row]:
             yield line, names
 
 
-def read(source: Source) -> Context:
+def read(source: Source) -> Crosses:
     lines = list(_rows(source))
     start = _first_pair([cells for _, cells in lines], source)
     header = lines[start - 1][1] if start else [""]
     for line, cells in lines[start:]:
         if len(cells) != 2:
             raise TcaError(
-                f"line {line} is not a pair of an object and an attribute (see --input-format)"
+                Message(
+                    "line {} is not a pair of an object and an attribute (see {input_format})", line
+                )
             )
     rows = [
         cells[::-1] if _SIDES.get(header[0].casefold()) else cells for _, cells in lines[start:]
@@ -76,8 +80,8 @@ def read(source: Source) -> Context:
     )
     crosses = [(objects[name], attributes[item]) for name, item in rows if name and item]
     owners, columns = np.array(crosses, int).reshape(-1, 2).T
-    return Context.from_crosses(
-        list(objects), list(attributes), owners, columns, source.origin("pairs")
+    return of_positions(
+        list(objects), list(attributes), Positions(owners, columns), source.origin("pairs")
     )
 
 
@@ -89,8 +93,10 @@ def _first_pair(rows: list[list[str]], source: Source) -> int:
     recurs = any(row[side] == rows[0][side] for row in rows[1:] for side in (0, 1))
     if not recurs:
         raise TcaError(
-            "the lines look like object,attribute pairs under a header; give --header or "
-            "--no-header to read them so, or --input-format csv for a table of two columns"
+            Message(
+                "the lines look like object,attribute pairs under a header; give {header:True} or "
+                "{header:False} to read them so, or {input_format:csv} for a table of two columns"
+            )
         )
     return 0
 

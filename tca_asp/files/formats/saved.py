@@ -4,9 +4,13 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
+
 from tca_asp.data import limits
 from tca_asp.data.context import Context
+from tca_asp.data.crosses import Crosses, of_cells
 from tca_asp.data.errors import TcaError
+from tca_asp.data.names import Names
 from tca_asp.data.options import READINGS
 from tca_asp.data.sheet import Declared, Sheet
 from tca_asp.files.documents import envelope, read_document, texts
@@ -29,22 +33,20 @@ def recognise(source: Source) -> Fit:
     )
 
 
-def read(source: Source) -> Sheet | Context:
+def read(source: Source) -> Sheet | Crosses:
     document = read_document(source, "tca-context", "tca-table")
     reader = _read_table if document["format"] == "tca-table" else _read_context
     return reader(document, source.origin("JSON"))
 
 
-def _read_context(document: dict[str, Any], origin: str) -> Context:
+def _read_context(document: dict[str, Any], origin: str) -> Crosses:
     objects, attributes, marks = (texts(document, key) for key in ("objects", "attributes", "rows"))
     limits.check_cells(len(marks), len(attributes))
     rows = [(f"row {at}", row) for at, row in enumerate(marks, 1)]
-    context = Context.from_flags(
-        objects, attributes, *read_cells(rows, len(attributes)), origin=origin
-    )
+    content = of_cells(objects, attributes, *read_cells(rows, len(attributes)), origin=origin)
     decisions = texts({"decisions": []} | document, "decisions")
-    context.decisions[context.attribute_names.select(decisions)] = True
-    return context
+    deciding = Names(attributes, "attribute").select(decisions)
+    return replace(content, decisions=np.isin(np.arange(len(attributes)), deciding))
 
 
 def _read_table(document: dict[str, Any], origin: str) -> Sheet:
@@ -81,7 +83,7 @@ def write(content: Sheet | Context, path: PathName) -> None:
         document = envelope("tca-context") | {
             "objects": content.objects,
             "attributes": content.attributes,
-            "decisions": content.decision_names,
+            "decisions": content.crosses.decision_names,
             "rows": cell_rows(content),
         }
     else:

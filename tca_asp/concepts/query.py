@@ -1,0 +1,84 @@
+"""What a user asks of concepts."""
+
+from collections.abc import Iterable, Sized
+from dataclasses import dataclass, fields
+
+from tca_asp.data.choice import Choice
+from tca_asp.data.context import Literals
+from tca_asp.data.errors import TcaError, check_choice, check_natural
+from tca_asp.data.message import Message
+from tca_asp.files.source import PathName
+from tca_asp.solvers.engines import Engine
+
+_HOW_TO_RUN = ("engine", "jobs", "limit", "timeout")
+
+
+class Measure(Choice):
+    """What the best concepts are ranked by."""
+
+    SUPPORT = "support"
+    SIZE = "size"
+    AREA = "area"
+
+
+@dataclass(frozen=True)
+class Query:
+    """The keywords of `find_concepts`, which explains them."""
+
+    with_attributes: Literals | None = None
+    without_attributes: Literals | None = None
+    with_objects: Literals | None = None
+    without_objects: Literals | None = None
+    min_support: int = 0
+    max_support: int | None = None
+    min_intent: int = 0
+    max_intent: int | None = None
+    min_positive: int = 0
+    min_negative: int = 0
+    top: int | None = None
+    by: Measure | str | None = None
+    where: str | Iterable[str] = ()
+    include: PathName | Iterable[PathName] = ()
+    encoding: PathName | None = None
+    best: bool = False
+    engine: Engine | str = Engine.AUTO
+    jobs: int = 1
+    limit: int | None = None
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        check_choice(self.engine, "engine", list(Engine))
+        check_choice(self.by or Measure.SUPPORT, "by", list(Measure))
+        check_natural(
+            min_support=self.min_support,
+            max_support=self.max_support,
+            min_intent=self.min_intent,
+            max_intent=self.max_intent,
+            min_positive=self.min_positive,
+            min_negative=self.min_negative,
+            top=self.top,
+            jobs=self.jobs,
+        )
+        if self.top == 0 or self.jobs == 0:
+            raise TcaError(
+                Message("{} must be 1 or more", Message.naming("jobs" if self.top != 0 else "top"))
+            )
+        if self.by and not self.top:
+            raise TcaError(Message("{by} ranks the best concepts; give {top:N} too"))
+        if self.top and self.best:
+            raise TcaError(Message("give {top:N} or {best:True}, not both"))
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(self.by or Measure.SUPPORT)
+
+    @property
+    def asked(self) -> list[str]:
+        """The keywords that were given and bear on which concepts are the answer."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return [
+            field.name
+            for field, value in values
+            if field.name not in _HOW_TO_RUN
+            and (len(value) > 0 if isinstance(value, Sized) else value != field.default)
+        ]

@@ -1,0 +1,266 @@
+"""A context's names, cells and provenance, and the ways in which data becomes those."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tca_asp.data import limits
+from tca_asp.data.bits import Flags, Ints, freeze
+from tca_asp.data.errors import counted
+from tca_asp.data.frames import cell_text, checked_names, is_baskets, is_frame, to_matrix, to_sheet
+from tca_asp.data.names import Names, handles
+from tca_asp.data.options import NONE, Choices, says_none
+from tca_asp.data.scaling import scale_columns
+from tca_asp.data.schema import Column, Role, missing_note
+from tca_asp.data.settling import Settled, settle
+from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet, default_names
+from tca_asp.data.table import DecisionTable
+
+
+class Positions(NamedTuple):
+    """Where the crosses of a sparse context are."""
+
+    rows: Ints
+    columns: Ints
+
+
+class Scaling(NamedTuple):
+    """The many-valued table that a context was scaled from."""
+
+    sheet: Sheet
+    choices: Choices
+    settled: Settled
+
+
+@dataclass(frozen=True, eq=False)
+class Crosses:
+    objects: tuple[str, ...]
+    attributes: tuple[str, ...]
+    cells: Flags | Positions
+    unknown: Flags | None
+    decisions: Flags
+    columns: tuple[str, ...]
+    """For each attribute, the column that it came from."""
+    origin: str = ""
+    notes: tuple[str, ...] = ()
+    scaling: Scaling | None = None
+
+    def __post_init__(self) -> None:
+        freeze(vars(self).values())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        freeze(state.values())
+
+    @cached_property
+    def has(self) -> Flags:
+        if not isinstance(self.cells, Positions):
+            return self.cells
+        limits.check_cells(len(self.objects), len(self.attributes))
+        has = np.zeros((len(self.objects), len(self.attributes)), bool)
+        has[self.cells] = True
+        freeze([has])
+        return has
+
+    @property
+    def decision_names(self) -> list[str]:
+        return [name for name, chosen in zip(handles(self.attributes), self.decisions) if chosen]
+
+    def take(self, rows: Ints, columns: Ints) -> "Crosses":
+        cells = np.ix_(rows, columns)
+        part = of_cells(
+            [self.objects[at] for at in rows.tolist()],
+            [self.attributes[at] for at in columns.tolist()],
+            self.has[cells],
+            None if self.unknown is None else self.unknown[cells],
+            self.origin,
+        )
+        sources = tuple(self.columns[at] for at in columns.tolist())
+        return replace(part, decisions=self.decisions[columns], columns=sources)
+
+    def to_sheet(self) -> Sheet:
+        """The cells as a table of crosses, blanks and `?`."""
+        marks, codes = np.array(["", "X", "?"], TEXT), self.has.T.astype(np.int8)
+        if self.unknown is not None:
+            codes[self.unknown.T] = 2
+        columns = (
+            RawColumn(name, marks, column, Declared(role="decision" if decides else "condition"))
+            for name, column, decides in zip(self.attributes, codes, self.decisions)
+        )
+        sheet = Sheet(tuple(columns), len(self.objects), self.objects, self.origin)
+        return sheet.take(np.arange(sheet.size))
+
+
+def of_cells(
+    objects: Iterable[str] | None,
+    attributes: Iterable[str] | None,
+    has: Flags,
+    unknown: Flags | None = None,
+    origin: str = "",
+) -> Crosses:
+    """Exactly these cells. It takes over the arrays."""
+    rows, columns = has.shape
+    return _named(
+        checked_names(objects, rows, "object") or default_names(rows),
+        checked_names(attributes, columns, "attribute") or default_names(columns, "c"),
+        has,
+        unknown,
+        origin,
+    )
+
+
+def of_positions(
+    objects: Sequence[str], attributes: Sequence[str], positions: Positions, origin: str = ""
+) -> Crosses:
+    """Crosses at these positions, whose array is made only when it is needed."""
+    limits.check_cells(0, len(attributes))
+    limits.check_names([*objects, *attributes])
+    return _named(tuple(objects), tuple(attributes), positions, None, origin)
+
+
+def of_baskets(
+    objects: Sequence[str],
+    baskets: Sequence[Sequence[str]],
+    attributes: Sequence[str] | None = None,
+    origin: str = "",
+) -> Crosses:
+    """Each object's attributes, which by default keep their order of appearance."""
+    items = [item for basket in baskets for item in basket]
+    attributes = list(dict.fromkeys(items)) if attributes is None else attributes
+    columns = np.fromiter(map(Names(attributes, "attribute").find, items), np.int32, len(items))
+    rows = np.repeat(np.arange(len(baskets)), [len(basket) for basket in baskets])
+    return of_positions(objects, attributes, Positions(rows, columns), origin)
+
+
+def _named(
+    objects: tuple[str, ...],
+    attributes: tuple[str, ...],
+    cells: Flags | Positions,
+    unknown: Flags | None,
+    origin: str,
+) -> Crosses:
+    notes = [origin, _size(objects, attributes)]
+    if unknown is not None and (gaps := int(np.count_nonzero(unknown))):
+        notes.append(f"{counted(gaps, 'missing cell')} read as unknown")
+    decisions = np.zeros(len(attributes), bool)
+    return Crosses(
+        objects,
+        attributes,
+        cells,
+        unknown,
+        decisions,
+        attributes,
+        origin,
+        tuple(filter(None, notes)),
+    )
+
+
+def _size(objects: Sequence[str], attributes: Sequence[str]) -> str:
+    return f"{counted(len(objects), 'object')}, {counted(len(attributes), 'attribute')}"
+
+
+def of_data(
+    data: Any, objects: Iterable[str] | None, attributes: Iterable[str] | None, choices: Choices
+) -> Crosses:
+    """What the user's choices make of a frame, a matrix or sets."""
+    if is_baskets(data):
+        return as_chosen(_of_sets(data, objects, attributes), choices)
+    if is_frame(data):
+        return as_chosen(to_sheet(data, attributes, objects), choices)
+    matrix, choices = to_matrix(data), replace(choices, id=choices.id or NONE)
+    numeric = matrix.dtype.kind in "iuf"
+    binary = matrix.dtype == bool or (numeric and ((matrix == 0) | (matrix == 1)).all())
+    if binary and not choices.na:
+        return as_chosen(of_cells(objects, attributes, matrix.astype(bool)), choices)
+    return as_chosen(to_sheet(matrix, attributes, objects), choices)
+
+
+def _of_sets(data: Any, objects: Iterable[str] | None, attributes: Iterable[str] | None) -> Crosses:
+    """Sets have no order of their own, so their items are sorted."""
+    sets = list(data.values() if isinstance(data, Mapping) else data)
+    own = tuple(map(cell_text, data)) if isinstance(data, Mapping) else default_names(len(sets))
+    if attributes is None:
+        attributes = sorted(set().union(*sets), key=_numbers_first)
+    names = list(dict.fromkeys(map(cell_text, attributes)))
+    baskets = [list(map(cell_text, each)) for each in sets]
+    return of_baskets(checked_names(objects, len(sets), "object") or own, baskets, names)
+
+
+def _numbers_first(item: object) -> tuple[int, Any]:
+    return (0, item) if isinstance(item, int) else (1, cell_text(item))
+
+
+def as_chosen(content: Sheet | Crosses, choices: Choices) -> Crosses:
+    """What the user's choices make of a many-valued table, or of plain crosses."""
+    if isinstance(content, Sheet):
+        return _of_sheet(content, choices)
+    selects = choices.only is not None or choices.id not in (None, NONE)
+    rescales = choices.scale or choices.missing == "value" or choices.cuts or choices.categories
+    if selects or rescales:
+        decision = content.decision_names if choices.decision is None else choices.decision
+        return _of_sheet(content.to_sheet(), replace(choices, decision=decision))
+    names, everything = Names(content.attributes, "attribute"), np.arange(len(content.attributes))
+    if choices.decision is not None:
+        undecided = says_none(choices.decision) and not names.has_handle(NONE)
+        deciding = [] if undecided else names.select(choices.decision)
+        content = replace(content, decisions=np.isin(everything, deciding))
+    if ignored := names.select(choices.ignore):
+        content = content.take(np.arange(len(content.objects)), np.delete(everything, ignored))
+        content = replace(content, notes=(*content.notes, f"{len(ignored):,} ignored"))
+    return content
+
+
+def _of_sheet(sheet: Sheet, choices: Choices) -> Crosses:
+    settled = settle(sheet, choices, as_table=False)
+    read = {column.name: column for column in (*settled.conditions, *settled.decisions)}
+    columns = [read[each.name] for each in settled.schema.columns if each.name in read]
+    as_value = choices.missing == "value"
+    resolved = [column.resolved("value" if as_value else "lost") for column in columns]
+    scaled = _scaled(
+        settled.sheet.objects or (), resolved, choices.scale or "nominal", lost_lacks=False
+    )
+    gaps = missing_note(columns, "value" if as_value else "unknown", "unknown")
+    notes = [
+        sheet.origin,
+        _size(scaled.objects, scaled.attributes),
+        *settled.notes,
+        *settled.remarks,
+        *gaps,
+    ]
+    return replace(
+        scaled,
+        origin=sheet.origin,
+        notes=tuple(filter(None, notes)),
+        scaling=Scaling(sheet, choices, settled),
+    )
+
+
+def of_table(table: DecisionTable, *, every_value: bool = False) -> Crosses:
+    """The decision context of a table.
+
+    With `every_value` it is the context of central concepts: a yes/no column gives two attributes,
+    missing cells have the table's reading, a lost cell lacks every value, and only `*` is unknown.
+    """
+    if every_value:
+        columns = [*table.resolved, *table.decisions]
+        return replace(
+            _scaled(table.objects, columns, "values", lost_lacks=True), notes=table.notes
+        )
+    as_value = table.missing_was_chosen and table.reading == "value"
+    columns = [*(table.resolved if as_value else table.conditions), *table.decisions]
+    notes = table.notes_with("value" if as_value else "unknown", "unknown")
+    return replace(_scaled(table.objects, columns, "nominal", lost_lacks=False), notes=notes)
+
+
+def _scaled(
+    objects: tuple[str, ...], columns: list[Column], scale: str, *, lost_lacks: bool
+) -> Crosses:
+    scaled = scale_columns(columns, len(objects), scale, lost_lacks=lost_lacks)
+    limits.check_names(scaled.names)
+    sources = [columns[at].schema for at in scaled.columns]
+    decisions = np.array([source.role is Role.DECISION for source in sources], bool)
+    names = tuple(source.name for source in sources)
+    return Crosses(objects, tuple(scaled.names), scaled.has, scaled.unknown, decisions, names)

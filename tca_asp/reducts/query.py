@@ -1,0 +1,87 @@
+"""What a user asks of reducts, and that in terms of a table's columns."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from tca_asp.data.bits import mask_of
+from tca_asp.data.context import Data, as_table
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, check_natural, listed, quoted
+from tca_asp.data.exact import Number, exact
+from tca_asp.data.message import Message
+from tca_asp.data.names import NameList, Names, assignments, named
+from tca_asp.reducts.criteria import preserved
+from tca_asp.reducts.search import Selection
+from tca_asp.rough.approximation import exact_beta
+from tca_asp.solvers.engines import Engine
+
+Costs = str | Mapping[str, Number]
+
+
+@dataclass(frozen=True)
+class ReductQuery:
+    """The parameters of `find_reducts`, which explains them."""
+
+    beta: Number = 1
+    preserve: str = "upper"
+    published: bool = False
+    shortest: bool = False
+    cost: Costs | None = None
+    require: NameList | None = None
+    forbid: NameList | None = None
+    max_size: int | None = None
+    engine: Engine | str = Engine.AUTO
+    limit: int | None = None
+    timeout: float | None = None
+
+
+class ReductJob:
+    """A query, checked against its table."""
+
+    def __init__(self, data: Data, query: ReductQuery) -> None:
+        check_natural(max_size=query.max_size)
+        self.query, self.engine = query, Engine.of(query.engine, "engine")
+        self.deadline, self.table = Deadline(query.timeout), as_table(data)
+        self.beta, self.preserved = exact_beta(query.beta), preserved(query.preserve)
+        names, width = self.table.column_names, len(self.table.conditions)
+        require, self._forbid = (
+            mask_of(names.select(each)) for each in (query.require, query.forbid)
+        )
+        if require & self._forbid:
+            raise TcaError("a column cannot be both required and forbidden")
+        self.wanted = Selection((1 << width) - 1 & ~self._forbid, require, query.max_size)
+        self.costs = None if query.cost is None else _costs(names, query.cost)
+        costs = self.costs or [Fraction(1)] * width
+        scale = math.lcm(*(cost.denominator for cost in costs))
+        self.weights = [int(cost * scale) for cost in costs]
+        """The costs as whole numbers."""
+
+    @property
+    def wants_all(self) -> bool:
+        bounded = self._forbid or self.wanted.require or self.wanted.max_size is not None
+        return not bounded and not self.query.shortest
+
+    def why_none(self) -> Message:
+        """The note for a query that no reduct meets."""
+        terms: list[str] = []
+        if self.wanted.require:
+            terms.append(f"contains {listed(named(self.table.attributes, self.wanted.require))}")
+        if self.wanted.max_size is not None:
+            terms.append(f"has at most {self.wanted.max_size} columns")
+        if self._forbid:
+            barred = listed(named(self.table.attributes, self._forbid))
+            terms.append(Message("does without {} ({ignore} asks about the table without)", barred))
+        return Message("no reduct {}", Message.joined(" and ", terms))
+
+
+def _costs(names: Names, given: Costs) -> list[Fraction]:
+    costs = [Fraction(1)] * len(names.names)
+    for name, amount in assignments(given, "cost") if isinstance(given, str) else given.items():
+        what = f"the cost of {quoted(str(name))}"
+        at, cost = names.find(str(name)), exact(amount, what)
+        if cost < 0:
+            raise TcaError(f"{what} must be 0 or more, not {amount}")
+        costs[at] = cost
+    return costs

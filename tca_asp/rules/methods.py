@@ -1,0 +1,38 @@
+"""Every way to find rules, by the name that `method` takes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from tca_asp.data.errors import check_choice
+from tca_asp.data.kinds import Kind
+from tca_asp.rules import from_concepts, partition, simplest
+from tca_asp.rules.request import Request
+from tca_asp.rules.rule_set import RuleSet
+
+
+class Method(NamedTuple):
+    find: Callable[[Request], RuleSet]
+    predicts: bool = True
+    """Its rules are a table's, which name classes; else they relate a context's attributes."""
+
+
+METHODS = {
+    "fewest": Method(simplest.fewest_rules),
+    "central": Method(simplest.central_rules),
+    "all": Method(simplest.all_rules),
+    "partition": Method(partition.partition_rules),
+    **{
+        str(kind): Method(partial(from_concepts.concept_rules, kind), predicts=False)
+        for kind in (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED)
+    },
+}
+
+
+def method_named(name: str) -> Method:
+    check_choice(name, "method", METHODS)
+    return METHODS[name]
+
+
+def predicting_methods() -> list[str]:
+    return [name for name, method in METHODS.items() if method.predicts]

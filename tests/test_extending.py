@@ -54,4 +54,8 @@ def test_a_rule_method(extended):
     assert "outlook=overcast -> play=P" in run("rules", "example:weather", "--method", "single")
     run("rules", "example:weather", "--method", "single", "-o", "rules.json")
     assert len(run("predict", "rules.json", "example:weather", "--format", "csv").split("\n")) == 16
+    sure = run(
+        "rules", "example:weather", "--method", "single", "--min-confidence", "0.8", "--count"
+    )
+    assert sure.strip() == "2"
     assert "single method" in run("evaluate", "example:weather", "--method", "single")

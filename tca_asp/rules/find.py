@@ -55,7 +55,8 @@ def find_rules(
     if chosen.predicts:
         listing.notes.insert(0, request.table.note)
         rules = _with_schema(rules, request.table)
-    kept = tuple(rule for rule in rules if not (irredundant and rule.redundant))
+    confident = (rule for rule in rules if rule.confidence >= float(confidence or 0))
+    kept = tuple(rule for rule in confident if not (irredundant and rule.redundant))
     return replace(
         rules, items=kept, method=str(method), notes=tuple(listing.notes), stopped=listing.stopped
     )

@@ -1,11 +1,14 @@
 """Every result as plain data: a summary and a list of records, from which all formats are made."""
 
+import importlib
+import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field, is_dataclass
 from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
+from tca_asp import output
 from tca_asp.data.errors import TcaError
 from tca_asp.data.listing import Stream
 from tca_asp.data.results import Result
@@ -43,8 +46,21 @@ def view_of(result: object) -> View:
             raise TcaError(
                 "this stream has been read from, so what is left of it is not the result"
             )
-        return view(result.summary(), result)
-    return view(result, result if isinstance(result, Iterable) else ())
+        return _registered(result.summary(), result)
+    return _registered(result, result if isinstance(result, Iterable) else ())
+
+
+def _registered(result: object, items: Iterable[Any]) -> View:
+    """Import modules of views until one has the result's type.
+
+    Each loads its whole subject, which a small job would notice, so the likeliest comes first.
+    """
+    names = [each.name for each in pkgutil.iter_modules(output.__path__)]
+    subjects = [name.removesuffix("_views") for name in names if name.endswith("_views")]
+    for subject in sorted(subjects, key=lambda subject: subject not in type(result).__module__):
+        if view.dispatch(type(result)) is view.dispatch(object):
+            importlib.import_module(f"{output.__name__}.{subject}_views")
+    return view(result, items)
 
 
 def status_of(result: object) -> Result | None:

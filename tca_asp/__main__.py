@@ -17,6 +17,9 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 130
+    except ImportError as error:  # Python's own status for this is 1, which means "no".
+        print(f"tca: internal error: the installation is broken: {error}", file=sys.stderr)
+        status = 4
     # A solver that ignores interrupts may still be running in a thread: do not wait for it.
     os._exit(status)
 

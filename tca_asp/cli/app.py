@@ -2,14 +2,16 @@
 
 import logging
 import sys
+import traceback
 from collections.abc import Sequence
+from contextvars import copy_context
 
 import click
 
 import tca_asp
 from tca_asp.cli import concept_commands, encoding_commands, file_commands, table_commands
 from tca_asp.cli.console import Console
-from tca_asp.cli.job import BAD_INPUT, DONE, INTERRUPTED, TIMED_OUT
+from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.message import Message
@@ -43,8 +45,11 @@ def run(arguments: Sequence[str]) -> int:
     log.addHandler(console)
     log.setLevel(logging.INFO)
     try:
-        status = _dispatch(list(arguments) or ["--help"], console)
-        sys.stdout.flush()
+        status = DONE
+        with console.until_pipe_closes():
+            status = copy_context().run(_dispatch, list(arguments) or ["--help"], console)
+            if sys.stdout is not None:
+                sys.stdout.flush()
         return status
     except click.ClickException as error:
         console.say(f"error: {' '.join(error.format_message().split())} (see --help)")
@@ -56,12 +61,14 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         console.say("interrupted; any output so far is incomplete")
         return INTERRUPTED
-    except BrokenPipeError:
-        return DONE
     except OSError as error:
         console.say(f"error: {error.filename or 'the output'}: {error.strerror}")
     except MemoryError:
         console.say("error: out of memory; ask for less with --min-support, --limit or --ignore")
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        console.say(f"internal error in {place.name}, line {place.lineno}: {error!r}")
+        return INTERNAL_ERROR
     finally:
         console.clear()
         log.removeHandler(console)

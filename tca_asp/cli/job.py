@@ -12,14 +12,14 @@ import click
 from tca_asp.cli.console import Console
 from tca_asp.cli.options import ReadingOption
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit, check_choice
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice
 from tca_asp.data.names import assignments
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
     from tca_asp.data.table import DecisionTable
 
-DONE, FAILS, BAD_INPUT, TIMED_OUT, INTERRUPTED = 0, 1, 2, 3, 130
+DONE, FAILS, BAD_INPUT, TIMED_OUT, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
 
 class Command(click.Command):
@@ -68,9 +68,11 @@ class Job:
         if self.output:
             from tca_asp.files.output import refuse_overwrite
             from tca_asp.files.reading import locate
+            from tca_asp.files.source import files_read
 
-            others = [values.get("encoding"), values.get("rules_file"), *values.get("include", ())]
-            refuse_overwrite(self.output, *map(locate, filter(None, [self.file, *others])))
+            files_read.set([])
+            if self.file:  # Say so before the work, where the name is known by then.
+                refuse_overwrite(self.output, locate(self.file))
 
     @property
     def timeout(self) -> float | None:
@@ -97,30 +99,32 @@ class Job:
 
     @contextmanager
     def opened(self, format: str, *, by_line: bool = False) -> Iterator[TextIO]:
-        """The output. Text for people adapts to the terminal; other formats are always UTF-8."""
-        if self.output:
-            from tca_asp.output.formats import result_file
+        """The output. Text for people adapts to a terminal; all else is UTF-8."""
+        with self.console.until_pipe_closes():
+            if self.output:
+                from tca_asp.output.formats import result_file
 
-            with result_file(self.output, format) as file:
-                yield file
-            return
-        self.console.clear()
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            charset = None if format == "text" else "utf-8"
-            sys.stdout.reconfigure(
-                encoding=charset,
-                errors="backslashreplace",
-                line_buffering=by_line or None,
-                write_through=False,
-            )
-        yield sys.stdout
-        sys.stdout.flush()
+                with result_file(self.output, format) as file:
+                    yield file
+                return
+            if sys.stdout is None:
+                raise TcaError("standard output is closed; name a file with -o")
+            self.console.clear()
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(
+                    encoding=None if format == "text" else "utf-8",
+                    errors="backslashreplace",
+                    line_buffering=by_line or None,
+                    write_through=False,
+                )
+            yield sys.stdout
+            sys.stdout.flush()
 
     def show(
         self, result: object, more_formats: Collection[str] = (), *, by_line: bool = False
     ) -> int:
         """Print a result and its notes."""
-        from tca_asp.output.formats import write
+        from tca_asp.output.formats import refuse_empty_partial, write
         from tca_asp.output.views import status_of
 
         format, early = self.format(more_formats), status_of(result)
@@ -128,6 +132,7 @@ class Job:
         with self.opened(format, by_line=by_line) as file:
             self.say(*said)
             write(result, file, format)
+            refuse_empty_partial(result, self.output)
         return self.finish(result, len(said), marked=format == "text" and not self.output)
 
     def finish(self, result: object, said: int = 0, *, marked: bool = False) -> int:
@@ -136,7 +141,8 @@ class Job:
 
         status = status_of(result)
         assert status is not None
-        self.say(*status.notes[said:], "" if marked else incomplete(status))
+        if not self.console.pipe_closed:
+            self.say(*status.notes[said:], "" if marked else incomplete(status))
         return TIMED_OUT if status.stopped == "timeout" else DONE
 
     def show_count(
@@ -147,6 +153,8 @@ class Job:
             at_limit = limit and total == limit
             remark = "INCOMPLETE: stopped at the limit; there may be more" if at_limit else ""
         except TimeLimit as error:
+            if not error.found and self.output:
+                raise
             total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
         self.say(note(), remark)
         with self.opened("text") as file:
@@ -154,6 +162,9 @@ class Job:
         return status
 
     def show_length(self, result: Sized) -> int:
+        from tca_asp.output.formats import refuse_empty_partial
+
+        refuse_empty_partial(result, self.output)
         with self.opened("text") as file:
             print(len(result), file=file)
         return self.finish(result)

@@ -179,7 +179,11 @@ query = together(
     ),
     click.option("--where", multiple=True, metavar="ASP", help="Add rules or constraints."),
     click.option("--include", multiple=True, metavar="FILE.lp", help="Add the rules of a file."),
-    click.option("--encoding", metavar="FILE.lp", help="Run this in place of the stock encoding."),
+    click.option(
+        "--encoding",
+        metavar="FILE.lp",
+        help="Run this file, or this text, in place of the stock encoding.",
+    ),
     flag("--best", "Only answers optimal under your #minimize or #maximize."),
     engine,
     click.option(

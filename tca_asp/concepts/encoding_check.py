@@ -54,7 +54,7 @@ def check_encoding(
     It tries every context of up to two cells, then random ones of up to 6 by 6.
 
     Args:
-        path: The encoding's file.
+        path: The encoding's file, or its text.
         kind: The stock concepts to compare with; by default those with its predicates.
         trials, seed: How many random contexts to try, and what seeds them.
         timeout: The seconds after which `TimeLimit` is raised.

@@ -105,7 +105,7 @@ def find_concepts(
         min_positive, min_negative: The least size of each part of the three-way side.
         top, by: Only the `top` best, by `support` (the default), `size` of the intent, or `area`.
         where, include: ASP rules to add, as text or in files.
-        encoding: An ASP file to run in place of the stock encoding.
+        encoding: An ASP file, or its text, to run in place of the stock encoding.
         best: Only the answers that are optimal under your `#minimize` or `#maximize`.
         engine, jobs: `auto`, `solver` or `kernel`, and the number of threads for the kernel.
         limit, timeout: Stop after so many concepts or seconds, with a result marked incomplete.

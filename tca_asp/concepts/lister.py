@@ -30,7 +30,7 @@ class ConceptLister:
         else:
             items = matrix.shape[1]
             least = max(min_support, 1) if packing.kind is Kind.CENTRAL else min_support
-            self._sets = ClosedSets(matrix, np.arange(items), items, least)
+            self._sets = ClosedSets(matrix, np.arange(items), items, min(least, len(matrix) + 1))
 
     def units(self) -> list[Unit]:
         return self._sets.units()

@@ -1,6 +1,5 @@
 """The ASP program that a concept query compiles to."""
 
-import re
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -13,23 +12,22 @@ from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
-from tca_asp.data.names import Names, handles
+from tca_asp.data.names import Names
 from tca_asp.files.source import PathName
 from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
 from tca_asp.solvers.facts import Facts
-from tca_asp.solvers.programs import (
-    LARGEST_NUMBER,
-    Part,
-    Program,
-    UserProgram,
-    parse_program,
-    predicates_of,
-    read_program,
-)
+from tca_asp.solvers.name_check import check_names
+from tca_asp.solvers.program_text import Part, is_program_text, parse_program, read_program
+from tca_asp.solvers.programs import LARGEST_NUMBER, Program, UserProgram, outline_of
 
-_INPUTS = {"object", "attribute", "decision", "has", "unknown", "lacks"}
-_GROUND_RULES, _GROUND_RULES_FOR_A_CELL = 1_000_000, 12
-"""How large a user's program may ground."""
+_INPUTS = {
+    ("object", 1),
+    ("attribute", 1),
+    ("decision", 1),
+    ("has", 2),
+    ("unknown", 2),
+    ("lacks", 2),
+}
 _HIGHEST_LEVEL = 32_000
 """A heuristic's level has 16 bits."""
 
@@ -38,12 +36,18 @@ def kind_of(kind: Kind | str | None, encoding: PathName | None) -> Kind:
     """The kind that was asked for, else the one whose answers the encoding gives, else OE."""
     if kind is not None or encoding is None:
         return Kind.of(kind or Kind.OE, "kind")
-    used = predicates_of("\n".join(part.skeleton for part in read_program(encoding, set())))
+    used = UserProgram(_encoding_parts(encoding, set())).outline.predicates
     candidates = [Kind.MERGED, Kind.OE, Kind.AE, Kind.CLASSICAL]
     if "decision" in used:
         candidates.insert(0, Kind.CENTRAL)
     fitting = (each for each in candidates if used >= {*each.extent_parts, *each.intent_parts})
     return next(fitting, Kind.OE)
+
+
+def _encoding_parts(encoding: PathName, seen: set[Path]) -> list[Part]:
+    if is_program_text(encoding):
+        return parse_program(Message.naming("encoding"), str(encoding), seen)
+    return read_program(encoding, seen)
 
 
 class QueryProgram:
@@ -56,7 +60,7 @@ class QueryProgram:
         parts: list[Part] = []
         self.stock = "" if self.edited else stock_encoding(kind)
         if self.edited:
-            parts += read_program(query.encoding or encoding_path(kind), seen)
+            parts += _encoding_parts(query.encoding or encoding_path(kind), seen)
             self._check_outputs(parts)
         include, where = query.include or (), query.where or ()
         for path in [include] if isinstance(include, str | PathLike) else include:
@@ -64,22 +68,26 @@ class QueryProgram:
         for text in [where] if isinstance(where, str) else where:
             parts += parse_program(Message.naming("where"), text, seen)
         self.user = UserProgram(parts) if parts else None
-        if query.best and not (self.user and self.user.optimises):
+        if query.best and not (self.user and self.user.outline.optimises):
             raise TcaError(Message("{best} needs a #minimize or #maximize in {where} or {include}"))
-        stock_predicates = predicates_of(re.sub("%.*", "", self.stock)) | _INPUTS
-        self.variant = self.edited or bool(self.user and self.user.may_define(stock_predicates))
+        self.variant = self.edited
         """Whether answers may be other than stock concepts, so that both sides must be read."""
+        if self.user:
+            supplied = _INPUTS | outline_of(self.stock).derived
+            self.user.check_defined(supplied)
+            self.variant |= not supplied.isdisjoint(self.user.outline.derived)
 
     def notes(self) -> Iterator[str]:
         if self.edited and self.query.encoding is None:
             yield f"the stock encoding {self.kind}.lp is edited, and is used as it is"
-        if self.user and self.user.optimises and not self.query.best:
+        if self.user and self.user.outline.optimises and not self.query.best:
             yield Message("the program's #minimize or #maximize counts only with {best:True}")
 
     def _check_outputs(self, parts: list[Part]) -> None:
         outputs = [*self.kind.extent_parts, *self.kind.intent_parts]
+        derived = UserProgram(parts).outline.derived
         for predicate in outputs:
-            if not UserProgram(parts).may_define([predicate]):
+            if (predicate, 1) not in derived:
                 raise TcaError(
                     Message(
                         "{}: no rule gives {}/1; an encoding of kind {} answers with {} (see {kind})",
@@ -109,16 +117,18 @@ class QueryProgram:
             *_hints(packing, extent, intent),
         ]
         if self.user:
-            self.user.check_names(*_sorts(packing))
+            with self.user.placing():
+                check_names(self.user.outline, _sorts(packing))
             rules += [
                 f"#project {predicate}/1." for predicate in (*kind.extent_parts, *kind.intent_parts)
             ]
         if self.query.measure is Measure.AREA:
             rules.append(f"_size(S) :- S = 1..{len(intent)}, S <= {_count(kind.intent_parts)}.")
-        lacks = "lacks" in predicates_of(self.stock + (self.user.skeleton if self.user else ""))
+        lacks = "lacks(" in self.stock or bool(
+            self.user and "lacks" in self.user.outline.predicates
+        )
         own = "\n".join([facts.text(lacks=lacks, pooled=True), self.stock, *rules])
-        most_rules = _GROUND_RULES + _GROUND_RULES_FOR_A_CELL * context.has.size
-        return Program(own, atoms, self.user, not self.variant, most_rules)
+        return Program(own, atoms, self.user)
 
     def _constraints(self, context: Context, extent: list[str], intent: list[str]) -> list[str]:
         query, kind = self.query, self.kind
@@ -181,12 +191,11 @@ def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:
     ]
 
 
-def _sorts(packing: Packing) -> tuple[dict[str, list[Names]], Names]:
-    """The sort of name that each argument of the vocabulary takes, and all names."""
+def _sorts(packing: Packing) -> dict[str, list[Names]]:
+    """The sort of name that each argument of the vocabulary takes."""
     context, kind = packing.context, packing.kind
     objects, attributes = context.object_names, context.attribute_names
     sorts = {name: [objects, attributes] for name in ("has", "lacks", "unknown")}
     sorts |= {name: [objects] for name in ("object", *kind.extent_parts)}
     sorts |= {name: [attributes] for name in ("attribute", "decision", *kind.intent_parts)}
-    every = dict.fromkeys([*handles(context.objects), *handles(context.attributes)])
-    return sorts, Names(list(every), "object or attribute")
+    return sorts

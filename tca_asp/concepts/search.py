@@ -1,9 +1,8 @@
 """One search for concepts: streams packed answers from the engine that was chosen."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,9 +19,7 @@ from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.solvers.engines import Engine, engine_for_concepts
-
-if TYPE_CHECKING:
-    from tca_asp.solvers.asp import GroundProgram
+from tca_asp.solvers.grounded import GroundProgram
 
 _LISTER_KNOWS = ("with_attributes", "min_support", "top", "by")
 _HOPEFUL_PROBES = 4
@@ -54,6 +51,7 @@ class ConceptSearch:
         self.listing = Listing("concepts", ways_out, query.limit, cap, engine, notes=notes)
         self.costs: tuple[int, ...] | None = None
         self.optimal: bool | None = None
+        self._ground: GroundProgram | None = None
 
     def _stored_side(self) -> Stored | None:
         if self.program.variant:
@@ -91,20 +89,26 @@ class ConceptSearch:
         scores = self.scores(keys, supports)
         return sort_order(keys, self.packing.items, scores.max(initial=0) - scores)
 
-    @cached_property
-    def _solver(self) -> "GroundProgram":
-        from tca_asp.solvers.asp import GroundProgram
+    @property
+    def _solver(self) -> GroundProgram:
+        if self._ground is None:
+            self._ground = GroundProgram(self.program.on(self.packing), self.deadline)
+        return self._ground
 
-        return GroundProgram(self.program.on(self.packing), self.deadline)
-
-    def _reported(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+    def _reported(self, batches: Generator[Batch]) -> Iterator[Batch]:
         count = 0
-        for batch in batches:
-            yield batch
-            count += len(batch[0])
-            self.deadline.report(f"{count:,} concepts")
+        try:
+            with closing(batches):
+                for batch in batches:
+                    yield batch
+                    count += len(batch[0])
+                    self.deadline.report(f"{count:,} concepts")
+        finally:
+            if self._ground is not None:
+                self._ground.close()
+                self._ground = None
 
-    def _all(self, counting: bool) -> Iterator[Batch]:
+    def _all(self, counting: bool) -> Generator[Batch]:
         if self.query.top:
             yield from self._top(self.query.top)
         elif self.query.best:

@@ -15,7 +15,6 @@ from tca_asp.data.message import Message
 T = TypeVar("T")
 _QUIET_SECONDS, _SECONDS_BETWEEN_REPORTS = 1, 0.25
 _POLL_SECONDS, _EXIT_SECONDS = 0.05, 30
-_STACK_SETTING = threading.Lock()
 
 log = logging.getLogger("tca_asp")
 """Progress goes here at INFO level, and a first compile at WARNING."""
@@ -49,9 +48,7 @@ class Deadline:
             self._next_report = now + _SECONDS_BETWEEN_REPORTS
             log.info(progress)
 
-    def run(
-        self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int, stack: int = 0
-    ) -> T:
+    def run(self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int) -> T:
         """Run a call that ignores signals in a thread, so that time and Ctrl-C end the wait.
 
         `stop` is called if the wait is given up; it should make the call return soon.
@@ -64,12 +61,7 @@ class Deadline:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        with _STACK_SETTING:
-            usual = threading.stack_size(stack)
-            try:
-                threading.Thread(target=target, daemon=True).start()
-            finally:
-                threading.stack_size(usual)
+        threading.Thread(target=target, daemon=True).start()
         try:
             while not wait([outcome], _POLL_SECONDS).done:
                 self.check(progress)

@@ -72,7 +72,7 @@ class Stream(Generic[T]):
         self, items: Generator[T], listing: Listing, summary: Callable[[], Result]
     ) -> None:
         self._items, self._listing, self._summary = items, listing, summary
-        self.started = self._exhausted = False
+        self.started = self.gave_any = self._exhausted = False
         self.close = weakref.finalize(self, items.close)
         """Ends the search. That also happens when the stream is dropped, and at exit."""
 
@@ -82,13 +82,15 @@ class Stream(Generic[T]):
     def __next__(self) -> T:
         self.started = True
         try:
-            return next(self._items)
+            item = next(self._items)
         except StopIteration:
             self._exhausted = self.close.alive
             raise
         except BaseException:
             self.close()
             raise
+        self.gave_any = True
+        return item
 
     def summary(self) -> Result:
         """The result without its items, as far as it is known."""

@@ -11,7 +11,7 @@ from tca_asp.data.display import Displayed
 from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.frames import to_sheet
 from tca_asp.data.message import Message
-from tca_asp.data.names import NameList, Names
+from tca_asp.data.names import NameList, Names, written
 from tca_asp.data.options import Choices, Cuts, given
 from tca_asp.data.partitions import by_appearance, renumber
 from tca_asp.data.roles import LAST
@@ -125,7 +125,11 @@ class DecisionTable(Displayed):
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
-        return tuple(", ".join(values) for values in self.class_values)
+        """Each class's name: its values, which are quoted if commas in them would confuse two."""
+        names = tuple(", ".join(values) for values in self.class_values)
+        if len(set(names)) == len(names):
+            return names
+        return tuple(", ".join(map(written, values)) for values in self.class_values)
 
     @property
     def column_names(self) -> Names:

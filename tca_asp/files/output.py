@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from tca_asp.data.errors import TcaError
-from tca_asp.files.source import PathName
+from tca_asp.files.source import PathName, files_read
 
 
 @contextmanager
@@ -20,6 +20,7 @@ def binary_file(path: PathName) -> Iterator[BinaryIO]:
     """Write to a temporary file that takes the place of `path` only if all goes well."""
     target = Path(path)
     try:
+        refuse_overwrite(path, *files_read.get() or ())
         if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
             with target.open("wb") as file:
                 yield file
@@ -71,4 +72,4 @@ def refuse_overwrite(output: PathName, *inputs: PathName) -> None:
     target = Path(output)
     paths = [Path("/dev/stdin" if path == "-" else path) for path in inputs]
     if target.is_file() and any(path.exists() and target.samefile(path) for path in paths):
-        raise TcaError(f"{output}: the output would replace the input; choose another name")
+        raise TcaError(f"{output}: the output would replace an input; choose another name")

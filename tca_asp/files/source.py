@@ -5,6 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -42,6 +43,9 @@ _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-\xff]*")
 _MOST_WORDS = 20_000
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _HEAD_LINES = 100
+
+files_read: ContextVar[list["PathName"] | None] = ContextVar("files_read", default=None)
+"""If a command has put a list here, it gets every file that is read, and no output replaces one."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +140,8 @@ def read_bytes(path: PathName, most: int = limits.FILE_BYTES) -> bytes:
     """A file's bytes, unpacked if it is compressed, or those of standard input for `-`."""
     too_large = TooLarge(f"the file is past the limit of {most >> 20:,} MB")
     data = io.BytesIO()
+    if (recorded := files_read.get()) is not None:
+        recorded.append(path)
     try:
         if path != "-" and Path(path).stat().st_size > most:
             raise too_large

@@ -1,4 +1,4 @@
-"""The one module that talks to numba: compiles kernels, once, and keeps them on disk."""
+"""Has numba compile each kernel, once."""
 
 import math
 import threading
@@ -13,6 +13,7 @@ from numba.extending import intrinsic, overload
 
 from tca_asp.data.deadline import Deadline, log
 from tca_asp.kernels import words
+from tca_asp.kernels.cache import KernelCache
 from tca_asp.kernels.status import compiler_status
 
 _dispatchers: dict[Callable[..., Any], Any] = {}
@@ -26,8 +27,7 @@ def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], deadline: D
         if kernel not in _dispatchers:
             dispatcher = _dispatchers[kernel] = numba.njit(kernel, nogil=True, error_model="numpy")
             try:
-                # numba takes the user's cache folder where the package's own is read-only.
-                dispatcher.enable_caching()
+                dispatcher._cache = KernelCache(kernel)
             except RuntimeError:
                 log.warning("no folder can hold compiled code; set NUMBA_CACHE_DIR to keep it")
     dispatcher = _dispatchers[kernel]

@@ -9,7 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from tca_asp.data.errors import TcaError, check_choice, optional_module
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, optional_module
+from tca_asp.data.listing import Stream
 from tca_asp.data.message import for_command_line
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.documents import envelope
@@ -67,6 +68,17 @@ def save(result: object, path: PathName, format: str | None = None) -> None:
     name = format or format_for(path, (*FORMATS, "dimacs"))
     with result_file(path, name) as file:
         write(result, file, name)
+        refuse_empty_partial(result, path)
+
+
+def refuse_empty_partial(result: object, path: PathName | None) -> None:
+    """A search that ran out of time with nothing to show must not cost the file that is there."""
+    status = status_of(result)
+    if path is None or status is None or status.stopped != "timeout" or not Path(path).is_file():
+        return
+    is_empty = not result.gave_any if isinstance(result, Stream) else not result
+    if is_empty:
+        raise TimeLimit(f"stopped by the time limit with nothing found; {path} is left as it was")
 
 
 def result_file(path: PathName, format: str) -> AbstractContextManager[TextIO]:

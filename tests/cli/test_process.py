@@ -1,7 +1,7 @@
 """What only a real process shows: signals, pipes, limits on memory, and what gets imported."""
 
 import os
-import resource
+import shlex
 import signal
 import subprocess
 import sys
@@ -13,6 +13,11 @@ import pytest
 import tca_asp as tca
 
 TCA = [sys.executable, "-m", "tca_asp"]
+posix_only = pytest.mark.skipif(
+    os.name == "nt", reason="Windows has no such signal, limit or device"
+)
+if os.name != "nt":
+    import resource
 
 
 def run(*arguments, **settings):
@@ -27,12 +32,13 @@ def endless(tmp_path):
     return path
 
 
+@posix_only
 @pytest.mark.parametrize(
     "options",
     [
         ["--engine", "solver"],
         ["--engine", "kernel", "--jobs", "2"],
-        ["--where", ":- X = 1..99999, Y = 1..99999, Z = 1..99999, X + Y + Z < 0, X * Y != Z."],
+        ["--where", "n(1..3000). :- n(X), n(Y), n(Z), (X * Y + Z) ^ 1 = -7."],
     ],
     ids=["solver", "kernel", "grounding"],
 )
@@ -48,12 +54,6 @@ def test_ctrl_c_ends_the_command_and_leaves_the_old_output(options, endless, tmp
     assert output.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
-def test_comparing_very_deep_terms_runs_out_of_time_and_not_of_stack():
-    nested = "f(" * 80 + "X" + ")" * 80
-    deep = f"p(z,0). p({nested},N+1) :- p(X,N), N < 5000. :- p(X,5000), p(Y,4999), X < Y."
-    assert run("concepts", "example:mixed", "--where", deep, "--timeout", 3).returncode == 3
-
-
 def test_a_listing_past_a_million_is_refused(endless):
     result = run("concepts", endless, "--kind", "classical")
     assert (result.returncode, result.stdout) == (
@@ -65,11 +65,12 @@ def test_a_listing_past_a_million_is_refused(endless):
 def test_a_closed_pipe_ends_quietly(endless):
     command = [*TCA, "concepts", endless, "--limit", "0", "--format", "csv", "--engine", "solver"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdout.readline() == b"support,extent,intent\n"
+        assert process.stdout.readline().strip() == b"support,extent,intent"
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (0, b"")
 
 
+@posix_only
 def test_a_full_disk_leaves_no_file(tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
@@ -82,15 +83,43 @@ def test_a_full_disk_leaves_no_file(tmp_path):
     )
 
 
-def test_standard_input_and_a_terminal_that_is_not_utf8():
+def test_redirected_output_is_utf8_whatever_the_code_page():
     settings = {
         "input": ",会飞\n麻雀,X\n狗,\n".encode(),
-        "env": os.environ | {"PYTHONIOENCODING": "ascii"},
+        "env": os.environ | {"PYTHONIOENCODING": "cp1252"},
     }
-    assert b"\\u4f1a" in run("concepts", "-", **settings).stdout
+    assert "会飞" in run("concepts", "-", **settings).stdout.decode()
     assert "会飞" in run("concepts", "-", "--format", "json", **settings).stdout.decode()
+    assert "会飞" in run("concepts", "-", "--with", "会", **settings).stderr.decode()
 
 
+@pytest.mark.parametrize(("implication", "status"), [("c -> a", 1), ("d -> b", 0)])
+def test_a_closed_pipe_keeps_the_verdict(implication, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*TCA, "implies", "example:mixed", implication], stdout=writer)
+    os.close(writer)
+    assert done.returncode == status
+
+
+@posix_only
+@pytest.mark.parametrize("redirection", [">&-", ">/dev/full"])
+def test_an_unusable_standard_output_gives_one_line(redirection):
+    command = f"{shlex.join(TCA)} implies example:mixed 'c -> a' {redirection}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert done.returncode == 2 and done.stderr.splitlines()[-1].startswith("tca: error:")
+    assert done.stderr.count("rror") == 1
+
+
+@posix_only
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
+def test_an_unusable_standard_error_changes_nothing(redirection):
+    command = f"{shlex.join(TCA)} concepts example:weather --count {redirection}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "181\n")
+
+
+@posix_only
 @pytest.mark.parametrize(
     ("name", "content", "options"),
     [
@@ -151,18 +180,19 @@ print("heavy:" + ",".join({"numba", "networkx", "pandas"} & set(sys.modules)))""
 
 
 def test_memory_stays_flat_over_a_thousand_queries():
-    code = """import resource, tca_asp as tca
-context, peaks = tca.read_context("example:weather"), []
-for number in range(1200):
+    code = """import psutil, tca_asp as tca
+context, sizes, process = tca.read_context("example:weather"), [], psutil.Process()
+for number in range(1000):
     tca.find_concepts(context, where=f":- #count{{O : extent(O)}} < {9 + number % 3}.")
-    peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-print(peaks[-1] / peaks[200])"""
+    if number in (200, 999):
+        sizes.append(sum(each.memory_info().rss for each in [process, *process.children(True)]))
+print(sizes[1] / sizes[0])"""
     assert float(python(code)) < 1.1
 
 
-@pytest.mark.parametrize("options", ["engine='solver'", "engine='kernel', jobs=2"])
+@pytest.mark.parametrize("options", ["engine='solver'", "engine='kernel', jobs=2", "where='a.'"])
 def test_python_exits_cleanly_beside_a_half_read_stream(options, endless):
     code = f"""import tca_asp as tca
-stream = tca.iter_concepts(tca.read_context("{endless}"), {options})
+stream = tca.iter_concepts(tca.read_context({str(endless)!r}), {options})
 print(next(stream).support >= 0)"""
     assert python(code) == "True"

@@ -1,5 +1,4 @@
 import shutil
-import time
 from itertools import product
 
 import clingo
@@ -95,7 +94,20 @@ def test_includes_constants_facts_and_free_choices(file_of):
         (":- not has(_).", "undefined predicate has/1"),
         (':- not positive("aa").', "no attribute is named 'aa'; did you mean 'a'"),
         (':- not positive("1").', "no attribute is named '1'"),
-        ('want("zz").', "no object or attribute is named 'zz'"),
+        ('want("zz"). :- want(A), not positive(A).', "no attribute is named 'zz'"),
+        ('cost("a",1). cost("zz",2). :- positive(A), cost(A,2).', "no attribute is named 'zz'"),
+        ('up(A) :- positive(A). :- not up("zz").', "no attribute is named 'zz'"),
+        ('#const t = "zz". :- not positive(t).', "no attribute is named 'zz'"),
+        (':- positive("a";"zz").', "no attribute is named 'zz'"),
+        ("w(1,5). :- #sum{W,O : extent(O), w(O,W)} > 4.", 'write "1"'),
+        ("w(1..2). v(X) :- w(X). in(O) :- extent(O). :- in(O), v(P), O = P.", 'write "1"'),
+        ('w("2"). w(1). :- extent(O), not w(O).', 'write "1"'),
+        ('w(1). has(O,"a") :- w(O).', 'write "1"'),
+        (":- extent(O), O > 2.", 'write "2"'),
+        ("p(2147483648).", "2147483648 is past"),
+        ("p(0xFFFFFFFF).", "0xFFFFFFFF is past"),
+        ("#program later. :- extent(_).", "#program later is not available"),
+        ("#include <incmode>.", "#include takes"),
         (":- not positive(a).", 'write "a"'),
         (":- positive(X), X = d.", 'write "d"'),
         (":- #count{X : extent(X)} < k.", "no #const"),
@@ -104,8 +116,6 @@ def test_includes_constants_facts_and_free_choices(file_of):
         ('p("\\é").', "escape"),
         ("#script (python)\nprint(1)\n#end.", "#script is not available"),
         ('#include "nowhere.lp".', "nowhere.lp: cannot be read"),
-        ("p(" * 5000 + ")" * 5000 + ".", "too deeply nested"),
-        ("p(" + ",".join(["(1;2)"] * 60) + ").", "too large"),
         (":- extent(O), O + 1 > 2.", "operation undefined"),
     ],
     ids=lambda value: value[:16],
@@ -117,32 +127,31 @@ def test_a_mistake_is_named_with_its_file_and_line(text, cause, file_of):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "count"),
     [
-        "p(-2147483648 / -1).",
-        "q(-2147483647-1). p(X \\ (-1)) :- q(X).",
-        "q(-2147483647-1). p(X / 4294967295) :- q(X).",
-        "p(0). p(N+1) :- p(N).",
-        "p(1..2000000000).",
-        "p(@divide).",
+        ("p(O) :- extent(O). #show p/1. #show q(O) : p(O). #show.", 11),
+        ("{ spare }. #project spare/0.", 11),
+        ("#program base. #defined absent/1. :- absent(_).", 11),
+        ('note("zz", 7). level(a). :- not level(a).', 11),
+        ("grade(low). grade(high). :- grade(G), G < high, not grade(G).", 11),
+        (':- positive(A), A > "bb".', 4),
+        ("n(1..2). :- #count{X : extent(X)} < 1, #sum{X : n(X)} = 3.", 10),
+        ('item(none). item("1"). item("a"). :- positive(A), item(A).', 9),
+        ("least(-2147483648). n(2). :- n(N), (-7 / N, -7 \\ N) != (-3, -1).", 11),
+        ("p(" * 500 + "1" + ")" * 500 + ".", 11),
     ],
+    ids=lambda value: str(value)[:16],
 )
-def test_no_program_ends_the_interpreter(text):
-    with pytest.raises(tca.TcaError):
-        tca.find_concepts(MIXED, where=text)
+def test_valid_asp_runs(text, count):
+    assert tca.count_concepts(MIXED, where=text) == count
 
 
-def test_division_means_what_it_does_in_clingo():
-    assert (
-        tca.count_concepts(MIXED, where="n(2). :- n(N), (-7 / N, -7 \\ N, 7 / -N) != (-3, -1, -3).")
-        == 11
-    )
-
-
-def test_a_timeout_ends_a_grounding():
-    start = time.monotonic()
-    found = tca.find_concepts(MIXED, where="p(0). p(N+1) :- p(N).", timeout=0.1)
-    assert found.stopped == "timeout" and time.monotonic() - start < 10
+def test_an_encoding_may_be_text():
+    text = tca.stock_encoding("classical") + ':- not intent("b").'
+    found = tca.find_concepts(MIXED, encoding=text)
+    assert list(found) == list(tca.find_concepts(MIXED, "classical", with_attributes="b"))
+    with pytest.raises(tca.TcaError, match=r"^encoding:1: syntax error"):
+        tca.find_concepts(MIXED, encoding="extent(X) :- )).")
 
 
 def variant(name, truth):

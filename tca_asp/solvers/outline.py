@@ -1,0 +1,66 @@
+"""What a program says, as plain data that can pass between processes."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tca_asp.data.errors import TcaError
+
+Signature = tuple[str, int]
+"""A predicate's name and arity."""
+
+
+class Fault(TcaError):
+    """A mistake on a line of the user's whole text. Whoever joined its parts can name the file."""
+
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(cause, line)
+        self.line = line
+
+
+class Place(NamedTuple):
+    """One argument of a predicate."""
+
+    predicate: Signature
+    position: int
+
+
+class Constant(NamedTuple):
+    text: str
+    is_string: bool
+
+
+Constants = dict[Constant, int]
+"""Each with the first line that it stands on."""
+
+
+@dataclass
+class Variable:
+    """Where one variable of one statement occurs."""
+
+    bound_at: set[Place] = field(default_factory=set)
+    """In positive atoms of the body."""
+    tested_at: set[Place] = field(default_factory=set)
+    """In negated ones."""
+    derived_at: set[Place] = field(default_factory=set)
+    """In the head."""
+    compared_with: Constants = field(default_factory=dict)
+
+
+@dataclass
+class Outline:
+    derived: set[Signature] = field(default_factory=set)
+    """The predicates that a head gives."""
+    declared: set[Signature] = field(default_factory=set)
+    """Those that `#defined` allows to be absent."""
+    used: dict[Signature, int] = field(default_factory=dict)
+    """Those that a body asks for, each with its first line."""
+    optimises: bool = False
+    given: dict[Place, Constants] = field(default_factory=dict)
+    """The constants in heads."""
+    asked: dict[Place, Constants] = field(default_factory=dict)
+    """The constants in bodies."""
+    variables: list[Variable] = field(default_factory=list)
+
+    @property
+    def predicates(self) -> set[str]:
+        return {name for name, _ in (*self.derived, *self.used)}

@@ -1,0 +1,101 @@
+"""Reads users' ASP files: their includes, and the slips that are lost once clingo has parsed them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tca_asp.data import limits
+from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.message import Message
+from tca_asp.files.reading import naming
+from tca_asp.files.source import PathName, Source, read_bytes
+
+_STRING = r'"(?:[^"\\\n\0]|\\["\\n])*"'
+_LONG_NUMBER = r"(?<![\w'])(?:0x[0-9A-Fa-f]{8,}|0o[0-7]{11,}|0b[01]{32,}|[1-9][0-9]{9,})"
+_LEXEME = re.compile(
+    rf"(?P<string>{_STRING})|(?P<number>-?{_LONG_NUMBER})|%\*|%[^\n]*|(?P<bad>[^\t\n -~]|\")"
+)
+_IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
+_INCLUDE = re.compile(rf"{_STRING}|(?P<include>#include)(?:\s*(?P<path>{_STRING})\s*\.)?")
+_INTEGERS = range(-(1 << 31), 1 << 31)
+_LONGEST_INTEGER = 100
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file or text, with its comments blanked out and its lines where they were."""
+
+    name: str
+    code: str
+
+    def error(self, position: int, message: str) -> TcaError:
+        line = self.code.count("\n", 0, position) + 1
+        return TcaError(Message("{}:{}: {}", self.name, line, message))
+
+
+def is_program_text(given: PathName) -> bool:
+    """Whether this is ASP itself: no path has a line break or `:-`, or ends as a statement does."""
+    return isinstance(given, str) and bool(re.search(r"\n|:-|[^./\\]\.\s*$", given))
+
+
+def read_program(path: PathName, seen: set[Path]) -> list[Part]:
+    """A file and those that it includes. Files in `seen` are not read twice."""
+    if (resolved := Path(path).resolve()) in seen:
+        return []
+    seen.add(resolved)
+    with naming(path):
+        text = Source(read_bytes(path, limits.PROGRAM_BYTES)).text()
+    return parse_program(str(path), text, seen, Path(path).parent)
+
+
+def parse_program(name: str, text: str, seen: set[Path], folder: Path = Path()) -> list[Part]:
+    part = _checked(Part(name, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))))
+    included: list[Part] = []
+
+    def include(found: re.Match[str]) -> str:
+        if not found["include"]:
+            return found[0]
+        if not found["path"]:
+            raise part.error(found.start(), '#include takes a "path" in quotes, and a full stop')
+        try:
+            included.extend(read_program(folder / _string_value(found["path"]), seen))
+        except TcaError as error:
+            raise part.error(found.start(), error.message) from None
+        return _blanked(found[0])
+
+    code = _INCLUDE.sub(include, part.code)
+    if code.strip() and not code.rstrip().endswith((".", "]")):
+        raise part.error(len(code.rstrip()), "syntax error, the last rule needs a full stop")
+    return [Part(name, code), *included]
+
+
+def _string_value(term: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), term[1:-1])
+
+
+def _blanked(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+def _checked(part: Part) -> Part:
+    """The part without comments. clingo would wrap a long number, and abort on a foreign letter."""
+    text, pieces, position = part.code, [], 0
+    while found := _LEXEME.search(text, position):
+        end, number = found.end(), found["number"]
+        if found["bad"] == '"':
+            raise part.error(end, 'a string is left open, or has an escape other than \\" \\\\ \\n')
+        if found["bad"] and not found["bad"].isspace():
+            raise part.error(end, f'{quoted(found["bad"])} can stand only inside "straight quotes"')
+        if number and int(number[:_LONGEST_INTEGER], 0) not in _INTEGERS:
+            shown = number[:_LONGEST_INTEGER]
+            raise part.error(end, f"{shown} is past clingo's 32-bit integers; use a larger unit")
+        depth = int(found[0] == "%*")
+        while depth:
+            if not (mark := _IN_COMMENT.search(text, end)):
+                raise part.error(found.start(), "a %* comment is never closed")
+            depth += {"%*": 1, "*%": -1}.get(mark[0], 0)
+            end = mark.end()
+        kept = found["string"] or number or _blanked(text[found.start() : end])
+        pieces += [text[position : found.start()], kept]
+        position = end
+    return Part(part.name, "".join([*pieces, text[position:]]))

@@ -1,0 +1,95 @@
+"""The worker process's own side: answers requests, and ends itself when it is too large or alone."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from queue import SimpleQueue
+from typing import Any
+
+import psutil
+
+from tca_asp.solvers.answers import Progress
+from tca_asp.solvers.asp import Solver
+from tca_asp.solvers.syntax import outline_of
+from tca_asp.solvers.worker import OUT_OF_MEMORY
+
+_WATCH_SECONDS = 0.02
+_MOST_KEPT_BYTES = 300 << 20
+"""clingo never frees a symbol, so a worker that has grown past this is replaced."""
+
+
+class Service:
+    outline = staticmethod(outline_of)
+
+    def __init__(self) -> None:
+        self._solver: Any = None
+
+    def ground(self, own: str, atoms: list[str], user: str, optimises: bool) -> None:
+        self._solver = Solver(own, atoms, user, optimises)
+
+    def start(self, most: int, unless: str, best: bool) -> None:
+        self._solver.start(most, unless, best)
+
+    def poll(self) -> Progress:
+        progress: Progress = self._solver.poll()
+        return progress
+
+    def stop(self) -> None:
+        self._solver.stop()
+
+    def forget(self) -> bool:
+        """Drop the program, and say whether this process is fit for another."""
+        if _size() > _MOST_KEPT_BYTES:
+            return False
+        if self._solver is not None:
+            self._solver.stop()
+        self._solver = None
+        return True
+
+
+def _size() -> int:
+    size: int = psutil.Process().memory_info().rss
+    return size
+
+
+def _read(requests: SimpleQueue[tuple[str, tuple[object, ...]]]) -> None:
+    """The input ends when the caller does, however that came about."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _watch(most_bytes: int, busy: threading.Event) -> None:
+    while busy.wait() and _size() <= most_bytes:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(OUT_OF_MEMORY)
+
+
+def main(most_bytes: int) -> None:
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nothing that clingo prints is a reply.
+    requests: SimpleQueue[tuple[str, tuple[object, ...]]] = SimpleQueue()
+    service, busy = Service(), threading.Event()
+    threading.Thread(target=_read, args=(requests,), daemon=True).start()
+    threading.Thread(target=_watch, args=(most_bytes, busy), daemon=True).start()
+    while True:
+        method, arguments = requests.get()
+        busy.set()
+        try:
+            reply = getattr(service, method)(*arguments)
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY)
+        except Exception as error:
+            reply = error
+        if method == "forget":
+            busy.clear()
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

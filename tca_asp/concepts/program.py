@@ -128,7 +128,7 @@ class QueryProgram:
             self.user and "lacks" in self.user.outline.predicates
         )
         own = "\n".join([facts.text(lacks=lacks, pooled=True), self.stock, *rules])
-        return Program(own, atoms, self.user)
+        return Program(own, atoms, self.user, context.has.size)
 
     def _constraints(self, context: Context, extent: list[str], intent: list[str]) -> list[str]:
         query, kind = self.query, self.kind

@@ -13,7 +13,7 @@ WORKBOOK_BYTES = 500 << 20
 BLOCK_MEMBERSHIPS = 5_000_000
 GROUND_CELLS = 5_000_000
 PROGRAM_BYTES = 20 << 20
-SOLVER_BYTES = 3 << 30
+SOLVER_BYTES, SOLVER_BYTES_FOR_A_CELL = 1 << 30, 500
 LISTING = 1_000_000
 RESULT_BYTES = 2 << 30
 
@@ -21,6 +21,11 @@ RESULT_BYTES = 2 << 30
 def most_results(words: int) -> int:
     """How many results of so many words fit in memory: twice over, with their order and a number."""
     return RESULT_BYTES // (16 * words + 24)
+
+
+def solver_bytes(cells: int) -> int:
+    """The memory for a user's program on a context of so many cells."""
+    return SOLVER_BYTES + SOLVER_BYTES_FOR_A_CELL * cells
 
 
 def check_cells(rows: int, columns: int) -> None:

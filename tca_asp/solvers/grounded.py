@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tca_asp.data import limits
 from tca_asp.data.bits import Words, pack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
@@ -21,14 +22,15 @@ class GroundProgram:
         self._program, self._deadline = program, deadline
         self.costs: tuple[int, ...] = ()
         self.optimal = False
-        self._worker = None if program.user is None else Worker.take()
-        if program.user is None:
+        self._worker: Worker | None = None
+        if (user := program.user) is None:
             from tca_asp.solvers.asp import Solver
 
             self._solver = deadline.run(lambda: Solver(program.own, program.atoms), "grounding")
             return
+        self._worker = Worker.take()
+        self._worker.most_bytes = limits.solver_bytes(program.cells)
         try:
-            user = program.user
             self._call("ground", program.own, program.atoms, user.text, user.outline.optimises)
         except BaseException:
             self.close()

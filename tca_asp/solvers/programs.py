@@ -66,4 +66,6 @@ class Program:
     """The text that we wrote or ship."""
     atoms: Sequence[str]
     """An answer is the set of these ground atoms that are true."""
-    user: UserProgram | None = None
+    user: UserProgram | None
+    cells: int
+    """The size of the context, with which the limit on memory grows."""

@@ -19,12 +19,15 @@ _WATCH_SECONDS = 0.02
 _MOST_KEPT_BYTES = 300 << 20
 """clingo never frees a symbol, so a worker that has grown past this is replaced."""
 
+Request = tuple[str, tuple[object, ...], int]
+
 
 class Service:
     outline = staticmethod(outline_of)
 
     def __init__(self) -> None:
         self._solver: Any = None
+        self.most_bytes = 0
 
     def ground(self, own: str, atoms: list[str], user: str, optimises: bool) -> None:
         self._solver = Solver(own, atoms, user, optimises)
@@ -54,7 +57,7 @@ def _size() -> int:
     return size
 
 
-def _read(requests: SimpleQueue[tuple[str, tuple[object, ...]]]) -> None:
+def _read(requests: SimpleQueue[Request]) -> None:
     """The input ends when the caller does, however that came about."""
     try:
         while True:
@@ -63,21 +66,25 @@ def _read(requests: SimpleQueue[tuple[str, tuple[object, ...]]]) -> None:
         os._exit(0)
 
 
-def _watch(most_bytes: int, busy: threading.Event) -> None:
-    while busy.wait() and _size() <= most_bytes:
+def _watch(service: Service, busy: threading.Event) -> None:
+    while busy.wait() and _size() <= service.most_bytes:
         time.sleep(_WATCH_SECONDS)
     os._exit(OUT_OF_MEMORY)
 
 
-def main(most_bytes: int) -> None:
+def main() -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.SetErrorMode(msvcrt.SEM_NOGPFAULTERRORBOX)  # A crash must not wait in a dialog.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nothing that clingo prints is a reply.
-    requests: SimpleQueue[tuple[str, tuple[object, ...]]] = SimpleQueue()
+    requests: SimpleQueue[Request] = SimpleQueue()
     service, busy = Service(), threading.Event()
     threading.Thread(target=_read, args=(requests,), daemon=True).start()
-    threading.Thread(target=_watch, args=(most_bytes, busy), daemon=True).start()
+    threading.Thread(target=_watch, args=(service, busy), daemon=True).start()
     while True:
-        method, arguments = requests.get()
+        method, arguments, service.most_bytes = requests.get()
         busy.set()
         try:
             reply = getattr(service, method)(*arguments)
@@ -92,4 +99,4 @@ def main(most_bytes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main()

@@ -1,7 +1,7 @@
 """The process in which users' ASP runs, so that no program can crash, fill or hold up this one.
 
 It is started as a plain program (`serving.py`), since `multiprocessing` would run the caller's script
-again. A request is a pickled method name and arguments, and a reply a pickled value or error.
+again. A request is a method, its arguments and a memory limit; a reply is a value or an error.
 """
 
 import atexit
@@ -35,9 +35,10 @@ class Worker:
     def __init__(self) -> None:
         package_root = str(Path(__file__).parents[2])
         search_path = os.pathsep.join(os.path.abspath(each or package_root) for each in sys.path)  # noqa: PTH100
-        self._most_bytes = limits.SOLVER_BYTES
+        self.most_bytes = limits.SOLVER_BYTES
+        """It ends itself past this."""
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tca_asp.solvers.serving", str(self._most_bytes)],
+            [sys.executable, "-P", "-m", "tca_asp.solvers.serving"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -63,6 +64,7 @@ class Worker:
     def give_back(self) -> None:
         idle = _idle[os.getpid()]
         if len(idle) < _MOST_IDLE and self.ask_briefly("forget"):
+            self.most_bytes = limits.SOLVER_BYTES
             idle.append(self)
         else:
             self.end()
@@ -73,7 +75,7 @@ class Worker:
         """What a method of `serving.Service` returns. If the wait is given up, the worker is ended."""
         try:
             with suppress(OSError):  # If it has ended, `_listen` says why.
-                pickle.dump((method, arguments), self._requests)
+                pickle.dump((method, arguments, self.most_bytes), self._requests)
                 self._requests.flush()
             reply = self._reply(deadline, doing)
         except BaseException:
@@ -118,7 +120,7 @@ class Worker:
     def _cause_of_end(self) -> TcaError:
         if (status := self._process.wait()) == OUT_OF_MEMORY:
             return TooLarge(
-                f"the program needs more than the limit of {self._most_bytes >> 20:,} MB; look for "
+                f"the program needs more than the limit of {self.most_bytes >> 20:,} MB; look for "
                 "a rule that never ends, or an aggregate over pairs of objects"
             )
         return TcaError(

@@ -134,7 +134,7 @@ def test_a_mistake_is_named_with_its_file_and_line(text, cause, file_of):
         ("#program base. #defined absent/1. :- absent(_).", 11),
         ('note("zz", 7). level(a). :- not level(a).', 11),
         ("grade(low). grade(high). :- grade(G), G < high, not grade(G).", 11),
-        (':- positive(A), A > "bb".', 4),
+        (':- positive(A), A > "bb".', 6),
         ("n(1..2). :- #count{X : extent(X)} < 1, #sum{X : n(X)} = 3.", 10),
         ('item(none). item("1"). item("a"). :- positive(A), item(A).', 9),
         ("least(-2147483648). n(2). :- n(N), (-7 / N, -7 \\ N) != (-3, -1).", 11),

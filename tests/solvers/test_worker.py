@@ -42,7 +42,7 @@ def _no_worker_before_or_after():
 def test_a_runaway_program_is_refused(text, monkeypatch):
     monkeypatch.setattr(limits, "SOLVER_BYTES", 150 << 20)
     tall = tca.Context(np.random.default_rng(0).random((3000, 4)) < 0.5)
-    with pytest.raises(tca.TooLarge, match="limit of 150 MB"):
+    with pytest.raises(tca.TooLarge, match=r"limit of 15. MB"):
         tca.find_concepts(tall, where=text)
     assert not workers() and tca.count_concepts(MIXED, where="a.") == 11
 

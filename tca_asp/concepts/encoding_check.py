@@ -66,7 +66,7 @@ def check_encoding(
     True
     """
     check_natural(trials=trials, seed=seed)
-    stock_kind, deadline = kind_of(kind, path), Deadline(timeout)
+    stock_kind, deadline = kind_of(kind, path, timeout), Deadline(timeout)
 
     def compare(cells: Cells, tried: int) -> EncodingCheck:
         width = len(cells[0])

@@ -32,11 +32,11 @@ _HIGHEST_LEVEL = 32_000
 """A heuristic's level has 16 bits."""
 
 
-def kind_of(kind: Kind | str | None, encoding: PathName | None) -> Kind:
+def kind_of(kind: Kind | str | None, encoding: PathName | None, timeout: float | None) -> Kind:
     """The kind that was asked for, else the one whose answers the encoding gives, else OE."""
     if kind is not None or encoding is None:
         return Kind.of(kind or Kind.OE, "kind")
-    used = UserProgram(_encoding_parts(encoding, set())).outline.predicates
+    used = UserProgram(_encoding_parts(encoding, set()), timeout).outline.predicates
     candidates = [Kind.MERGED, Kind.OE, Kind.AE, Kind.CLASSICAL]
     if "decision" in used:
         candidates.insert(0, Kind.CENTRAL)
@@ -67,13 +67,13 @@ class QueryProgram:
             parts += read_program(path, seen)
         for text in [where] if isinstance(where, str) else where:
             parts += parse_program(Message.naming("where"), text, seen)
-        self.user = UserProgram(parts) if parts else None
+        self.user = UserProgram(parts, query.timeout) if parts else None
         if query.best and not (self.user and self.user.outline.optimises):
             raise TcaError(Message("{best} needs a #minimize or #maximize in {where} or {include}"))
         self.variant = self.edited
         """Whether answers may be other than stock concepts, so that both sides must be read."""
         if self.user:
-            supplied = _INPUTS | outline_of(self.stock).derived
+            supplied = _INPUTS | outline_of(self.stock, None).derived
             self.user.check_defined(supplied)
             self.variant |= not supplied.isdisjoint(self.user.outline.derived)
 
@@ -85,7 +85,7 @@ class QueryProgram:
 
     def _check_outputs(self, parts: list[Part]) -> None:
         outputs = [*self.kind.extent_parts, *self.kind.intent_parts]
-        derived = UserProgram(parts).outline.derived
+        derived = UserProgram(parts, self.query.timeout).outline.derived
         for predicate in outputs:
             if (predicate, 1) not in derived:
                 raise TcaError(

@@ -31,7 +31,7 @@ class ConceptSearch:
         self, data: Data, kind: Kind | str | None, query: Query, cap: int | None = None
     ) -> None:
         self.query, self.deadline = query, Deadline(query.timeout)
-        kind = kind_of(kind, query.encoding)
+        kind = kind_of(kind, query.encoding, query.timeout)
         context, self.table = scaled_for(data, kind)
         self.program = QueryProgram(kind, query)
         self.packing = Packing(context, kind, self._stored_side())

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
@@ -15,29 +14,37 @@ from tca_asp.solvers.worker import Worker
 
 LARGEST_NUMBER = 1 << 30
 """clingo's integers wrap at 32 bits, so any larger bound is given as this."""
+_LEAST_SECONDS_TO_READ = 2
+"""Reading always gets this long, since before it not even an empty result has a form."""
+_MOST_OUTLINES_KEPT = 16
+_outlines: dict[str, Outline] = {}
 
 
-@lru_cache(maxsize=16)
-def outline_of(text: str) -> Outline:
-    worker = Worker.take()
-    try:
-        outline: Outline = worker.ask("outline", (text,), Deadline(), "reading the program")
-    finally:
-        worker.give_back()
+def outline_of(text: str, timeout: float | None) -> Outline:
+    if (outline := _outlines.get(text)) is None:
+        deadline = Deadline(None if timeout is None else max(timeout, _LEAST_SECONDS_TO_READ))
+        worker = Worker.take()
+        try:
+            outline = worker.ask("outline", (text,), deadline, "reading the program")
+        finally:
+            worker.give_back()
+        if len(_outlines) >= _MOST_OUTLINES_KEPT:
+            _outlines.clear()
+        _outlines[text] = outline
     return outline
 
 
 class UserProgram:
     """The parts of a user's program as one text, in which a line number tells the part."""
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: list[Part], timeout: float | None) -> None:
         self.parts = parts
         self.text = "\n".join(part.code for part in parts)
         self._starts = [1]
         for part in parts:
             self._starts.append(self._starts[-1] + part.code.count("\n") + 1)
         with self.placing():
-            self.outline = outline_of(self.text)
+            self.outline = outline_of(self.text, timeout)
 
     @contextmanager
     def placing(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Users' programs run in a process of their own, which can be lost without harm."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -52,7 +53,12 @@ def test_a_runaway_program_is_refused(text, monkeypatch):
     [
         "q(-2147483647-1). p(X \\ (-1)) :- q(X).",
         "p(@divide).",
-        "p(" * 300_000 + "1" + ")" * 300_000 + ".",
+        pytest.param(
+            "p(" * 300_000 + "1" + ")" * 300_000 + ".",
+            marks=pytest.mark.skipif(
+                os.name == "nt", reason="Wine ends only the overflowing thread"
+            ),
+        ),
     ],
     ids=["division", "call", "nesting"],
 )
@@ -65,6 +71,12 @@ def test_a_crash_is_one_error(text):
 def test_a_timeout_ends_the_worker():
     assert tca.find_concepts(MIXED, where=ENDLESS, timeout=1).stopped == "timeout"
     assert not workers()
+
+
+def test_a_timeout_ends_the_reading_of_a_long_program():
+    facts = " ".join(f"p({number},a,b,c)." for number in range(200_000))
+    with pytest.raises(tca.TimeLimit):
+        tca.find_concepts(MIXED, where=facts, timeout=1)
 
 
 def test_a_timeout_keeps_the_best_answer_so_far():

@@ -9,11 +9,12 @@ _SWAPS, _ENTRIES = 40_000, 500_000
 """At full effort this many swaps are made, and fewer on a problem with more entries than this."""
 
 
-def greedy_cover(sets: Words, weights: Ints) -> list[int]:
+def greedy_cover(sets: Words, weights: Ints, deadline: Deadline) -> list[int]:
     """Take what covers the most that is new, then drop what the others cover anyway."""
     uncovered = np.bitwise_or.reduce(sets)
     gains, chosen = sizes(sets) - weights / (weights.max(initial=0) + 1), []
     while uncovered.any():
+        deadline.check("choosing a cover")
         best = int(gains.argmax())
         chosen.append(best)
         fresh = sets[best] & uncovered
@@ -29,10 +30,15 @@ def greedy_cover(sets: Words, weights: Ints) -> list[int]:
     return chosen
 
 
-def widened(sets: Words, weights: Ints, chosen: list[int]) -> list[int]:
-    """The cover with each set exchanged for the largest, and no heavier, that can stand in for it."""
+def widened(sets: Words, weights: Ints, chosen: list[int], deadline: Deadline) -> list[int]:
+    """The cover with each set exchanged for the largest, and no heavier, that can stand in for it.
+
+    At the deadline the remaining sets stay as they are.
+    """
     chosen, extents = chosen.copy(), sizes(sets)
     for at, current in enumerate(chosen):
+        if deadline.remaining == 0:
+            break
         own = sets[current] & ~np.bitwise_or.reduce(sets[chosen[:at] + chosen[at + 1 :]])
         words = np.flatnonzero(own)
         able = (sets[:, words] & own[words] == own[words]).all(axis=1) & (
@@ -43,9 +49,12 @@ def widened(sets: Words, weights: Ints, chosen: list[int]) -> list[int]:
 
 
 def good_cover(cells: Flags, weights: Ints, deadline: Deadline, effort: float) -> list[int]:
-    """Keep one set fewer than the best cover, and swap sets while uncovered elements gain urgency."""
+    """Keep one set fewer than the best cover, and swap sets while uncovered elements gain urgency.
+
+    At the deadline the best cover so far is the answer; `TimeLimit` means that there is none yet.
+    """
     cells, holders = np.ascontiguousarray(cells), np.ascontiguousarray(cells.T)
-    best = greedy_cover(pack(cells), weights)
+    best = greedy_cover(pack(cells), weights, deadline)
     chosen, times = best.copy(), cells[best].sum(axis=0)
     urgency, moved = np.ones(len(holders), np.int64), np.zeros(len(cells), np.int64)
     # The sum of the chosen sets that hold an element names its holder when there is one only.
@@ -53,7 +62,9 @@ def good_cover(cells: Flags, weights: Ints, deadline: Deadline, effort: float) -
     random = np.random.default_rng(0)
     swaps = int(effort * _SWAPS * min(1, _ENTRIES / cells.sum()))
     for swap in range(1, swaps + 1):
-        deadline.check("improving the cover")
+        if deadline.remaining == 0:
+            break
+        deadline.report("improving the cover")
         while chosen and len(chosen) >= len(best) - 1:
             alone = times == 1
             losses = np.bincount(holder_sums[alone], urgency[alone], len(cells))[chosen].astype(

@@ -9,6 +9,8 @@ from tca_asp.rules.space import Premise, RuleSpace
 
 _MOST_CONCEPTS, _MOST_BITS, _MOST_INTERSECTIONS = 150_000, 1 << 32, 10_000_000
 """The budget of the layers: some seconds, and half a gigabyte."""
+_EARLIER_FIRST = bytes(255 - int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+"""Each byte's rank when sets that hold earlier objects come first."""
 
 
 class CentralProcedure:
@@ -28,8 +30,7 @@ class CentralProcedure:
             yield (), 0
             return
         for layer in self._layers():
-            pure = (extent for extent in layer if not extent & ~self._classes[self._label(extent)])
-            for extent in sorted(pure, key=lambda bits: (-bits.bit_count(), [*members(bits)])):
+            for extent in self._pure(layer):
                 space.deadline.check()
                 if extent & self._uncovered and (premise := self._simplest_rule(extent)):
                     self._uncovered &= ~extent
@@ -71,6 +72,20 @@ class CentralProcedure:
                 layer += frontier
             depth *= 2
             yield layer
+
+    def _pure(self, layer: list[int]) -> Iterator[int]:
+        """The extents inside one class: the largest first, then those with earlier objects."""
+        by_size: dict[int, list[int]] = {}
+        for extent in layer:
+            self._space.deadline.check()
+            if extent & self._classes[self._label(extent)] == extent:
+                by_size.setdefault(extent.bit_count(), []).append(extent)
+        for size in sorted(by_size, reverse=True):
+            yield from sorted(by_size[size], key=self._rank)
+
+    def _rank(self, extent: int) -> bytes:
+        self._space.deadline.check()
+        return extent.to_bytes(self._space.size // 8 + 1, "little").translate(_EARLIER_FIRST)
 
     def _label(self, extent: int) -> int:
         return int(self._space.table.labels[extent.bit_length() - 1])

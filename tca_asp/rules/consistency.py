@@ -47,8 +47,9 @@ def check_consistency(
     (True, ('1', '3'))
     """
     check_choice(kind, "kind", (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED, AE_OE))
+    deadline = Deadline(timeout)
     context = as_context(data) if kind == AE_OE else with_decisions(data)
-    sides = DecisionContext(context, Deadline(timeout))
+    sides = DecisionContext(context, deadline)
     witness = (
         _oe_extent_outside_ae(sides) if kind == AE_OE else inconsistent_extent(sides, Kind(kind))
     )

@@ -1,5 +1,6 @@
 """How well rules classify objects that they were not learned from."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -12,10 +13,11 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural
 from tca_asp.data.exact import Number
 from tca_asp.data.message import Message
+from tca_asp.data.options import Choices
 from tca_asp.data.results import TupleItems
 from tca_asp.rules.find import find_rules
 from tca_asp.rules.methods import predicting_methods
-from tca_asp.rules.prediction import predict
+from tca_asp.rules.prediction import predict_sheet
 
 _FOLDS = 10
 
@@ -96,19 +98,21 @@ def evaluate(
         parts = stratified_folds(table.labels, count, seed)
         splits = [(everyone[parts != part], everyone[parts == part]) for part in range(count)]
     done: list[Fold] = []
-    for training, testing in splits:
-        deadline.report(f"fold {len(done) + 1} of {len(splits)}")
-        rules = find_rules(
-            table.take(training), method, min_confidence=min_confidence, timeout=deadline.remaining
-        )
-        if not rules.complete:
-            break
-        answers = predict(rules, table.sheet.take(testing))
-        right = (
-            answer.decision == table.classes[label]
-            for answer, label in zip(answers, table.labels[testing])
-        )
-        done.append(Fold(fmean(right), len(rules), rules.mean_length, len(testing)))
+    with suppress(TimeLimit):
+        for training, testing in splits:
+            deadline.check(f"fold {len(done) + 1} of {len(splits)}")
+            known = table.take(training)
+            rules = find_rules(
+                known, method, min_confidence=min_confidence, timeout=deadline.remaining
+            )
+            if not rules.complete:
+                break
+            answers = predict_sheet(rules, table.sheet.take(testing), Choices(), deadline)
+            right = (
+                answer.decision == table.classes[label]
+                for answer, label in zip(answers, table.labels[testing])
+            )
+            done.append(Fold(fmean(right), len(rules), rules.mean_length, len(testing)))
     if not done:
         raise TimeLimit("stopped by the time limit before the first fold was done")
     return Evaluation(

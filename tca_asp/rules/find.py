@@ -39,6 +39,7 @@ def find_rules(
         min_confidence: Cover objects that have no certain rule with uncertain ones down to this
             confidence. For `partition`, leave out the rules below it.
         limit, timeout: Stop after so many rules or seconds, with a result marked incomplete.
+            At a timeout `fewest` gives the best cover that it knows for each class.
 
     >>> from tca_asp import read_table
     >>> for rule in find_rules(read_table("example:cars")):
@@ -55,7 +56,8 @@ def find_rules(
     if chosen.predicts:
         listing.notes.insert(0, request.table.note)
         rules = _with_schema(rules, request.table)
-    confident = (rule for rule in rules if rule.confidence >= float(confidence or 0))
+    least = float(confidence or 0)
+    confident = (rule for rule in rules if rule.confidence >= least)
     kept = tuple(rule for rule in confident if not (irredundant and rule.redundant))
     return replace(
         rules, items=kept, method=str(method), notes=tuple(listing.notes), stopped=listing.stopped
@@ -64,8 +66,12 @@ def find_rules(
 
 def _with_schema(rules: RuleSet, table: DecisionTable) -> RuleSet:
     """The rules with what is needed to apply them to new rows."""
-    used = {condition.column for rule in rules for condition in rule.conditions}
-    columns = [column for column in table.conditions if column.name in used]
+    unused = {column.name for column in table.conditions}
+    for rule in rules:
+        unused -= {condition.column for condition in rule.conditions}
+        if not unused:
+            break
+    columns = [column for column in table.conditions if column.name not in unused]
     value_counts = {}
     for column in columns:
         known = column.codes >= 0

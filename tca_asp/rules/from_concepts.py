@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tca_asp.concepts.order import Inclusion
 from tca_asp.concepts.packing import Side
 from tca_asp.data.bits import from_ints, mask_of, unpack
-from tca_asp.data.errors import TcaError
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles, named
@@ -14,6 +15,9 @@ from tca_asp.rules.consistency import inconsistent_extent
 from tca_asp.rules.decision_context import DecisionContext, Extent, MergedSide, with_decisions
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import Rule, RuleSet
+
+_MARKING_GRACE_SECONDS = 0.5
+"""How long rules are still marked after the deadline. Any that are not reached are left out."""
 
 
 class _Found(NamedTuple):
@@ -39,7 +43,13 @@ def concept_rules(kind: Kind, request: Request) -> RuleSet:
         witnesses.append(inconsistent_extent(sides, kind))
         yield from _different_rules(sides, kind)
 
-    rules = tuple(_marked(sides, list(request.bounded(search()))))
+    found = list(request.bounded(search()))
+    marked: list[Rule] = []
+    try:
+        marked.extend(_marked(sides, found, request.deadline.extended(_MARKING_GRACE_SECONDS)))
+    except TimeLimit:
+        request.listing.stopped = "timeout"
+    rules = tuple(sorted(marked, key=lambda rule: (-rule.support, len(text := str(rule)), text)))
     if not witnesses:  # Time ran out first.
         return RuleSet(items=rules)
     return RuleSet(items=rules, consistent=witnesses[0] is None, witness=witnesses[0])
@@ -130,22 +140,22 @@ def _repaired(sides: DecisionContext, premise: int, conclusion: int, whole: int)
     return _Found(premise if holds else whole, conclusion)
 
 
-def _marked(sides: DecisionContext, found: list[_Found]) -> list[Rule]:
-    """The rules with their supports and redundancy marks, largest support first."""
-    rules, literals = [], 2 * sides.width
-    for rule, redundant in zip(found, _are_redundant(sides, found)):
+def _marked(sides: DecisionContext, found: list[_Found], deadline: Deadline) -> Iterator[Rule]:
+    """The rules with their supports and redundancy marks."""
+    literals = 2 * sides.width
+    for done, (rule, redundant) in enumerate(zip(found, _are_redundant(sides, found))):
+        deadline.check(f"marking redundant rules: {done:,} of {len(found):,}")
         if not (redundant and rule.optional):
             flags = unpack(from_ints(rule[:2], literals), literals)
             premise, conclusion = (signed(sides.context.attributes, side) for side in flags)
             support = sides.extent(rule.premise).bit_count()
-            rules.append(Rule(premise, conclusion, support, 1.0, rule.mirrored, redundant))
-    return sorted(rules, key=lambda rule: (-rule.support, len(str(rule)), str(rule)))
+            yield Rule(premise, conclusion, support, 1.0, rule.mirrored, redundant)
 
 
-def _are_redundant(sides: DecisionContext, found: list[_Found]) -> list[bool]:
+def _are_redundant(sides: DecisionContext, found: list[_Found]) -> Iterator[bool]:
     """A rule is redundant if each of its signs follows from a sign of another rule."""
     mirrored = [at for at, rule in enumerate(found) if rule.mirrored]
-    owners = [*range(len(found)), *mirrored]
+    mirror_of = {owner: at for at, owner in enumerate(mirrored, len(found))}
     mirrors = [
         (sides.negated(found[at].premise), sides.negated(found[at].conclusion)) for at in mirrored
     ]
@@ -157,9 +167,10 @@ def _are_redundant(sides: DecisionContext, found: list[_Found]) -> list[bool]:
     # A second half that only repeats a sign of a mirrored rule must not count against it.
     repeats = {*mirrors, *(signs[at] for at in mirrored)}
     echoes = mask_of(at for at, rule in enumerate(found) if rule.optional and rule[:2] in repeats)
-    redundant = [True] * len(found)
-    for at, owner in enumerate(owners):
-        sides.deadline.report(f"marking redundant rules: {at:,} of {len(owners):,}")
+
+    def follows(at: int) -> bool:
         stronger = by_conclusion.around(conclusions[at]) & by_premise.inside(premises[at])
-        redundant[owner] &= bool(stronger & ~(1 << at | echoes))
-    return redundant
+        return bool(stronger & ~(1 << at | echoes))
+
+    for at in range(len(found)):
+        yield follows(at) and (at not in mirror_of or follows(mirror_of[at]))

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from tca_asp.data.errors import TimeLimit
 from tca_asp.rough.granules import Granules, partition_by
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import Rule, RuleSet, conditions_of_row, table_rule
@@ -37,14 +38,25 @@ def partition_rules(request: Request) -> RuleSet:
             int(matching),
         )
 
-    batches = request.listing.bounded([(wanted[granules.firsts[wanted].argsort()],)])
+    ordered = wanted[granules.firsts[wanted].argsort()]
+    rules: list[Rule] = []
+    try:
+        for (batch,) in request.listing.bounded([(ordered,)]):
+            for at in batch:
+                request.deadline.check()
+                rules.append(rule(at))
+    except TimeLimit:
+        request.listing.stopped = "timeout"
     classes, boundary = granules.conditions[0], ~granules.lower
+    uncovered = boundary | ~usable
+    if request.listing.stopped == "timeout":
+        uncovered |= ~np.isin(classes, classes[granules.firsts[ordered[: len(rules)]]])
     mixed = (
         tuple(compress(table.objects, classes == classes[boundary][0])) if boundary.any() else None
     )
     return RuleSet(
-        items=tuple(rule(at) for (batch,) in batches for at in batch),
+        items=tuple(rules),
         consistent=mixed is None,
         witness=mixed,
-        uncovered=tuple(compress(table.objects, boundary | ~usable)),
+        uncovered=tuple(compress(table.objects, uncovered)),
     )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca_asp.data.bits import Floats, chunks
+from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.frames import to_sheet
 from tca_asp.data.message import Message
@@ -87,13 +88,15 @@ def predict(
     if isinstance(data, str | PathLike | bytes) or hasattr(data, "read"):
         with naming(data):
             opened = read_file(data, parsing, choices, to_classify=True)
-            return _predict(rules, opened.sheet, opened.choices)
-    return _predict(
-        rules, data.sheet if isinstance(data, DecisionTable) else to_sheet(data), choices
-    )
+            return predict_sheet(rules, opened.sheet, opened.choices, Deadline())
+    cells = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
+    return predict_sheet(rules, cells, choices, Deadline())
 
 
-def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
+def predict_sheet(
+    rules: RuleSet, sheet: Sheet, choices: Choices, deadline: Deadline
+) -> Predictions:
+    """`predict` for cells that are already read. It raises `TimeLimit` at the deadline."""
     rows = NewRows(sheet, choices)
     reading = choices.missing or rules.missing
     columns = []
@@ -111,11 +114,11 @@ def _predict(rules: RuleSet, sheet: Sheet, choices: Choices) -> Predictions:
     if not rules.complete:
         notes.append("the rule set is incomplete")
     objects = names_of_new_rows(sheet, choices, list(map(rows.position, named)))
-    return Predictions(items=tuple(_decide(rules, objects, named)), notes=tuple(notes))
+    return Predictions(items=tuple(_decide(rules, objects, named, deadline)), notes=tuple(notes))
 
 
 def _decide(
-    rules: RuleSet, objects: Sequence[str], cells: dict[str, NewCells]
+    rules: RuleSet, objects: Sequence[str], cells: dict[str, NewCells], deadline: Deadline
 ) -> Iterable[Prediction]:
     codes = [column.codes for column in cells.values()]
     classes, largest = (
@@ -134,12 +137,14 @@ def _decide(
         meets[:, at] = condition.met(cells[condition.column].codes, values[condition.column])
     premises = np.zeros((len(conditions), len(rules)), np.float32)
     for at, rule in enumerate(rules):
+        deadline.check()
         premises[[conditions[each] for each in rule.conditions], at] = 1
     lengths = premises.sum(axis=0)
     strengths = np.array([rule.support * rule.confidence for rule in rules])
     labels = np.array([ranks[rule.decision or ""] for rule in rules], int)
     concludes = labels[:, None] == np.arange(len(classes))
     for part in chunks(len(objects), len(rules)):
+        deadline.check()
         met = meets[part].astype(np.float32) @ premises
         matches = met == lengths
         matched = matches.any(axis=1)

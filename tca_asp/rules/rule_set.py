@@ -71,7 +71,7 @@ class RuleSet(TupleItems[Rule]):
     lower_bound: int | None = None
     """For `fewest`: no fewer certain rules can cover the coverable objects."""
     uncovered: tuple[str, ...] = ()
-    """The objects that no certain rule can cover."""
+    """The objects that no certain rule can cover; after a timeout, that none of these covers."""
     consistent: bool | None = None
     witness: Side | None = None
     """If inconsistent: a decision extent that is no condition extent, or a mixed class."""

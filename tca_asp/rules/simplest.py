@@ -1,58 +1,58 @@
 """The methods whose rules are simplest: no condition can be dropped from one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
-from tca_asp.data.bits import Words, sizes, sort_order
-from tca_asp.data.listing import Batch
+from tca_asp.data.bits import Ints, Words, sizes, sort_order, unpack
+from tca_asp.data.errors import TimeLimit
 from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.rules.central import CentralProcedure
-from tca_asp.rules.minimal import fewest_premises, minimal_premises
+from tca_asp.rules.fewest import FewestSearch
+from tca_asp.rules.minimal import minimal_premises
 from tca_asp.rules.request import Request
-from tca_asp.rules.rule_set import RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet
 from tca_asp.rules.space import RuleSpace
-from tca_asp.solvers.set_cover import Cover
 
 Premises = Iterator[tuple[Words, int]]
 """Some premises at a time, with the class that they conclude."""
 
+_RULES_AT_ONCE = 2_000
+"""So many rules are named in a tenth of a second, on a table of 100,000 rows."""
+
 
 def all_rules(request: Request) -> RuleSet:
     """Every minimal certain rule."""
+    space = RuleSpace(request.table, request.deadline)
 
-    def premises(space: RuleSpace) -> Premises:
+    def premises() -> Premises:
         lister = HittingSets(request.deadline)
         for label in range(len(space.table.classes)):
             for batch in minimal_premises(space, label, lister):
                 request.deadline.report(f"class {label + 1}: {lister.steps:,} steps")
-                yield batch, label
+                for start in range(0, len(batch), _RULES_AT_ONCE):
+                    request.deadline.check()
+                    yield batch[start : start + _RULES_AT_ONCE], label
 
-    return _rule_set(request, premises)
+    return _rule_set(request, space, premises())
 
 
 def fewest_rules(request: Request) -> RuleSet:
     """The fewest certain rules that cover every coverable object, and the shortest such."""
-    covers: list[Cover] = []
-
-    def premises(space: RuleSpace) -> Premises:
-        lister = HittingSets(request.deadline)
-        for label in range(len(space.table.classes)):
-            chosen, cover = fewest_premises(space, label, lister)
-            covers.append(cover)
-            yield chosen, label
-
-    rules = _rule_set(request, premises)
-    optimal = request.listing.stopped is None and all(cover.optimal for cover in covers)
-    return replace(rules, optimal=optimal, lower_bound=sum(cover.lower_bound for cover in covers))
+    space = RuleSpace(request.table, request.deadline)
+    search = FewestSearch(space)
+    rules = _rule_set(request, space, search.premises())
+    optimal = request.listing.stopped is None and search.optimal
+    return replace(rules, optimal=optimal, lower_bound=search.lower_bound)
 
 
 def central_rules(request: Request) -> RuleSet:
     """The rules of the published procedure, in the order in which it finds them."""
+    space = RuleSpace(request.table, request.deadline)
 
-    def premises(space: RuleSpace) -> Premises:
+    def premises() -> Premises:
         procedure, seen = CentralProcedure(space), set()
         for premise, label in procedure.premises():
             if premise not in seen:
@@ -60,33 +60,44 @@ def central_rules(request: Request) -> RuleSet:
                 yield space.packed([premise]), label
         request.listing.notes += procedure.notes
 
-    return _rule_set(request, premises, keep_order=True)
+    return _rule_set(request, space, premises(), keep_order=True)
 
 
 def _rule_set(
-    request: Request, certain: Callable[[RuleSpace], Premises], *, keep_order: bool = False
+    request: Request, space: RuleSpace, certain: Premises, *, keep_order: bool = False
 ) -> RuleSet:
     """A method's certain rules, and any uncertain ones that the user wants for the other objects."""
-    table, space = request.table, RuleSpace(request.table, request.deadline)
-    uncovered: list[str] = []
-
-    def batches() -> Iterator[Batch]:
-        uncovered.extend(compress(table.objects, ~space.coverable))
-        for source in (certain(space), _uncertain(request, space)):
-            yield from ((batch, np.full(len(batch), label)) for batch, label in source)
-
-    none = space.rows[:0], np.zeros(0, int)
-    premises, classes = map(np.concatenate, zip(none, *request.listing.bounded(batches())))
-    if keep_order:
+    found = chain(certain, _uncertain(request, space))
+    batches = request.listing.bounded((batch, np.full(len(batch), label)) for batch, label in found)
+    kept = [(space.rows[:0], np.zeros(0, int))]
+    rules: list[Rule] = []
+    reached = np.zeros_like(space.everyone)
+    for batch, labels in batches:
+        kept.append((batch, labels))
+        # Naming can take longer than finding, so under a deadline it keeps pace with the search.
+        if request.deadline.remaining is not None:
+            rules += (named := list(space.rules(batch, labels)))
+            reached |= space.reached(batch[[rule.confidence == 1 for rule in named]])
+    premises, classes = map(np.concatenate, zip(*kept))
+    if request.deadline.remaining is None:
         rules = list(space.rules(premises, classes))
-    else:
-        order = sort_order(premises, space.items, sizes(premises))
-        ranks = {name: label for label, name in enumerate(table.classes)}
-        rules = sorted(
-            space.rules(premises[order], classes[order]),
-            key=lambda rule: (rule.confidence < 1, ranks[rule.decision or ""], -rule.support),
-        )
-    return RuleSet(items=tuple(rules), uncovered=tuple(uncovered))
+    if not keep_order:
+        rules = [rules[at] for at in _order(space, rules, premises, classes).tolist()]
+    covered = unpack(reached, space.size)
+    if request.listing.stopped != "timeout":
+        try:
+            covered = space.coverable
+        except TimeLimit:
+            request.listing.stopped = "timeout"
+    return RuleSet(items=tuple(rules), uncovered=tuple(compress(space.table.objects, ~covered)))
+
+
+def _order(space: RuleSpace, rules: list[Rule], premises: Words, classes: Ints) -> Ints:
+    """Certain rules first; then by class, falling support, length and conditions."""
+    order = sort_order(premises, space.items, sizes(premises))
+    supports = np.array([rule.support for rule in rules], int)
+    uncertain = np.array([rule.confidence < 1 for rule in rules], bool)
+    return order[np.lexsort([-supports[order], classes[order], uncertain[order]])]
 
 
 def _uncertain(request: Request, space: RuleSpace) -> Premises:
@@ -94,4 +105,5 @@ def _uncertain(request: Request, space: RuleSpace) -> Premises:
     if confidence is not None and confidence < 1:
         for label in range(len(space.table.classes)):
             rows = np.flatnonzero(~space.coverable & (space.table.labels == label))
-            yield space.packed(list(space.one_by_one(rows, label, confidence))), label
+            for premise in space.one_by_one(rows, label, confidence):
+                yield space.packed([premise]), label

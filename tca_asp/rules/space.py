@@ -1,6 +1,7 @@
 """A table as the search for rules sees it: every value an item, and the rows that each matches."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import cached_property
 
@@ -40,11 +41,24 @@ class RuleSpace:
         )
         self.everyone = pack(np.ones(self.size, bool))
 
+    def with_grace(self, seconds: float) -> "RuleSpace":
+        """The same space with so much more time."""
+        space = copy(self)
+        space.deadline = self.deadline.extended(seconds)
+        return space
+
     def members(self, label: int) -> Words:
         return pack(self.table.labels == label)
 
     def covered(self, premises: Words) -> Words:
         return self.known.extents_of(premises)
+
+    def reached(self, premises: Words) -> Words:
+        """The rows that any of the premises covers."""
+        reached = np.zeros_like(self.everyone)
+        for part in chunks(len(premises), len(self.everyone)):
+            reached |= np.bitwise_or.reduce(self.covered(premises[part]))
+        return reached
 
     def covered_by(self, premise: Premise) -> Words:
         covered: Words = self.everyone & np.bitwise_and.reduce(self.holders[list(premise)])

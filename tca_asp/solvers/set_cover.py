@@ -1,12 +1,14 @@
 """The one module that talks to HiGHS: the fewest sets that cover, and the lightest of those."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, sizes, to_ints, unpack
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TimeLimit
 from tca_asp.kernels.local_cover import good_cover
 
 _MOST_ENTRIES = 150_000
@@ -41,13 +43,16 @@ class Cover(NamedTuple):
 def least_cover(
     sets: Words, weights: Ints, deadline: Deadline, *, prove: bool, effort: float
 ) -> Cover:
-    """Cover all that the sets cover. The work is bounded by counts, so a run repeats exactly."""
+    """Cover all that the sets cover. The work is bounded by counts, so a run repeats exactly.
+
+    At the deadline the best cover so far is the answer; `TimeLimit` means that there is none yet.
+    """
     forced: list[int] = []
     kept = np.arange(len(sets))
     while True:
         deadline.check()
         shape = sets.shape
-        useful = _undominated(sets, weights[kept])
+        useful = _undominated(sets, weights[kept], deadline)
         kept, cells = kept[useful], unpack(sets[useful], 64 * sets.shape[1])
         needed = cells[:, cells.sum(axis=0) == 1].any(axis=1)
         forced += kept[needed].tolist()
@@ -61,14 +66,18 @@ def least_cover(
     if prove and cells.sum() <= _MOST_ENTRIES:
         cover = _solved(cells, weights, good_cover(cells, weights, deadline, effort / 20), deadline)
     if len(cover.chosen) != cover.lower_bound:
-        rivals = filter(None, [cover.chosen, good_cover(cells, weights, deadline, effort)])
+        rivals = [cover.chosen] if cover.chosen else []
+        with suppress(TimeLimit):
+            rivals.append(good_cover(cells, weights, deadline, effort))
+        if not rivals:
+            raise TimeLimit
         cover = cover._replace(chosen=min(rivals, key=len))
     return Cover(
         forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal
     )
 
 
-def _undominated(sets: Words, weights: Ints) -> Ints:
+def _undominated(sets: Words, weights: Ints, deadline: Deadline) -> Ints:
     """The sets that are not empty and lie inside no other that is at most as heavy, best first."""
     order = np.lexsort([-sizes(sets), weights])
     order = order[sets[order].any(axis=1)]
@@ -76,6 +85,7 @@ def _undominated(sets: Words, weights: Ints) -> Ints:
     holders = to_ints(cells.T)
     kept = []
     for at, row in enumerate(cells):
+        deadline.check()
         around = (1 << at) - 1
         for element in np.flatnonzero(row).tolist():
             if not (around := around & holders[element]):
@@ -108,9 +118,14 @@ def _solved(cells: Flags, weights: Ints, start: list[int], deadline: Deadline) -
         chosen = np.flatnonzero(np.array(solver.getSolution().col_value) > 0.5).tolist()
         return chosen or known, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
-    fewest, proven = minimise(np.ones(count, int), start)
-    if not proven:
-        return Cover(fewest, math.ceil(max(solver.getInfo().mip_dual_bound, 1) - 1e-6), False)
-    solver.addRow(len(fewest), len(fewest), count, everything, ones)
-    lightest, proven = minimise(weights, fewest)
-    return Cover(lightest, len(fewest), proven)
+    cover = Cover(start, 1, False)
+    with suppress(TimeLimit):
+        deadline.check()
+        fewest, proven = minimise(np.ones(count, int), start)
+        if not proven:
+            return Cover(fewest, math.ceil(max(solver.getInfo().mip_dual_bound, 1) - 1e-6), False)
+        cover = Cover(fewest, len(fewest), False)
+        solver.addRow(len(fewest), len(fewest), count, everything, ones)
+        lightest, proven = minimise(weights, fewest)
+        cover = Cover(lightest, len(fewest), proven)
+    return cover

@@ -119,7 +119,7 @@ def _steps(
     before: _State | None = None
     for number, (text, changes, sides) in enumerate(plan):
         deadline.check(f"step {number} of {len(plan) - 1}")
-        state = _State(table, [[columns[at] for at in side] for side in sides], before)
+        state = _State(table, [[columns[at] for at in side] for side in sides], before, deadline)
         now, was = state.granules, (before or state).granules
         gained, lost = ~now.also_in(was), ~was.also_in(now)
         certain, lower = int(now.certain.sum()), int(now.lower.sum())
@@ -163,9 +163,13 @@ class _State:
     """The two partitions. One that only gains columns is refined from the state before."""
 
     def __init__(
-        self, table: DecisionTable, sides: list[list[Column]], before: "_State | None"
+        self,
+        table: DecisionTable,
+        sides: list[list[Column]],
+        before: "_State | None",
+        deadline: Deadline,
     ) -> None:
-        self._table, self.sides = table, sides
+        self._table, self.sides, self._deadline = table, sides, deadline
         self.partitions: list[Partition] = []
         for at, side in enumerate(sides):
             old = {column.name for column in before.sides[at]} if before else set()
@@ -191,14 +195,18 @@ class _State:
     def details(self, gained: tuple[Rule, ...], lost: tuple[Rule, ...]) -> Details:
         (classes, count), (labels, _), lower = *self.partitions, self.granules.lower
         names = np.array(self._table.objects, object)
-        named = self._decision_classes()
+        lowers, uppers = {}, {}
+        for at, name in self._decision_classes():
+            self._deadline.check()
+            lowers[name] = tuple(names[lower & (labels == at)])
+            uppers[name] = tuple(names[np.isin(classes, classes[labels == at])])
         return Details(
             tuple(
                 tuple(names[rows])
                 for rows in sorted(groups(classes, count), key=lambda rows: rows[0])
             ),
-            {name: tuple(names[lower & (labels == at)]) for at, name in named},
-            {name: tuple(names[np.isin(classes, classes[labels == at])]) for at, name in named},
+            lowers,
+            uppers,
             tuple(names[~lower]),
             gained,
             lost,
@@ -207,6 +215,7 @@ class _State:
     def rules(self, chosen: Flags) -> tuple[Rule, ...]:
         granules, rules = self.granules, []
         for at in np.flatnonzero(chosen)[granules.firsts[chosen].argsort()]:
+            self._deadline.check()
             row, support = granules.firsts[at], int(granules.supports[at])
             if all(column.codes[row] >= 0 for side in self.sides for column in side):
                 premise, conclusion = (

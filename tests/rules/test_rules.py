@@ -43,7 +43,7 @@ def test_fewest_rules_are_fewest_and_then_shortest():
 
 
 def test_past_its_budget_fewest_still_covers_and_bounds(monkeypatch):
-    monkeypatch.setattr("tca_asp.rules.minimal._MOST_CANDIDATES", 0)
+    monkeypatch.setattr("tca_asp.rules.fewest._MOST_CANDIDATES", 0)
     for seed in range(5, 40):
         table, truth = table_pair(seed, most=12)
         rules, minimal = tca.find_rules(table), truth.minimal_rules()

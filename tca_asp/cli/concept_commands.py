@@ -116,13 +116,14 @@ def lattice(
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)
-    picture = tca.draw(ordered, labels=labels, highlight=highlight)
+    picture = tca.draw(ordered, labels=labels, highlight=highlight, timeout=job.timeout)
     if job.output:
         picture.save(job.output, format)
     else:
         with job.opened(format) as file:
             file.write(picture.text(format))
-    return job.finish(ordered)
+    job.say(*picture.notes)
+    return job.finish(picture.lattice)
 
 
 @command(

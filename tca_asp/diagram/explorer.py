@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tca_asp.data.bits import Words, pack, to_int
+from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import Kind
 from tca_asp.data.names import written
 from tca_asp.diagram.figure import Figure
@@ -11,7 +12,7 @@ from tca_asp.output import pages
 from tca_asp.output.concept_views import title
 
 
-def diagram_html(figure: Figure) -> str:
+def diagram_html(figure: Figure, deadline: Deadline) -> str:
     lattice = figure.scene.lattice
     context, packing, kind = lattice.context, lattice.packing, lattice.kind
     of_objects = lattice.kind is Kind.AE
@@ -31,7 +32,7 @@ def diagram_html(figure: Figure) -> str:
     return pages.page(
         "diagram/assets/explorer.html",
         title=title(lattice),
-        svg=diagram_svg(figure),
+        svg=diagram_svg(figure, deadline),
         legend=figure.scene.legend,
         data=data,
     )

@@ -2,16 +2,20 @@
 
 import textwrap
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tca_asp.data.bits import Floats
-from tca_asp.diagram.layout import RADIUS, Box, place, route
+from tca_asp.data.deadline import Deadline
+from tca_asp.diagram.layout import RADIUS, Box, Layout
 from tca_asp.diagram.scene import Scene, Word
 
 FONT_SIZE, LINE, MARGIN = 12.0, 15.0, 14.0
 _LABEL_WIDTH, _MOST_WORDS, _LEAST_WIDTH = 110.0, 60, 440.0
+_WIDTHS_KEPT = 8_192
+"""Each line of a label is measured several times."""
 
 
 class LabelLine(NamedTuple):
@@ -24,9 +28,12 @@ class LabelLine(NamedTuple):
 
 
 class Figure:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, layout: Layout, deadline: Deadline) -> None:
         self.scene = scene
-        wrapped = [(_wrapped(node.above), _wrapped(node.below)) for node in scene.nodes]
+        wrapped = []
+        for node in scene.nodes:
+            deadline.check()
+            wrapped.append((_wrapped(node.above), _wrapped(node.below)))
         boxes = [
             Box(
                 max([2 * RADIUS + (48 if node.tag else 6), *map(_line_width, above + below)]),
@@ -35,13 +42,13 @@ class Figure:
             )
             for node, (above, below) in zip(scene.nodes, wrapped)
         ]
-        points = place(boxes, scene.lattice.edges)
+        points = layout.place(boxes, scene.lattice.edges)
         drawn = max((x + box.width / 2 for (x, _), box in zip(points, boxes)), default=0)
         self.width = max(drawn, _LEAST_WIDTH) + 2 * MARGIN
         self.points: Floats = (
             points + np.array([(self.width - drawn) / 2, MARGIN], np.float64)
         ).round(1)
-        self.paths = route(self.points, scene.lattice.edges)
+        self.paths = layout.route(self.points, scene.lattice.edges)
         self.labels = [
             [
                 *(
@@ -68,6 +75,7 @@ class Figure:
         self.height = bottom + 13 * len(lines)
 
 
+@lru_cache(_WIDTHS_KEPT)
 def text_width(text: str) -> float:
     """A generous estimate that holds for the usual sans-serif fonts."""
 

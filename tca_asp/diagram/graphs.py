@@ -1,11 +1,18 @@
 """Line diagrams for graph tools, which do their own layout: DOT and GraphML."""
 
+from functools import partial
+
+from tca_asp.data.deadline import Deadline
+from tca_asp.diagram.foreign import graphml, within
 from tca_asp.diagram.scene import Scene, Word
 from tca_asp.diagram.svg import FILLS, PATH_COLOURS
 from tca_asp.output.text import phrase, printable
 
+_FEW_EDGES = 5_000
+"""networkx writes so many in about the time that a child process takes to start."""
 
-def diagram_dot(scene: Scene) -> str:
+
+def diagram_dot(scene: Scene, deadline: Deadline) -> str:
     """Each node is a box with its attributes in the upper half and its objects in the lower."""
 
     def string(*lines: str) -> str:
@@ -21,6 +28,7 @@ def diagram_dot(scene: Scene) -> str:
         "  edge [dir=none];",
     ]
     for at, node in enumerate(scene.nodes):
+        deadline.check()
         label = (
             string(_joined(node.above), "—", _joined(node.below))
             if node.above or node.below
@@ -35,33 +43,29 @@ def diagram_dot(scene: Scene) -> str:
             settings += [f"xlabel={string(node.tag)}", "penwidth=3"]
         lines.append(f"  {at} [{', '.join(settings)}];")
     for lower, upper in scene.lattice.edges.tolist():
+        deadline.check()
         kind = scene.paths.get((lower, upper))
         style = f' [color="{PATH_COLOURS[kind]}", penwidth=3]' if kind else ""
         lines.append(f"  {lower} -> {upper}{style};")
     return "\n".join([*lines, "}\n"])
 
 
-def diagram_graphml(scene: Scene) -> str:
-    import networkx
-
+def diagram_graphml(scene: Scene, deadline: Deadline) -> str:
     lattice = scene.lattice
-    graph = networkx.DiGraph(
-        kind=str(lattice.kind), complete=lattice.complete, legend=" ".join(scene.legend)
-    )
-    for at, (concept, node) in enumerate(zip(lattice, scene.nodes)):
+    nodes: list[dict[str, object]] = []
+    about = {
+        "kind": str(lattice.kind),
+        "complete": lattice.complete,
+        "legend": " ".join(scene.legend),
+    }
+    for concept, node in zip(lattice, scene.nodes):
+        deadline.check()
         extent, intent = (printable(phrase(side)) for side in concept)
+        sides = {"extent": extent, "intent": intent, "support": concept.support}
         labels = {"attributes": _joined(node.above), "objects": _joined(node.below)}
-        graph.add_node(
-            at,
-            extent=extent,
-            intent=intent,
-            support=concept.support,
-            role=node.role,
-            tag=node.tag,
-            **labels,
-        )
-    graph.add_edges_from(lattice.edges.tolist())
-    return "\n".join(networkx.generate_graphml(graph)) + "\n"
+        nodes.append({**sides, "role": node.role, "tag": node.tag, **labels})
+    call = partial(graphml, about, nodes, lattice.edges.tolist())
+    return call() if len(lattice.edges) <= _FEW_EDGES else within(deadline, call)
 
 
 def _joined(words: list[Word]) -> str:

@@ -2,17 +2,24 @@
 
 import math
 import random
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from fast_sugiyama import from_edges
 
 from tca_asp.data.bits import Flags, Floats, Ints
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TimeLimit
+from tca_asp.diagram.foreign import sugiyama, within
+from tca_asp.diagram.pace import halved, with_grace
 
 RADIUS = 6.0
 CLEARANCE = RADIUS + 5
 """No edge comes nearer than this to the centre of a node that it does not join."""
 _GAP, _MOST_TUNED = 14.0, 120
+_FEW_EDGES = 300
+"""Sugiyama's method takes hundredths of a second on so many edges, and ten seconds on 3,000."""
 
 
 class Box(NamedTuple):
@@ -23,25 +30,67 @@ class Box(NamedTuple):
     below: float
 
 
-def place(boxes: list[Box], edges: Ints) -> Floats:
-    """A point for each node, in rows, with every edge rising and no two boxes overlapping."""
-    if not boxes:
-        return np.zeros((0, 2))
-    rows = _Rows(_layers(len(boxes), edges), boxes)
-    if len(edges) and len(boxes) <= _MOST_TUNED:
-        _tune(rows, edges)
-    points = rows.points.copy()
-    points[:, 0] -= min(x - box.width / 2 for x, box in zip(points[:, 0], boxes))
-    return points
+class Layout:
+    """Places nodes and routes edges, with less care once time runs short."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self.hurried = False
+
+    def place(self, boxes: list[Box], edges: Ints) -> Floats:
+        """A point for each node, in rows, with every edge rising and no two boxes overlapping."""
+        if not boxes:
+            return np.zeros((0, 2))
+        try:
+            layers = _layers(len(boxes), edges, halved(self._deadline))
+        except TimeLimit:
+            layers, self.hurried = _quick_layers(len(boxes), edges), True
+        rows = _Rows(layers, boxes)
+        try:
+            if len(edges) and len(boxes) <= _MOST_TUNED:
+                _tune(rows, edges, self._deadline)
+        except TimeLimit:
+            self.hurried = True
+        points = rows.points.copy()
+        points[:, 0] -= min(x - box.width / 2 for x, box in zip(points[:, 0], boxes))
+        return points
+
+    def route(self, points: Floats, edges: Ints) -> list[Floats]:
+        """A polyline for each edge. Those that there is no time for are straight."""
+        paths: list[Floats] = []
+        deadline = halved(with_grace(self._deadline))
+        try:
+            paths.extend(_routes(points, edges, deadline))
+        except TimeLimit:
+            self.hurried = True
+        return [*paths, *points[edges[len(paths) :]]]
 
 
-def _layers(count: int, edges: Ints) -> list[list[int]]:
+def _quick_layers(count: int, edges: Ints) -> list[list[int]]:
+    """Each node just below its lowest upper cover, and near the middle of its upper covers."""
+    lower, upper = edges.T
+    ranks = np.zeros(count, int)
+    while (ranks[lower] <= ranks[upper]).any():
+        np.maximum.at(ranks, lower, ranks[upper] + 1)
+    covers = np.maximum(np.bincount(lower, minlength=count), 1)
+    xs, layers = np.zeros(count), []
+    for rank in range(ranks.max() + 1):
+        nodes = np.flatnonzero(ranks == rank)
+        middles = np.bincount(lower, xs[upper], count) / covers
+        nodes = nodes[middles[nodes].argsort(kind="stable")]
+        xs[nodes] = (np.arange(len(nodes)) + 0.5) / len(nodes)
+        layers.append(nodes.tolist())
+    return layers
+
+
+def _layers(count: int, edges: Ints, deadline: Deadline) -> list[list[int]]:
     """Ranks and the order within them, from Sugiyama's method."""
     # A virtual top keeps an ordered set with several maximal elements in one piece.
     downward = [(upper, lower) for lower, upper in edges.tolist()]
     downward += [(count, node) for node in sorted(set(range(count)) - set(edges[:, 0].tolist()))]
-    positions = from_edges(downward, ranking_type="minimize" if count <= 200 else "original")[0][0]
-    points = {int(node): point for node, point in positions if int(node) <= count}
+    call = partial(sugiyama, downward, "minimize" if count <= 200 else "original")
+    positions = call() if len(edges) <= _FEW_EDGES else within(deadline, call)
+    points = {node: point for node, point in positions.items() if node <= count}
     top = points.pop(count)[1]
     layers: dict[float, list[int]] = {}
     for node in sorted(points, key=lambda node: (abs(points[node][1] - top), points[node][0])):
@@ -77,7 +126,7 @@ class _Rows:
         self.points[layer, 0] = xs - xs[-1] / 2 + self.shift[number]
 
 
-def _tune(rows: _Rows, edges: Ints) -> None:
+def _tune(rows: _Rows, edges: Ints, deadline: Deadline) -> None:
     """Anneal towards straight edges that cross little and pass no node. It is seeded."""
     chance = random.Random(0)
     moves = min(
@@ -86,6 +135,7 @@ def _tune(rows: _Rows, edges: Ints) -> None:
     )
     current = _badness(rows, edges)
     for move in range(moves):
+        deadline.check()
         number = chance.choices(range(len(rows.layers)), list(map(len, rows.layers)))[0]
         layer, kind = rows.layers[number], chance.random()
         before = layer.copy(), rows.stretch[number], rows.shift[number]
@@ -121,13 +171,13 @@ def _badness(rows: _Rows, edges: Ints) -> float:
     return float(crossings + 6 * passing + 4 * slant + untidy)
 
 
-def route(points: Floats, edges: Ints) -> list[Floats]:
+def _routes(points: Floats, edges: Ints, deadline: Deadline) -> Iterator[Floats]:
     """A rising polyline for each edge: straight, but upright through any row where it met a node."""
     levels = np.unique(points[:, 1])
     xs_at = {y: np.sort(points[points[:, 1] == y, 0]) for y in levels.tolist()}
     reach = CLEARANCE + 0.5
-    paths = []
     for lower, upper in edges.tolist():
+        deadline.check()
         start, end = points[lower], points[upper]
         near = (points[:, 1] <= start[1]) & (points[:, 1] >= end[1])
         near[[lower, upper]] = False
@@ -139,8 +189,7 @@ def route(points: Floats, edges: Ints) -> list[Floats]:
                 bends = [(x, bend) for bend in (y + reach, y - reach) if end[1] < bend < start[1]]
                 path = np.vstack([path, bends])
                 path = path[np.argsort(-path[:, 1])]
-        paths.append(path)
-    return paths
+        yield path
 
 
 def _too_near(path: Floats, obstacles: Floats) -> Flags:

@@ -10,7 +10,7 @@ from tca_asp.concepts.packing import CentralIntent, Side, Stored
 from tca_asp.concepts.refined import are_central
 from tca_asp.data.bits import Words, members, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, check_choice, listed
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
@@ -62,24 +62,42 @@ class Scene:
     has_roles: bool = False
     paths: dict[tuple[int, int], str] = field(default_factory=dict)
     """Highlighted edges, as `premise`, `conclusion` or `proof`."""
+    notes: list[str] = field(default_factory=list)
+
+    def omit(self, what: str) -> None:
+        """Say in the picture and in its notes what there was no time for."""
+        self.legend.append(f"Time ran out: {what}.")
+        self.notes.append(f"time ran out: {what}")
 
 
-def scene_of(lattice: Lattice, labels: str | None, highlight: str | None) -> Scene:
+def scene_of(
+    lattice: Lattice, labels: str | None, highlight: str | None, marks: Deadline, deadline: Deadline
+) -> Scene:
+    """The search for the concepts that gave a rule ends at `marks`; `deadline` raises `TimeLimit`."""
     style = labels or _default_labels(lattice)
     check_choice(style, "labels", LABELS)
     pairs = lattice.labels if style in ("reduced", "support") else map(tuple, lattice)
-    nodes = [Node(_words(intent, style), _words(extent, style)) for extent, intent in pairs]
+    nodes = []
+    for extent, intent in pairs:
+        deadline.check()
+        nodes.append(
+            Node(_words(intent, style), [] if style == "support" else _words(extent, style))
+        )
     if style == "support":
         for node, concept in zip(nodes, lattice):
-            node.below = _words(concept.extent, "counts")
+            deadline.check()
+            plain = len(lattice.kind.extent_parts) == 1
+            node.below = [Word(str(concept.support))] if plain else _words(concept.extent, "counts")
     scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
     if not lattice.whole:
         scene.legend.insert(
             0, f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip()
         )
     if lattice.table is not None and lattice.packing.side is not Stored.BOTH:
-        _mark_roles(scene)
-    if highlight is not None:
+        _mark_roles(scene, marks)
+    if highlight is not None and lattice.stopped == "timeout":
+        scene.omit("the highlight is left out")
+    elif highlight is not None:
         _highlight(scene, highlight)
     return scene
 
@@ -115,12 +133,15 @@ def _how_to_read(lattice: Lattice, style: str) -> str:
     return "; ".join([reading, *_SIGNS.get(lattice.kind, ())]) + "."
 
 
-def _mark_roles(scene: Scene) -> None:
+def _mark_roles(scene: Scene, deadline: Deadline) -> None:
     lattice, packing = scene.lattice, scene.lattice.packing
     assert lattice.table is not None
     comprehensive, central = are_central(packing, packing.intents(lattice.keys))
-    procedure = CentralProcedure(RuleSpace(lattice.table, Deadline()))
-    list(procedure.premises())
+    procedure = CentralProcedure(RuleSpace(lattice.table, deadline))
+    try:
+        list(procedure.premises())
+    except TimeLimit:
+        scene.omit("not every concept that gave a rule is marked")
     ruling, scene.has_roles = set(procedure.extents), True
     for at, (node, extent) in enumerate(zip(scene.nodes, packing.extents(lattice.keys))):
         if not (lattice.supports[at] and comprehensive[at]):

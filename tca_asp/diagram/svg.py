@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from tca_asp.concepts.packing import CentralIntent, Side
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.names import Signed
 from tca_asp.diagram.figure import FONT_SIZE, MARGIN, Figure, text_width
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.scene import ROLES, Word
@@ -16,6 +19,7 @@ FILLS = {"ordinary": PAPER, "comprehensive": "#b9b9b9", "central": INK, "rule": 
 PATH_COLOURS = {"premise": PLUS, "conclusion": MINUS, "proof": "#1a7f37"}
 _DASHES = {"conclusion": "6 3", "premise": "2 2", "proof": "none"}
 _LINES = "#8a8a8a"
+_TOOLTIP_LENGTH = 400
 # Few fonts have the superscript signs, and a renderer then changes font for the whole line.
 _RAISED = {
     "": "",
@@ -25,14 +29,16 @@ _RAISED = {
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC', sans-serif"
 
 
-def diagram_svg(figure: Figure) -> str:
+def diagram_svg(figure: Figure, deadline: Deadline) -> str:
     scene, edges = figure.scene, []
     for (lower, upper), path in zip(scene.lattice.edges.tolist(), figure.paths):
+        deadline.check()
         style = _stroke(kind, 2.6) if (kind := scene.paths.get((lower, upper))) else {}
         edges.append(_line(path, class_="edge", data_lower=lower, data_upper=upper, **style))
     parts = [_tag("g", "\n".join(edges), class_="edges", stroke=_LINES)]
     for at, concept in enumerate(scene.lattice):
-        described = printable(f"{braced(concept.extent)[:400]} {braced(concept.intent)[:400]}")
+        deadline.check()
+        described = printable(" ".join(map(_tooltip, concept)))
         content = "\n".join([_tag("title", escape(described)), *_node(figure, at)])
         parts.append(_tag("g", content, class_="node", data_node=at))
     x = MARGIN + RADIUS
@@ -70,6 +76,15 @@ def trend_svg(trend: Trend) -> str:
         parts.append(_small(name, key + 30, 24))
         key += 0.8 * text_width(name) + 46
     return _document(max(right, 610) + 30, base + 100, "trend", parts)
+
+
+def _tooltip(side: Side) -> str:
+    """The start of a side. Quoting all the names of a large one would take most of the drawing."""
+    if isinstance(side, Signed):
+        side = Signed(side.positive[:_TOOLTIP_LENGTH], side.negative[:_TOOLTIP_LENGTH])
+    elif not isinstance(side, CentralIntent):
+        side = side[:_TOOLTIP_LENGTH]
+    return braced(side)[:_TOOLTIP_LENGTH]
 
 
 def _node(figure: Figure, at: int) -> Iterator[str]:

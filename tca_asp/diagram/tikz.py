@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tca_asp.data.deadline import Deadline
 from tca_asp.diagram.figure import MARGIN, Figure, text_width
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.scene import ROLES, Word
@@ -21,10 +22,10 @@ _STYLES = r"""  every node/.style={font=\sffamily\fontsize{9}{9}\selectfont, inn
 _POINTS_PER_PIXEL, _LARGEST_POINTS = 0.75, 15_000
 
 
-def diagram_tikz(figure: Figure) -> str:
+def diagram_tikz(figure: Figure, deadline: Deadline) -> str:
     scale = min(1, _LARGEST_POINTS / (_POINTS_PER_PIXEL * max(figure.width, figure.height)))
     unit = _POINTS_PER_PIXEL * scale
-    body = "\n".join(_commands(figure))
+    body = "\n".join(_commands(figure, deadline))
     width, height = figure.width * unit + 30, figure.height * unit + 30
     page = f"paperwidth={width:.0f}pt,paperheight={height:.0f}pt,margin=8pt"
     chinese = r"\usepackage{xeCJK}" if re.search(r"[\u2e80-\u9fff]", body) else ""
@@ -41,12 +42,13 @@ def diagram_tikz(figure: Figure) -> str:
 """
 
 
-def _commands(figure: Figure) -> Iterator[str]:
+def _commands(figure: Figure, deadline: Deadline) -> Iterator[str]:
     scene = figure.scene
     for edge, path in zip(scene.lattice.edges.tolist(), figure.paths):
         points = " -- ".join(f"({x:.1f},{y:.1f})" for x, y in path)
         yield rf"\draw[{scene.paths.get(tuple(edge), 'cover')}] {points};"
     for at, (node, (x, y), lines) in enumerate(zip(scene.nodes, figure.points, figure.labels)):
+        deadline.check()
         for line in lines:
             yield rf"\node[{line.side}] at ({x},{line.y:.1f}) {{{', '.join(map(_word, line.words))}}};"
         style = f"{node.role}, fill=yellow" if node.tag else node.role

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tca_asp.concepts.order import Inclusion
-from tca_asp.concepts.packing import Side
 from tca_asp.data.bits import from_ints, mask_of, unpack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
@@ -18,6 +17,8 @@ from tca_asp.rules.rule_set import Rule, RuleSet
 
 _MARKING_GRACE_SECONDS = 0.5
 """How long rules are still marked after the deadline. Any that are not reached are left out."""
+_CHECKING_GRACE_SECONDS = 0.1
+"""A witness of inconsistency is usually among the first extents."""
 
 
 class _Found(NamedTuple):
@@ -37,22 +38,21 @@ def concept_rules(kind: Kind, request: Request) -> RuleSet:
     context = with_decisions(request.data)
     request.listing.notes.append(context.note)
     sides = DecisionContext(context, request.deadline)
-    witnesses: list[Side | None] = []
-
-    def search() -> Iterator[_Found]:
-        witnesses.append(inconsistent_extent(sides, kind))
-        yield from _different_rules(sides, kind)
-
-    found = list(request.bounded(search()))
+    found = list(request.bounded(_different_rules(sides, kind)))
     marked: list[Rule] = []
     try:
         marked.extend(_marked(sides, found, request.deadline.extended(_MARKING_GRACE_SECONDS)))
     except TimeLimit:
         request.listing.stopped = "timeout"
     rules = tuple(sorted(marked, key=lambda rule: (-rule.support, len(text := str(rule)), text)))
-    if not witnesses:  # Time ran out first.
+    # The check can take as long as the search, so it comes last and costs no rules.
+    sides.deadline = request.deadline.extended(_CHECKING_GRACE_SECONDS)
+    try:
+        witness = inconsistent_extent(sides, kind)
+    except TimeLimit:
+        request.listing.stopped = "timeout"
         return RuleSet(items=rules)
-    return RuleSet(items=rules, consistent=witnesses[0] is None, witness=witnesses[0])
+    return RuleSet(items=rules, consistent=witness is None, witness=witness)
 
 
 def _different_rules(sides: DecisionContext, kind: Kind) -> Iterator[_Found]:

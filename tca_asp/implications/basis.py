@@ -9,7 +9,17 @@ import numpy as np
 from tca_asp.concepts.lattice import build_lattice
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data import limits
-from tca_asp.data.bits import Floats, Ints, Words, pack, sizes, sort_order, unpack
+from tca_asp.data.bits import (
+    Floats,
+    Ints,
+    Words,
+    from_ints,
+    pack,
+    sizes,
+    sort_order,
+    to_int,
+    unpack,
+)
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
@@ -21,6 +31,7 @@ from tca_asp.data.message import Message
 from tca_asp.data.results import Items
 from tca_asp.implications.check import Implication, literals
 from tca_asp.implications.compact import compact_basis, entails
+from tca_asp.implications.short_premises import short_premise_basis, shortest_premises
 from tca_asp.kernels.pseudo_closed import pseudo_closed_sets
 
 MOST_LITERALS = 4_096
@@ -100,7 +111,8 @@ def find_basis(
         classical: The Duquenne-Guigues basis instead, without negation.
         objects: Implications between objects.
         compact: A basis whose models are exactly the rows, by propositional logic.
-        min_support, max_premise: Only premises that so many objects satisfy, or of so many literals.
+        min_support: Only premises that so many objects satisfy.
+        max_premise: The fewest with premises of at most so many literals, from which all such follow.
         min_confidence: Add an association rule for each cover edge of the lattice that reaches this.
         limit, timeout: Stop after so many implications or seconds, with a result marked incomplete.
 
@@ -119,7 +131,7 @@ def find_basis(
         )
     ways_out = Message("use {min_support:N}, {max_premise:N}, or {limit:N} (0 lifts the cap)")
     listing = Listing("implications", ways_out, limit, limits.LISTING, notes=[context.note])
-    longest = packing.items if max_premise is None else min(max_premise, packing.items)
+    longest = None if max_premise is None or max_premise >= packing.items else max_premise
     form = Form.CLASSICAL if classical else Form.MIXED
     batches: Iterator[Batch]
     if compact:
@@ -138,7 +150,13 @@ def find_basis(
     else:
         pairs = np.tile(np.eye(context.shape[1], dtype=bool), 2)
         impossible = packing.matrix[:0] if classical else pairs
-        batches = pseudo_closed_sets(packing.matrix, impossible, min_support, longest, deadline)
+        if longest is None:
+            batches = pseudo_closed_sets(packing.matrix, impossible, min_support, deadline)
+        else:
+            enough = listing.limit or listing.cap
+            batches = short_premise_basis(
+                packing.matrix, impossible, min_support, longest, enough, deadline
+            )
     exact = ((premises, closures, np.ones(len(premises))) for premises, closures in batches)
 
     def everything() -> Iterator[Batch]:
@@ -169,7 +187,11 @@ def find_basis(
 
 
 def _association_rules(
-    packing: Packing, min_support: int, longest: int, confidence: Fraction, deadline: Deadline
+    packing: Packing,
+    min_support: int,
+    longest: int | None,
+    confidence: Fraction,
+    deadline: Deadline,
 ) -> Iterator[Batch]:
     """Luxenburger's rules: with the basis they give every association rule and its confidence."""
     lattice = build_lattice(
@@ -183,6 +205,12 @@ def _association_rules(
     lower, upper = lattice.edges.T
     intents, supports = lattice.packing.intents(lattice.keys), lattice.supports.astype(object)
     kept = supports[lower] * confidence.denominator >= supports[upper] * confidence.numerator
-    kept = kept.astype(bool) & (sizes(intents)[upper] <= longest)
+    kept, premises = kept.astype(bool), intents
+    if longest is not None:
+        shortest = shortest_premises(packing.matrix, min_support, longest, deadline)
+        closures = [to_int(intent) for intent in intents]
+        kept &= np.array([closure in shortest for closure in closures], bool)[upper]
+        premises = from_ints([shortest.get(closure, 0) for closure in closures], packing.items)
     lower, upper = lower[kept], upper[kept]
-    yield intents[upper], intents[lower], lattice.supports[lower] / lattice.supports[upper]
+    wholes = premises[upper] | intents[lower] & ~intents[upper]
+    yield premises[upper], wholes, lattice.supports[lower] / lattice.supports[upper]

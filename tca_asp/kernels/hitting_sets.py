@@ -22,19 +22,21 @@ _ONCE, _ONCE_END, _UNHIT, _UNHIT_END, _HOLDERS, _END = range(6)
 _CHOSEN, _ALLOWED, _BRANCHES = range(3)
 
 
-def absorbed(clauses: Words, effort: int | None = None) -> Words:
+def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | None = None) -> Words:
     """The clauses that contain no other, shortest first.
 
     Past `effort` comparisons the rest is kept as it is, which changes no hitting set.
     """
     rest = distinct(clauses)
     rest = rest[sizes(rest).astype(np.uint16).argsort(kind="stable")]
-    kept, step = [rest[:0]], 4
+    kept, step = [rest[:0].copy()], 4
     while len(rest) and (effort is None or effort > 0):
+        if deadline:
+            deadline.check()
         # Different clauses of one size cannot absorb each other.
         lengths = sizes(rest[:step])
         shortest, rest = np.split(rest, [np.count_nonzero(lengths == lengths[0])])
-        kept.append(shortest)
+        kept.append(shortest.copy())  # A view would keep all of `rest` alive.
         rest = unabsorbed(rest, shortest)
         step = max(4, min(2 * step, (1 << 22) // (len(rest) + 1)))
         effort = effort and effort - len(shortest) * len(rest)

@@ -10,7 +10,6 @@ from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,
     Array,
-    count_bits,
     lowest_bit,
     scratch,
     unsigned,
@@ -23,7 +22,7 @@ _ITEM, _FLOOR, _START, _STOP = range(4)
 
 
 def pseudo_closed_sets(
-    matrix: Flags, impossible: Flags, min_support: int, max_size: int, deadline: Deadline
+    matrix: Flags, impossible: Flags, min_support: int, deadline: Deadline
 ) -> Iterator[tuple[Words, Words]]:
     """Batches of premises and their closures, except premises that contain an `impossible` set."""
     if len(matrix) < min_support:
@@ -63,7 +62,7 @@ def pseudo_closed_sets(
         rows = with_room(rows, 2 * int(levels[depth, _STOP]) - int(levels[depth, _START]) + 1)
         depth, count, indexed = advance(
             *(width_of(words), rows, everything, levels, closed, blockers, applied, fits, basis),
-            *(depth, count, indexed, min_support, max_size),
+            *(depth, count, indexed, min_support),
         )
 
 
@@ -81,7 +80,6 @@ def _advance(
     count: int,
     indexed: int,
     min_support: int,
-    max_size: int,
     steps: int,
 ) -> tuple[int, int, int]:
     """Close-by-One under the implications found so far. Returns `depth`, `count` and `indexed`.
@@ -153,7 +151,7 @@ def _advance(
 
         for w in range(words):
             shared[w] = everything[w]
-        end, support, size = unsigned(stop), 0, 0
+        end, support = unsigned(stop), 0
         for row in range(unsigned(start), unsigned(stop)):
             selected = (rows[row, unsigned(at)] >> bit) & 1
             for w in range(words):
@@ -165,11 +163,10 @@ def _advance(
         steps -= (stop - start) * words
         is_premise = False
         for w in range(words):
-            size += count_bits(current[w])
             is_premise |= shared[w] != current[w]
             closed[below, w] = shared[w]
             basis[count, 0, w], basis[count, 1, w] = current[w], shared[w]
-        if support < min_support or size > max_size:
+        if support < min_support:
             blockers[depth, item] = item
             continue
         count += is_premise

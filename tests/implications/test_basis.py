@@ -30,10 +30,8 @@ def test_the_basis_is_the_pseudo_intents(classical, seconds, monkeypatch):
         wanted, basis = truth.basis(classical), tca.find_basis(context, classical)
         assert pairs(basis) == wanted and len(basis) == len(wanted), seed
         assert all(each.support == len(truth.satisfying(literals(each.premise))) for each in basis)
-        pruned = tca.find_basis(context, classical, min_support=seed % 3, max_premise=seed % 4)
-        assert pairs(pruned) == {
-            (p, c) for p, c in wanted if len(truth.satisfying(p)) >= seed % 3 and len(p) <= seed % 4
-        }
+        pruned = tca.find_basis(context, classical, min_support=seed % 3)
+        assert pairs(pruned) == {(p, c) for p, c in wanted if len(truth.satisfying(p)) >= seed % 3}
 
 
 @pytest.mark.parametrize("compact", [False, True])

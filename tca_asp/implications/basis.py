@@ -51,6 +51,8 @@ class Basis(Items[Implication]):
     """The context whose attributes the implications relate: for objects, the transposed one."""
     form: Form
     of_objects: bool
+    max_premise: int | None
+    """The bound on premises, if there is one that could leave anything out."""
     premises: Words
     conclusions: Words
     supports: Ints
@@ -177,6 +179,7 @@ def find_basis(
         context=context,
         form=form,
         of_objects=objects,
+        max_premise=longest,
         premises=premises[order],
         conclusions=(closures & ~premises)[order],
         supports=supports[order],

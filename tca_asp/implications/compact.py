@@ -46,7 +46,7 @@ def entails(premises: Words, conclusions: Words, premise: Flags, conclusion: Fla
 def _complete_set(matrix: Flags, deadline: Deadline) -> Iterator[Pair]:
     """While some model is no row, refute it by an implication with a minimal premise."""
     count = matrix.shape[1] // 2
-    rows = np.unique(matrix, axis=0)
+    rows = matrix[np.unique(np.packbits(matrix, axis=1), axis=0, return_index=True)[1]]
     derivation = Derivation(rows)
     holders, everyone = derivation.holders, derivation.everyone
 
@@ -55,6 +55,7 @@ def _complete_set(matrix: Flags, deadline: Deadline) -> Iterator[Pair]:
 
     with Formula(count, deadline) as formula:
         for row in to_ints(rows):
+            deadline.check()
             _add_clause(formula, count, row)
         made = 0
         while count and (model := formula.model()) is not None:

@@ -42,7 +42,10 @@ def _basis(basis: Basis, items: Iterable[Implication]) -> View:
             f", and {counted(len(basis) - exact, 'association rule')}" if exact < len(basis) else ""
         )
         noun = "object implication" if basis.of_objects else "implication"
-        yield f"{counted(exact, noun)} of the {_FORMS[basis.form]}{more}"
+        source = f"of the {_FORMS[basis.form]}"
+        if basis.max_premise is not None:
+            source = f"of a basis for those with at most {counted(basis.max_premise, 'premise')}"
+        yield f"{counted(exact, noun)} {source}{more}"
         for each in items:
             confidence = f", confidence {share(each.confidence)}" if each.confidence < 1 else ""
             statement = (

@@ -64,9 +64,13 @@ def check_reduct(
     if preserves:
         with Formula(criterion.width, deadline) as formula:
             search = ReductSearch(criterion, formula, deadline)
-            spare = mask_of(at for at in members(chosen) if search.passes(chosen ^ 1 << at))
-            start = search.descend(chosen, list(members(chosen)), deadline)
-            inner = search.prove_inside(chosen if start is None else start)
+            *_, start = search.descent(chosen, list(members(chosen)), deadline)
+            inner = search.prove_inside(start)
+            if criterion.monotone:
+                spare = chosen & ~inner
+            spare |= mask_of(
+                at for at in members(chosen & ~spare) if search.passes(chosen ^ 1 << at)
+            )
     return ReductCheck(
         attributes=named(table.attributes, chosen),
         preserves=preserves,

@@ -10,6 +10,10 @@ Clause = tuple[int, int]
 second. Sets of columns are Python integers, with column `c` at bit `c`."""
 
 
+class TooManyClauses(Exception):
+    """The clauses of a criterion outgrew the room that they were given."""
+
+
 class Criterion(ABC):
     """A test of sets of columns, which all columns together pass."""
 
@@ -24,8 +28,11 @@ class Criterion(ABC):
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
         """Clauses that these columns violate, and every passing set satisfies; none if they pass."""
 
-    def all_clauses(self, deadline: Deadline) -> Words:
-        """Sets of columns such that a set passes if, and only if, it meets each."""
+    def all_clauses(self, deadline: Deadline, most_words: int | None = None) -> Words:
+        """Sets of columns such that a set passes if, and only if, it meets each.
+
+        `TooManyClauses` is raised as soon as they take more than `most_words`.
+        """
         raise NotImplementedError
 
     def count_different_rows(self) -> int:

@@ -12,7 +12,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
-from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts.criterion import Criterion, TooManyClauses
 from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
@@ -20,7 +20,7 @@ from tca_asp.solvers import engines
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Formula
 
-_GRACE_SECONDS = 2
+_GRACE_SECONDS = 0.75
 """How long past the deadline the search may go on for one verified set."""
 
 
@@ -32,7 +32,7 @@ class Progress:
     core: int | None = None
     lower_bound: int | None = None
     stand_in: int | None = None
-    """A set that passes and has no spare column, if time ran out before any reduct."""
+    """The smallest set that was seen to pass, if time ran out before any reduct."""
 
 
 def start_listing(job: ReductJob, cap: int | None = None) -> Progress:
@@ -101,22 +101,39 @@ def _wanted_sets(
     given: list[int] = []
     if job.engine is not Engine.KERNEL:
         start = _first_set(job, search, progress, grace)
+        if _finds_all_clauses_first(job, criterion):
+            criterion.all_clauses(job.deadline)
         handover = engines.reducts_before_handover(
-            job.engine, obstacle, criterion.rows, job.query.limit
+            job.engine, obstacle, criterion.rows, criterion.width, job.query.limit
         )
         for reduct in _from_solver(job, search, progress, start, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)
             if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
                 progress.core = search.core()  # While there is time.
-            if len(given) == handover and engines.lister_can_compare(
-                criterion.count_different_rows()
-            ):
+            if len(given) == handover and _prepare_lister(criterion, job.deadline):
                 break
         else:
             return
     progress.listing.engine = Engine.KERNEL
     yield from search.listed(job.wanted, given)
+
+
+def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:
+    """One reduct of any size is at hand without them."""
+    any_one = job.query.limit == 1 and job.wants_all and not job.costs
+    return not any_one and engines.finds_all_clauses_first(criterion.rows, criterion.width)
+
+
+def _prepare_lister(criterion: Criterion, deadline: Deadline) -> bool:
+    """Find all clauses, unless that takes too much work or room. Returns whether it was done."""
+    if not engines.lister_can_compare(criterion.count_different_rows(), criterion.width):
+        return False
+    try:
+        criterion.all_clauses(deadline, engines.MOST_CLAUSE_WORDS)
+    except TooManyClauses:
+        return False
+    return True
 
 
 def _why_no_lister(job: ReductJob, criterion: Criterion, *, by_cost: bool) -> str | None:
@@ -132,15 +149,14 @@ def _first_set(
 ) -> int | None:
     """A passing set with no spare column, which may be sought a little past the deadline."""
     wanted, criterion = job.wanted, search.criterion
-    if engines.finds_all_clauses_first(criterion.rows):
-        criterion.all_clauses(grace)
     # Dear columns go first, and required ones last.
     order = sorted(
         range(criterion.width), key=lambda at: (wanted.require >> at & 1, -job.weights[at], -at)
     )
-    start = search.descend(wanted.within, order, grace)
-    if start is not None and wanted.admits(start) and not job.query.published:
-        progress.stand_in = start
+    start = None
+    for start in search.descent(wanted.within, order, grace):
+        if wanted.admits(start) and not job.query.published:
+            progress.stand_in = start
     return start
 
 

@@ -1,5 +1,6 @@
 """Criteria that ask for pairs of rows to be told apart, and the one that keeps the blocks."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
@@ -21,7 +22,7 @@ from tca_asp.data.partitions import first_rows, partition
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
 from tca_asp.kernels.hitting_sets import absorbed, unabsorbed
-from tca_asp.reducts.criterion import Clause, Criterion
+from tca_asp.reducts.criterion import Clause, Criterion, TooManyClauses
 from tca_asp.rough.blocks import Blocks, maximal_blocks
 from tca_asp.rough.disagreement import ConditionCodes
 
@@ -30,8 +31,11 @@ _LESSONS, _CLAUSES_FOR_A_LESSON = 24, 8
 _PAIRS_SAMPLED = 2_000
 """A failed test looks for its lessons among so many confused pairs."""
 _ABSORPTION_EFFORT = 500_000_000
+"""The most comparisons of two clauses in one pass; of two words, if the room is limited."""
 _QUICK_ABSORBERS, _CLAUSES_BETWEEN_ABSORPTIONS = 64, 100_000
 """The shortest clauses so far absorb most new ones at once; the others wait for a full pass."""
+_FULL_SHARE = 0.9
+"""Clauses that still fill so much of their room after a pass would need pass after pass."""
 
 
 class PairCriterion(Criterion):
@@ -68,27 +72,36 @@ class PairCriterion(Criterion):
         rows = first_rows(*partition(keys, self.cells.size))
         return rows[self.groups[rows].argsort(kind="stable")]
 
-    def all_clauses(self, deadline: Deadline) -> Words:
+    def all_clauses(self, deadline: Deadline, most_words: int | None = None) -> Words:
         """The discernibility function, from all pairs of rows. It replaces the test from now on."""
         if self._clauses is None:
-            rows = self._different_rows
-            groups = self.groups[rows]
-            later = np.searchsorted(groups, groups, side="right")
-            parts = [np.zeros((0, word_count(self.cells.width)), np.uint64)]
-            for part in chunks(len(rows), len(rows) * parts[0].shape[1] * 4):
-                deadline.check(f"comparing row {part.start:,} of {len(rows):,} with the others")
-                start = later[part.start]
-                clauses = self.cells.disagreement(rows[part, None], rows[None, start:])
-                clauses = clauses[
-                    (groups[part, None] < groups[None, start:]) & clauses.any(axis=-1)
-                ]
-                parts.append(unabsorbed(clauses, parts[0][:_QUICK_ABSORBERS]))
-                if len(parts) == 2 or sum(map(len, parts[1:])) > _CLAUSES_BETWEEN_ABSORPTIONS + len(
-                    parts[0]
-                ):
-                    parts = [absorbed(np.concatenate(parts), _ABSORPTION_EFFORT), parts[0][:0]]
-            self._clauses = absorbed(np.concatenate(parts), _ABSORPTION_EFFORT)
+            words = word_count(self.width)
+            effort = _ABSORPTION_EFFORT // (words if most_words else 1)
+            kept = np.zeros((0, words), np.uint64)
+            waiting: list[Words] = []
+            for clauses in self._pair_clauses(deadline):
+                waiting.append(unabsorbed(clauses, kept[:_QUICK_ABSORBERS]))
+                count = sum(map(len, waiting))
+                full = most_words is not None and (len(kept) + count) * words > most_words
+                if full or not len(kept) or count > _CLAUSES_BETWEEN_ABSORPTIONS + len(kept):
+                    kept, waiting = absorbed(np.concatenate([kept, *waiting]), effort, deadline), []
+                if full and most_words is not None and kept.size > _FULL_SHARE * most_words:
+                    raise TooManyClauses
+            if waiting:
+                kept = absorbed(np.concatenate([kept, *waiting]), effort, deadline)
+            self._clauses = kept
         return self._clauses
+
+    def _pair_clauses(self, deadline: Deadline) -> Iterator[Words]:
+        """What tells each two rows of different groups apart, a few megabytes at a time."""
+        rows = self._different_rows
+        groups = self.groups[rows]
+        later = np.searchsorted(groups, groups, side="right")
+        for part in chunks(len(rows), len(rows) * word_count(self.width) * 4):
+            deadline.check(f"comparing row {part.start:,} of {len(rows):,} with the others")
+            start = later[part.start]
+            clauses = self.cells.disagreement(rows[part, None], rows[None, start:])
+            yield clauses[(groups[part, None] < groups[None, start:]) & clauses.any(axis=-1)]
 
     def _confused(self, found: Blocks, columns: int) -> tuple[Ints, Ints]:
         """Pairs of rows in one block that should be told apart."""

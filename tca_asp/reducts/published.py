@@ -22,4 +22,7 @@ def published_criterion(truth: Criterion, deadline: Deadline) -> Criterion:
     """Without `*` the method is exactly right, and the true criterion serves."""
     if isinstance(truth, BlockCriterion) and not truth.cells.starred:
         return truth
-    return between_blocks(truth, deadline)[0]
+    criterion = between_blocks(truth, deadline)[0]
+    # With *, the test by blocks knows nothing of labels, so only the clauses state this method.
+    criterion.all_clauses(deadline)
+    return criterion

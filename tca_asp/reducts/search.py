@@ -7,7 +7,7 @@ from operator import and_
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, members
+from tca_asp.data.bits import Words, from_ints, mask_of, members
 from tca_asp.data.deadline import Deadline
 from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
 from tca_asp.reducts.criterion import Criterion
@@ -15,6 +15,8 @@ from tca_asp.solvers.sat import Formula, Undecided
 
 _CORE_TESTS = 1_000
 """How many sets are tried for the core of a criterion that is not monotone, if no listing gives it."""
+_SINGLE_DROPS = 4
+"""Once so many columns in a row could go, twice as many are tried each time."""
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,29 @@ class ReductSearch:
             self._verdicts[columns] = not objections
         return self._verdicts[columns]
 
-    def descend(self, columns: int, order: Sequence[int], deadline: Deadline) -> int | None:
-        """A passing subset from which no single column can go, if `columns` passes."""
+    def descent(self, columns: int, order: Sequence[int], deadline: Deadline) -> Iterator[int]:
+        """Ever smaller sets that pass, if `columns` does. No single column can go from the last."""
         if not self.passes(columns, deadline):
-            return None
+            return
+        yield columns
         while True:
-            before = columns
-            for column in order:
-                if columns >> column & 1 and self.passes(columns ^ 1 << column, deadline):
-                    columns ^= 1 << column
+            before, streak = columns, 0
+            waiting = [column for column in order if columns >> column & 1]
+            while waiting:
+                step = max(1, streak - _SINGLE_DROPS)
+                fewer = columns & ~mask_of(waiting[:step])
+                if self.passes(fewer, deadline):
+                    columns, streak, waiting = fewer, streak + step, waiting[step:]
+                    yield columns
+                elif step == 1:
+                    streak, waiting = 0, waiting[1:]
+                else:
+                    streak = _SINGLE_DROPS + step // 4
             if columns == before or self.criterion.monotone:
-                return columns
+                return
 
     def prove_inside(self, columns: int) -> int:
-        """A reduct inside a set that `descend` gave."""
+        """A reduct inside a set that ended a `descent`."""
         if self.criterion.monotone:
             return self._accept(columns)
         return next(self.fresh(Selection(columns)))

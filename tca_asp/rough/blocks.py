@@ -49,6 +49,8 @@ def maximal_blocks(cells: ConditionCodes, columns: int, deadline: Deadline) -> B
     pruned_size = cells.size
     for done, column in enumerate(starred, 1):
         deadline.check()
+        if len(found.rows) == found.total:  # Each row is alone, whatever the other columns say.
+            return Blocks(np.arange(cells.size), np.arange(cells.size), cells.size)
         found = _split(found, cells.codes[column], cells.values[column])
         if len(found.rows) > (2 * pruned_size if done < len(starred) else cells.size):
             found = _maximal(found, found.values(cells, starred[:done]), cells.size)

@@ -1,6 +1,6 @@
 """Which engine runs. The solvers define every result; a kernel takes over where that pays."""
 
-from tca_asp.data.bits import Flags
+from tca_asp.data.bits import Flags, word_count
 from tca_asp.data.choice import Choice
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
@@ -11,10 +11,15 @@ _CONCEPTS_WORTH_LOADING, _CONCEPTS_ONCE_LOADED = 30_000, 2_000
 """Starting the closed-set lister costs what the solver takes for this many cells or concepts."""
 _REDUCTS_WORTH_LOADING, _REDUCTS_ONCE_LOADED = 600, 30
 """Likewise for the hitting-set lister and reducts."""
-FEW_ROWS = 1_000
-"""Up to here, comparing all pairs of rows costs less than testing sets of columns."""
-_MANY_ROWS = 30_000
-"""Past this, it costs too much even for the lister."""
+_REDUCTS_HOWEVER_WIDE = 5
+"""The solver's time for a reduct grows with the square of the width, so it gives way sooner."""
+LITTLE_COMPARING = 500_000
+"""Up to so many words, comparing all pairs of rows costs less than testing sets of columns.
+That is 1,000 rows of up to 64 columns, or 177 rows of 2,000."""
+MOST_COMPARING = 450_000_000
+"""Past this it costs too much even for the lister: 30,000 rows of up to 64 columns."""
+MOST_CLAUSE_WORDS = 10_000_000
+"""The lister needs several times the room of its clauses, so `auto` gives it at most 80 MB."""
 
 
 class Engine(Choice):
@@ -47,20 +52,26 @@ def engine_for_concepts(
     return Engine.KERNEL if has_more_than(matrix, threshold) else Engine.SOLVER
 
 
-def finds_all_clauses_first(rows: int | None) -> bool:
+def finds_all_clauses_first(rows: int | None, width: int) -> bool:
     """Whether a search for reducts starts from all clauses, rather than learning them."""
-    return rows is not None and rows <= FEW_ROWS
+    return rows is not None and _comparing(rows, width) <= LITTLE_COMPARING
 
 
 def reducts_before_handover(
-    asked: Engine, obstacle: str | None, rows: int | None, limit: int | None
+    asked: Engine, obstacle: str | None, rows: int | None, width: int, limit: int | None
 ) -> int | None:
     """After how many reducts the lister may take over from the solver; None for never."""
-    quick_start = compiler_status.loaded and finds_all_clauses_first(rows)
+    quick_start = compiler_status.loaded and finds_all_clauses_first(rows, width)
     patience = _REDUCTS_ONCE_LOADED if quick_start else _REDUCTS_WORTH_LOADING
+    patience = max(patience // word_count(width) ** 2, _REDUCTS_HOWEVER_WIDE)
     soon_done = limit and limit < 2 * patience
     return patience if asked is Engine.AUTO and not obstacle and not soon_done else None
 
 
-def lister_can_compare(different_rows: int) -> bool:
-    return different_rows <= _MANY_ROWS
+def lister_can_compare(different_rows: int, width: int) -> bool:
+    return _comparing(different_rows, width) <= MOST_COMPARING
+
+
+def _comparing(rows: int, width: int) -> int:
+    """The words in the clauses of all pairs of rows."""
+    return rows * (rows - 1) // 2 * word_count(width)

@@ -3,15 +3,22 @@
 Sets of variables are Python integers, with variable `v` at bit `v`.
 """
 
+import threading
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Any
 
-from tca_asp.data.bits import members
+import numpy as np
+
+from tca_asp.data.bits import from_ints, members, unpack
 from tca_asp.data.deadline import Deadline
 
 _SLICE = 2_000
 """Conflicts between two looks at the clock."""
+MOST_FOR_GLUCOSE = 128
+"""Glucose stops only when it restarts, which over more variables can be seconds late."""
+_FEW_VARIABLES = 32
+"""Up to here, Python lists a set's members faster than numpy."""
 
 
 class Undecided(Exception):
@@ -22,31 +29,47 @@ class Formula:
     """Clauses over `count` variables, of which a model is the set that is true."""
 
     def __init__(self, count: int, deadline: Deadline) -> None:
-        from pysat.solvers import Glucose4
+        from pysat.solvers import Solver
 
         self._count, self._deadline = count, deadline
         self._everything = (1 << count) - 1
-        self._solver = Glucose4()
+        self._name = "glucose4" if count <= MOST_FOR_GLUCOSE else "minisat22"
+        self._solver = Solver(name=self._name)
         self._solver.set_phases([-variable for variable in range(1, count + 1)])
-        self._clauses: list[list[int]] = []
-        self._counter: list[int] = []
+        self._clauses: list[tuple[int, int]] = []
+        """Kept as sets, since a list of literals takes hundreds of times the room."""
+        self._counter: Any = None
         self._optimiser: Any = None
+        self._alarm: threading.Timer | None = None
 
     def __enter__(self) -> "Formula":
+        # Over thousands of variables, one slice can take seconds.
+        if (seconds := self._deadline.remaining) is not None:
+            self._alarm = threading.Timer(
+                min(seconds, threading.TIMEOUT_MAX), self._solver.interrupt
+            )
+            self._alarm.daemon = True
+            self._alarm.start()
         return self
 
     def __exit__(
         self, kind: object, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self._solver.delete()
+        if self._alarm is not None:
+            self._alarm.cancel()
+            self._alarm.join()
+        for part in (self._solver, self._counter):
+            if part is not None:
+                part.delete()
 
     def add(self, some_of: int, not_all_of: int = 0) -> None:
         """Require that a model holds one of `some_of`, or misses one of `not_all_of`."""
-        self._add(_literals(some_of, 1) + _literals(not_all_of, -1))
+        self._clauses.append((some_of, not_all_of))
+        self._add(_signed(some_of, not_all_of))
 
     def model(self, true: int = 0, false: int = 0) -> int | None:
         """Any model with these variables true and those false."""
-        return self._model(_literals(true, 1) + _literals(false, -1))
+        return self._model(_signed(true, false))
 
     def minimal_model(
         self, within: int, require: int = 0, most: int | None = None, slices: int | None = None
@@ -72,12 +95,18 @@ class Formula:
             return self.minimal_model(within, require, most)
         if self._optimiser is None:
             problem = WCNF()
-            problem.extend([*self._clauses, *([literal] for literal in bounds)])
+            problem.nv = self._count  # Or the optimiser would take variables that cost nothing.
+            problem.extend([literal] for literal in bounds)
+            if self._counter is not None:
+                problem.extend(self._counter.cnf.clauses)
             # A weight of 0 would make the clause hard.
             for variable, cost in enumerate(costs, 1):
                 if cost:
                     problem.append([-variable], weight=cost)
-            self._optimiser = RC2(problem, solver="g4", minz=True)
+            self._optimiser = RC2(problem, solver=self._name, minz=True)
+            for clause in self._clauses:
+                self._deadline.check()
+                self._optimiser.add_clause(_signed(*clause))
         optimiser = self._optimiser
         literals = self._deadline.run(
             lambda: optimiser.compute(expect_interrupt=True), "optimising", optimiser.interrupt
@@ -86,22 +115,28 @@ class Formula:
 
     def _add(self, clause: list[int]) -> None:
         self._solver.add_clause(clause)
-        self._clauses.append(clause)
         if self._optimiser is not None and clause:
             self._optimiser.add_clause(clause)
 
     def _bounds(self, within: int, require: int, most: int | None) -> list[int]:
         literals = _literals(self._everything & ~within, -1) + _literals(require, 1)
         if most is not None and most < self._count:
-            if not self._counter:
-                from pysat.card import ITotalizer
-
-                with ITotalizer(list(range(1, self._count + 1)), self._count, self._count) as sums:
-                    self._counter = list(sums.rhs)
-                    for clause in sums.cnf.clauses:
-                        self._add(clause)
-            literals.append(-self._counter[most])
+            literals.append(-self._more_than(most))
         return literals
+
+    def _more_than(self, most: int) -> int:
+        """A variable that is true in larger models. Counting further would take `count`² clauses."""
+        from pysat.card import ITotalizer
+
+        known = 0
+        if self._counter is None:
+            self._counter = ITotalizer(list(range(1, self._count + 1)), most, self._count)
+        else:
+            known = len(self._counter.cnf.clauses)
+            self._counter.increase(most)
+        for clause in self._counter.cnf.clauses[known:]:
+            self._add(clause)
+        return int(self._counter.rhs[most])
 
     def _shrunk(self, model: int, last: int) -> int:
         """Drop what can go, trying `last` last. The solver decides, as clauses may be negative."""
@@ -125,5 +160,13 @@ class Formula:
         return sum(1 << literal - 1 for literal in literals if 0 < literal <= self._count)
 
 
+def _signed(true: int, false: int) -> list[int]:
+    return _literals(true, 1) + _literals(false, -1)
+
+
 def _literals(variables: int, sign: int) -> list[int]:
-    return [sign * (variable + 1) for variable in members(variables)]
+    if variables.bit_count() <= _FEW_VARIABLES:
+        return [sign * (variable + 1) for variable in members(variables)]
+    count = variables.bit_length()
+    flags = unpack(from_ints([variables], count), count)
+    return list((sign * (np.flatnonzero(flags) + 1)).tolist())

@@ -43,7 +43,7 @@ def test_blocks_approximations_and_characteristic_sets():
 @pytest.mark.parametrize("preserve", PRESERVED)
 def test_reducts_are_those_of_the_definition(preserve, stars, monkeypatch):
     for seed in range(120):
-        monkeypatch.setattr(engines, "FEW_ROWS", seed % 2 * 1000)
+        monkeypatch.setattr(engines, "LITTLE_COMPARING", seed % 2 * 1000)
         (table, truth), beta = table_pair(seed, stars, most=12), BETAS[seed % 5]
         wanted, found = truth.reducts(preserve, beta), tca.find_reducts(table, beta, preserve)
         core = frozenset.intersection(*wanted)
@@ -54,8 +54,9 @@ def test_reducts_are_those_of_the_definition(preserve, stars, monkeypatch):
 
 
 @pytest.mark.parametrize("preserve", PRESERVED)
-def test_published_sets_are_marked_truthfully(preserve):
+def test_published_sets_are_marked_truthfully(preserve, monkeypatch):
     for seed in range(80):
+        monkeypatch.setattr(engines, "LITTLE_COMPARING", seed % 2 * 1000)
         (table, truth), beta = table_pair(seed, 0.2 * (seed % 4 > 0)), BETAS[seed % 5]
         found = tca.find_reducts(table, beta, preserve, published=True)
         assert sets(found) == truth.published(preserve, beta), seed

@@ -14,6 +14,7 @@ def tca_command(capsys, tmp_path, monkeypatch):
     def call(*arguments):
         status = run([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
+        assert "DLL load failed" not in err, err
         return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
 
     return call

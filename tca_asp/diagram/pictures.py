@@ -22,7 +22,7 @@ from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.files.output import binary_file
 from tca_asp.files.source import PathName
-from tca_asp.output.formats import PICTURES, format_for
+from tca_asp.output.formats import PICTURES, format_for, refuse_empty_partial
 
 T = TypeVar("T")
 MOST_NODES = 1_000
@@ -79,6 +79,7 @@ class Picture:
         """Write the diagram in the format of the suffix. `.png` and `.pdf` need the `images` extra."""
         name = format or format_for(path, PICTURES)
         check_choice(name, "format", PICTURES)
+        refuse_empty_partial(self.lattice, path)
         if name in ("png", "pdf"):
             optional_module("vl_convert", "images")
             content = self._in_time(self._image, name)

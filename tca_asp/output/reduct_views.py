@@ -93,7 +93,7 @@ def reduct_line(reduct: Reduct) -> str:
     if not reduct.preserves:
         remarks.append("does NOT keep the distribution")
     if not reduct.minimal:
-        remarks.append("verified, with no spare column, but not proven minimal")
+        remarks.append("verified, but not proven minimal")
     return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
 
 

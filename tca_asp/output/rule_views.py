@@ -41,6 +41,8 @@ def rules_title(rules: RuleSet) -> str:
             proof = ": proven the fewest certain rules, not proven the shortest such"
         else:
             proof = f": not proven the fewest; at least {rules.lower_bound:,} are needed"
+    elif rules.lower_bound:
+        proof = f": at least {rules.lower_bound:,} are needed"
     return f"{counted(len(rules), 'rule')} by the {rules.method} method{proof}"
 
 

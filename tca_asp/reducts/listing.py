@@ -147,7 +147,7 @@ def _why_no_lister(job: ReductJob, criterion: Criterion, *, by_cost: bool) -> st
 def _first_set(
     job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline
 ) -> int | None:
-    """A passing set with no spare column, which may be sought a little past the deadline."""
+    """A passing set, from which spare columns are dropped until a little past the deadline."""
     wanted, criterion = job.wanted, search.criterion
     # Dear columns go first, and required ones last.
     order = sorted(

@@ -144,9 +144,8 @@ class _Writer:
     def implications(self) -> Iterator[str]:
         """The basis's shortest premises, beside what holds of every object."""
         constant = np.asarray(self.context.incidence(Kind.OE).all(axis=0))
-        longest = int(constant.sum()) + 1
         basis = self._run(
-            lambda t: find_basis(self.context, min_support=1, max_premise=longest, timeout=t)
+            lambda t: find_basis(self.context, min_support=1, max_premise=1, timeout=t)
         )
         if not basis.complete:
             raise TimeLimit("they take longer; run tca basis FILE --min-support N")

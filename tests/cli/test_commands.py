@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shlex
 
 import click
@@ -118,7 +119,7 @@ def test_bad_input_gets_one_line(line, cause, tca_command, tmp_path):
 
 def test_the_output_never_replaces_an_input(tca_command, file_of, tmp_path):
     path = file_of(text := tca.render(tca.read_context("example:mixed"), "csv"))
-    (tmp_path / "link.csv").symlink_to(path)
+    (os.link if os.name == "nt" else os.symlink)(path, tmp_path / "link.csv")
     for line in (
         ["concepts", path, "-o", "link.csv"],
         ["convert", path, path],

@@ -9,8 +9,6 @@ from itertools import combinations
 import numpy as np
 import openpyxl
 import pandas as pd
-import polars as pl
-import pyarrow.csv
 import pytest
 
 import tca_asp as tca
@@ -169,12 +167,17 @@ def test_without_a_header_no_row_is_lost(file_of):
 
 @pytest.mark.parametrize(("yes", "no"), PAIRS)
 def test_yes_and_no_come_as_a_pair(yes, no, file_of):
+    pl = pytest.importorskip("polars")
     for seed in SEEDS:
         has = np.random.default_rng(seed).random((6, 5)) < 0.5
         has[:2, 0], has[:, 1], has[:, 2] = (True, False), True, False
         rows = [[f"o{at}", *(yes if cell else no for cell in row)] for at, row in enumerate(has)]
         path = file_of(delimited([["", *"abcde"], *rows]))
-        frames = [pd.read_csv(path), pd.read_csv(path, index_col=0), pyarrow.csv.read_csv(path)]
+        frames = [
+            pd.read_csv(path),
+            pd.read_csv(path, index_col=0),
+            pytest.importorskip("pyarrow.csv").read_csv(path),
+        ]
         for context in [tca.read_context(path), *map(tca.Context, [*frames, pl.scan_csv(path)])]:
             assert context.objects == tuple(row[0] for row in rows)
             assert (context.has == has).all() and (context.lacks == ~has).all(), seed
@@ -224,6 +227,8 @@ def test_what_is_declared_wins(file_of):
 
 
 def test_ordered_categoricals_keep_their_order():
+    pl = pytest.importorskip("polars")
+    pyarrow = pytest.importorskip("pyarrow")
     order, column = ["low", "medium", "high"], ["high", "low", "medium"]
     frame = pd.DataFrame({"size": pd.Categorical(column, order, ordered=True)})
     for data in (
@@ -447,5 +452,6 @@ def test_an_iterator_of_names_is_not_used_up():
 
 
 def test_a_column_of_lists_can_be_left_out():
+    pyarrow = pytest.importorskip("pyarrow")
     batch = pyarrow.record_batch({"s": [[1, 2], [3, 4]], "a": ["u", "u"], "d": ["p", "q"]})
     assert tca.DecisionTable(batch, ignore="s").attributes == ("a",)

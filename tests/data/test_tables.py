@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from scipy import sparse
 
@@ -22,13 +21,17 @@ def cells(context):
         np.ma.array([[1, 0], [0, 1]], mask=[[0, 0], [1, 0]]),
         pd.DataFrame({"a": pd.array([True, None], "boolean"), "b": [False, True]}),
         pd.DataFrame({"a": pd.array([1, None], "Int64"), "b": pd.Categorical(["no", "yes"])}),
-        pl.DataFrame({"a": [True, None], "b": [0, 1]}),
         sparse.csr_array(np.array([[1, 0], [np.nan, 1]])),
     ],
     ids=lambda data: type(data).__module__,
 )
 def test_each_library_has_its_own_missing_value(data):
     assert cells(tca.Context(data)) == ["X.", "?X"]
+
+
+def test_so_has_polars():
+    frame = pytest.importorskip("polars").DataFrame({"a": [True, None], "b": [0, 1]})
+    assert cells(tca.Context(frame)) == ["X.", "?X"]
 
 
 def test_sparse_matrices_and_frame_indexes():

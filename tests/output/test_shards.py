@@ -8,7 +8,6 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 
 import tca_asp as tca
 
@@ -45,6 +44,7 @@ def test_a_process_pool_counts():
 
 
 def test_a_dask_cluster_loses_a_worker_and_no_concept(tmp_path, tca_command):
+    distributed = pytest.importorskip("distributed")
     settings = {
         "n_workers": 2,
         "threads_per_worker": 1,
@@ -52,7 +52,7 @@ def test_a_dask_cluster_loses_a_worker_and_no_concept(tmp_path, tca_command):
         "dashboard_address": None,
     }
     folder, killed_at = tmp_path / "shards", []
-    with LocalCluster(**settings) as cluster, Client(cluster) as client:
+    with distributed.LocalCluster(**settings) as cluster, distributed.Client(cluster) as client:
         victim = min(client.run(os.getpid).values())
 
         def kill_in_mid_run():

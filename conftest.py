@@ -1,6 +1,10 @@
+import os
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
+
+os.environ["PYTHONPATH"] = str(Path(__file__).parent)  # Child processes test this tree too.
 
 _NEEDING = {
     "sklearn": ["tca_asp/sklearn.py", "tests/test_sklearn.py"],

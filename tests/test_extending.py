@@ -16,7 +16,7 @@ def extended(tmp_path_factory):
     root = tmp_path_factory.mktemp("extended")
     for folder in ("tca_asp", "encodings", "examples"):
         shutil.copytree(ROOT / folder, root / folder)
-    text = (ROOT / "docs/extending.md").read_text()
+    text = (ROOT / "docs/extending.md").read_text("utf-8")
     for path, code in re.findall(r"```python\n# (tca_asp/\S+)\n(.*?)```", text, re.S):
         (root / path).write_text(code)
     criterion, method = re.findall(r'```python\n(".*)\n```', text)
@@ -25,7 +25,9 @@ def extended(tmp_path_factory):
         ("rules/methods.py", "METHODS = {", method, "rules.single import single_rules"),
     ]:
         file = root / "tca_asp" / path
-        file.write_text(file.read_text().replace(table, f"from tca_asp.{imported}\n{table}{line}"))
+        file.write_text(
+            file.read_text("utf-8").replace(table, f"from tca_asp.{imported}\n{table}{line}")
+        )
 
     def run(*arguments):
         command = [sys.executable, "-m", "tca_asp", *arguments]

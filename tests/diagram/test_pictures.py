@@ -179,6 +179,7 @@ def test_tikz_and_tables_compile_alone_and_in_a_paper(tmp_path):
 
 
 def test_png_and_pdf(tmp_path):
+    pytest.importorskip("vl_convert")
     picture = tca.draw(tca.build_lattice(tca.Context(np.eye(3, dtype=bool), AWKWARD[:3])))
     for name, start in [("a.png", b"\x89PNG"), ("a.pdf", b"%PDF")]:
         picture.save(tmp_path / name)

@@ -171,6 +171,7 @@ def yardstick():
             partial(tca.find_reducts, skin, engine="kernel"),
             0.15,
         ),
+        ("`find_reducts`, mushroom, OE lattice", partial(tca.find_reducts, mushroom), 1),
         ("`tca reducts`, mushroom", command("reducts", tables / "mushroom.arff"), 3),
         ("`tca reducts`, kr-vs-kp", command("reducts", tables / "kr-vs-kp.arff"), 3),
         ("`tca rules --method all`, mushroom", command(*all_rules), 6),

@@ -8,6 +8,7 @@ Objects, attributes and columns are positions, and sets of them are frozensets.
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
+from math import prod
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -132,6 +133,25 @@ class Context:
         """The context of the conditions, and that of the decisions."""
         return self.part(self.attributes - self.decisions), self.part(self.decisions)
 
+    def kept(self, attributes: Set, name: str, kind: str) -> Any:
+        """The `lattice`, `granules` or `consistency` of some condition attributes."""
+
+        def extents(part: "Context") -> set[frozenset[Any]]:
+            pairs = (x if kind == "ae" else (x, Set()) for x, _ in part.concepts(kind))
+            return {signed(having) | signed(lacking, False) for having, lacking in pairs}
+
+        own = extents(self.part(attributes))
+        if name == "lattice":
+            return own
+        items = {frozenset([item]) for item in max(own, key=len)}
+        inner = items if name == "granules" else extents(self.part(self.decisions))
+        return {y: min((x for x in own if y <= x), key=len) for y in inner}
+
+    def reducts(self, name: str, kind: str) -> set[Set]:
+        conditions = self.attributes - self.decisions
+        target = self.kept(conditions, name, kind)
+        return minimal(b for b in subsets(conditions) if self.kept(b, name, kind) == target)
+
     def is_consistent(self, kind: str) -> bool:
         conditions, decisions = self.split()
         if kind == "ae-oe":
@@ -225,10 +245,51 @@ class Table:
     def characteristic_set(self, x: int, columns: Set) -> Set:
         if [self.rows[x][c] for c in columns] == ["?"]:
             return frozenset([x])
+        return self.matching(x, columns)
+
+    def matching(self, x: int, columns: Set) -> Set:
         known = [c for c in columns if self.rows[x][c] not in ("*", "?")]
         return frozenset(
             y for y in self.objects if all(agree(self.rows[x][c], self.rows[y][c]) for c in known)
         )
+
+    def shares(self, objects: Set) -> dict[Hashable, Fraction]:
+        return {d: Fraction(len(objects & own), len(objects)) for d, own in self.classes.items()}
+
+    def kept(self, columns: Set, name: str, beta: Fraction) -> Any:
+        """What a criterion keeps."""
+        rows = [self.shares(self.matching(x, columns)) for x in sorted(self.objects)]
+        if name == "positive-region":
+            return [1 in row.values() for row in rows]
+        if name == "generalized-decision":
+            return [{d for d in row if row[d]} for row in rows]
+        if name == "distribution":
+            return rows
+        if name == "max-distribution":
+            return [{d for d in row if row[d] == max(row.values())} for row in rows]
+        if name == "dependency":
+            return sum(max(row.values()) >= beta for row in rows)
+        return self.distribution(columns, name, beta)
+
+    def disorder(self, columns: Set, name: str) -> Fraction:
+        """The Gini index summed over the objects, or else e to the power of that sum of entropies."""
+        own = [self.shares(self.matching(x, columns))[self.decisions[x]] for x in self.objects]
+        return (
+            sum((1 - p for p in own), Fraction())
+            if name == "gini"
+            else 1 / prod(own, start=Fraction(1))
+        )
+
+    def approximate_reducts(self, name: str, epsilon: Fraction) -> set[Set]:
+        least, most = self.disorder(self.columns, name), self.disorder(frozenset(), name)
+        above, below = epsilon.as_integer_ratio()
+
+        def passes(disorder: Fraction) -> bool:
+            if name == "gini":
+                return disorder <= least + epsilon * (most - least)
+            return (disorder / least) ** below <= (most / least) ** above
+
+        return minimal(b for b in subsets(self.columns) if passes(self.disorder(b, name)))
 
     def distribution(self, columns: Set, name: str, beta: Fraction) -> Any:
         blocks = self.blocks(columns)
@@ -248,10 +309,8 @@ class Table:
         }
 
     def reducts(self, name: str, beta: Fraction) -> set[Set]:
-        target = self.distribution(self.columns, name, beta)
-        return minimal(
-            b for b in subsets(self.columns) if self.distribution(b, name, beta) == target
-        )
+        target = self.kept(self.columns, name, beta)
+        return minimal(b for b in subsets(self.columns) if self.kept(b, name, beta) == target)
 
     def published(self, name: str, beta: Fraction) -> set[Set]:
         target = self.distribution(self.columns, name, beta)

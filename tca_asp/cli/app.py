@@ -9,7 +9,13 @@ from contextvars import copy_context
 import click
 
 import tca_asp
-from tca_asp.cli import concept_commands, encoding_commands, file_commands, table_commands
+from tca_asp.cli import (
+    concept_commands,
+    encoding_commands,
+    file_commands,
+    reduct_commands,
+    table_commands,
+)
 from tca_asp.cli.console import Console
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
 from tca_asp.data.deadline import log
@@ -20,7 +26,7 @@ from tca_asp.data.message import Message
 @click.group(
     commands=[
         value
-        for module in (concept_commands, table_commands, file_commands)
+        for module in (concept_commands, table_commands, reduct_commands, file_commands)
         for value in vars(module).values()
         if isinstance(value, click.Command)
     ],
@@ -32,7 +38,7 @@ def tca() -> None:
     """Three-way concepts, implications, decision rules and rough-set reducts.
 
     FILE is a path, - for standard input, or example:NAME for a bundled table: cars, central,
-    decision-context, flu, mixed, twelve or weather.
+    decision-context, flu, lattice-reducts, mixed, twelve or weather.
     """
 
 

@@ -181,16 +181,21 @@ def basis(
     return job.finish(found) or (DONE if holds else FAILS)
 
 
-@command("facts", "facts example:mixed -o mixed.lp")
+@command("facts", "facts example:mixed -o mixed.lp", "facts example:cars --kind table")
 @options.file
-@click.option("--kind", default="oe", metavar="KIND", help="The encoding that the facts are for.")
+@click.option(
+    "--kind", metavar="KIND", help="Only the facts for this kind of concept, or those of the table."
+)
+@options.beta
 @options.output
 @options.context
-def facts(job: Job, kind: str) -> int:
-    """Print the context as ASP facts for plain clingo."""
-    context = job.context()
-    text = tca.to_facts(context, kind)
-    job.say(context.note)
+def facts(job: Job, kind: str | None, beta: str) -> int:
+    """Print the context, and the table, as ASP facts for plain clingo."""
+    if kind == "table" and "scale" in job.reading:
+        raise TcaError("--scale makes a context, so it does not go with --kind table")
+    data = job.table() if kind == "table" else job.context()
+    text = tca.to_facts(data, kind, beta=beta)
+    job.say(data.note)
     with job.opened("facts") as file:
         file.write(text)
     return DONE

@@ -57,24 +57,33 @@ def copy(job: Job, kind: str, target: str | None) -> int:
     return DONE
 
 
-@command("check", "encodings check mine.lp")
+@command(
+    "check", "encodings check mine.lp", "encodings check matrix.lp --preserve upper --beta 0.7"
+)
 @click.argument("encoding", metavar="FILE.lp")
 @click.option(
-    "--kind", metavar="KIND", help="The stock concepts to compare with (default: by its answers)."
+    "--kind", metavar="KIND", help="The kind of the stock concepts, or of a context's criterion."
+)
+@options.criterion
+@click.option(
+    "--cells", default="all", metavar="known|dont-care|all", help="The cells that cases may have."
 )
 @click.option(
     "--trials",
     type=options.NATURAL,
     default=200,
     metavar="N",
-    help="Random contexts to try (default 200).",
+    help="Random cases of each sort (default 200).",
 )
 @click.option(
     "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds them (default 0)."
 )
 @options.result()
 def check(job: Job, encoding: str, **settings: Any) -> int:
-    """Find a smallest context on which an encoding differs from the stock one; exit with 1 if so."""
+    """Look for a small case on which an encoding is wrong; exit with 1 if there is one.
+
+    Concepts are compared with the stock ones, and the clauses of discerns/2 with --preserve.
+    """
     verdict = tca.check_encoding(encoding, timeout=job.timeout, **settings)
     job.show(verdict)
     return DONE if verdict else FAILS

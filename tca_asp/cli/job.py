@@ -18,6 +18,7 @@ from tca_asp.data.names import assignments
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
     from tca_asp.data.table import DecisionTable
+    from tca_asp.files.reading import Opened
 
 DONE, FAILS, BAD_INPUT, TIMED_OUT, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
@@ -88,6 +89,14 @@ class Job:
         from tca_asp.files.reading import read_table
 
         return read_table(self.file, **self.reading)
+
+    def opened_file(self) -> "Opened":
+        """What the file holds, before it is read as a context or a table."""
+        from tca_asp.data.options import Choices, given
+        from tca_asp.files.reading import Parsing, naming, read_file
+
+        with naming(self.file):
+            return read_file(self.file, given(Parsing, self.reading), given(Choices, self.reading))
 
     def format(self, more: Collection[str] = ()) -> str:
         from tca_asp.output.formats import FORMATS, format_for

@@ -139,7 +139,18 @@ count = flag("--count", "Print only how many there are.")
 beta = click.option(
     "--beta", default="1", metavar="B", help="The precision: above 0.5, at most 1 (default)."
 )
-preserve = listing("--preserve", criterion_names, default="upper")
+criterion = together(
+    listing("--preserve", criterion_names),
+    beta,
+    click.option(
+        "--epsilon",
+        metavar="E",
+        help="For gini and entropy: the share that may be lost (default 0).",
+    ),
+)
+reduct_kind = click.option(
+    "--kind", metavar="KIND", help="For a context's criteria: oe (default), ae or classical."
+)
 engine = click.option(
     "--engine", default="auto", metavar="auto|solver|kernel", help="Who lists the results."
 )

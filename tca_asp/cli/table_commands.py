@@ -1,4 +1,4 @@
-"""The commands on decision tables: rules, approximations, reducts and trends."""
+"""The commands on decision tables: rules, predictions and trends."""
 
 from typing import Any
 
@@ -7,8 +7,7 @@ import click
 import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import TcaError, counted
-from tca_asp.data.limits import LISTING
+from tca_asp.data.errors import counted
 
 
 @command(
@@ -84,87 +83,6 @@ def predict(job: Job, rules_file: str) -> int:
 def evaluate(job: Job, **settings: Any) -> int:
     """Measure how well rules classify objects they were not learned from."""
     return job.show(tca.evaluate(job.table(), timeout=job.timeout, **settings))
-
-
-@command(
-    "approximate", "approximate example:cars --beta 0.7", "approximate example:flu --characteristic"
-)
-@options.file
-@options.beta
-@options.flag("--characteristic", "Also give each object's characteristic set.")
-@options.result()
-@options.table
-def approximate(job: Job, **settings: Any) -> int:
-    """Find the consistent blocks and each class's approximations."""
-    return job.show(tca.approximate(job.table(), timeout=job.timeout, **settings))
-
-
-@command(
-    "reducts",
-    "reducts example:cars --beta 0.7",
-    "reducts example:weather --cost temperature=0.5,humidity=2 --limit 1",
-    "reducts example:cars --beta 0.7 --check P,S,X",
-)
-@options.file
-@options.preserve
-@options.beta
-@options.flag("--published", "The published method's sets, marked right or wrong.")
-@options.count
-@options.flag("--shortest", "Only those of least size.")
-@options.names("--cost", metavar="a=3,b=0.5", text="Cheapest first; other columns cost 1.")
-@options.names("--require", metavar="COLS", text="Only reducts with these columns.")
-@options.names("--forbid", metavar="COLS", text="Only reducts without these columns.")
-@options.number("--max-size", "Only reducts of at most N columns.")
-@options.names("--check", metavar="COLS", text="Say whether this is a reduct; exit with 1 if not.")
-@options.engine
-@options.limit
-@options.result()
-@options.table
-def reducts(
-    job: Job, beta: str, preserve: str, count: bool, check: str | None, **query: Any
-) -> int:
-    """Find the minimal sets of columns that classify as all of them do."""
-    format, table = job.format(), job.table()
-    if check is not None:
-        if count or any(value not in (None, False, "auto") for value in query.values()):
-            raise TcaError("--check goes only with --beta and --preserve, not with a query")
-        verdict = tca.check_reduct(table, check, beta, preserve, timeout=job.timeout)
-        job.show(verdict)
-        return DONE if verdict else FAILS
-    query["timeout"] = job.timeout
-    if count:
-        return job.show_count(
-            lambda: tca.count_reducts(table, beta, preserve, **query),
-            lambda: table.note,
-            query["limit"],
-        )
-    # With *, proofs take time: show each reduct as it comes, unless the format needs them all.
-    slow = (table.has_stars or table.reading == "dont-care") and not query["published"]
-    if (
-        format == "jsonl"
-        or (format in ("csv", "tsv") and query["limit"] is not None)
-        or (format == "text" and slow)
-    ):
-        return job.show(tca.iter_reducts(table, beta, preserve, cap=LISTING, **query), by_line=True)
-    return job.show(tca.find_reducts(table, beta, preserve, cap=LISTING, **query))
-
-
-@command(
-    "discernibility",
-    "discernibility example:cars --beta 0.7",
-    "discernibility example:weather -o weather.cnf",
-)
-@options.file
-@options.preserve
-@options.beta
-@options.flag("--no-matrix", "Only the function.")
-@options.result("dimacs")
-@options.table
-def discernibility(job: Job, beta: str, preserve: str, no_matrix: bool) -> int:
-    """Print the published discernibility matrix and function."""
-    matrix = not no_matrix and job.format(["dimacs"]) != "dimacs"
-    result = tca.discernibility(job.table(), beta, preserve, matrix=matrix, timeout=job.timeout)
-    return job.show(result, ["dimacs"])
 
 
 @command(

@@ -10,7 +10,6 @@ import numpy as np
 from tca_asp.concepts.lister import ConceptLister
 from tca_asp.concepts.packing import Concept, Packing
 from tca_asp.concepts.query import Measure, Query
-from tca_asp.concepts.scaled import scaled_for
 from tca_asp.concepts.search import ConceptSearch
 from tca_asp.concepts.workers import run_units, shared_search
 from tca_asp.data import limits
@@ -25,7 +24,6 @@ from tca_asp.data.results import Items
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
 from tca_asp.solvers.engines import Engine
-from tca_asp.solvers.facts import Facts
 
 _SHARE_BEFORE_COUNTING = 1 / 8
 """When a listing fills this share of its room, the rest is counted, which takes no memory."""
@@ -203,20 +201,6 @@ def count_concepts(
     except TimeLimit:
         raise TimeLimit.after(total, "concepts") from None
     return total
-
-
-def to_facts(data: Data, kind: Kind | str = Kind.OE) -> str:
-    """The facts that an encoding runs on, as text for plain clingo.
-
-    Args:
-        data: A context, or a decision table to scale.
-        kind: The kind of the encoding, since central concepts scale every value.
-
-    >>> from tca_asp import read_context
-    >>> 'has("1","b").' in to_facts(read_context("example:mixed"))
-    True
-    """
-    return Facts(scaled_for(data, Kind.of(kind, "kind"))[0]).text()
 
 
 def collect(search: ConceptSearch) -> Concepts:

@@ -15,19 +15,11 @@ from tca_asp.data.message import Message
 from tca_asp.data.names import Names
 from tca_asp.files.source import PathName
 from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
-from tca_asp.solvers.facts import Facts
+from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, context_sorts
 from tca_asp.solvers.name_check import check_names
-from tca_asp.solvers.program_text import Part, is_program_text, parse_program, read_program
+from tca_asp.solvers.program_text import Part, parse_program, read_encoding, read_program
 from tca_asp.solvers.programs import LARGEST_NUMBER, Program, UserProgram, outline_of
 
-_INPUTS = {
-    ("object", 1),
-    ("attribute", 1),
-    ("decision", 1),
-    ("has", 2),
-    ("unknown", 2),
-    ("lacks", 2),
-}
 _HIGHEST_LEVEL = 32_000
 """A heuristic's level has 16 bits."""
 
@@ -36,18 +28,12 @@ def kind_of(kind: Kind | str | None, encoding: PathName | None, timeout: float |
     """The kind that was asked for, else the one whose answers the encoding gives, else OE."""
     if kind is not None or encoding is None:
         return Kind.of(kind or Kind.OE, "kind")
-    used = UserProgram(_encoding_parts(encoding, set()), timeout).outline.predicates
+    used = UserProgram(read_encoding(encoding, set()), timeout).outline.predicates
     candidates = [Kind.MERGED, Kind.OE, Kind.AE, Kind.CLASSICAL]
     if "decision" in used:
         candidates.insert(0, Kind.CENTRAL)
     fitting = (each for each in candidates if used >= {*each.extent_parts, *each.intent_parts})
     return next(fitting, Kind.OE)
-
-
-def _encoding_parts(encoding: PathName, seen: set[Path]) -> list[Part]:
-    if is_program_text(encoding):
-        return parse_program(Message.naming("encoding"), str(encoding), seen)
-    return read_program(encoding, seen)
 
 
 class QueryProgram:
@@ -60,7 +46,7 @@ class QueryProgram:
         parts: list[Part] = []
         self.stock = "" if self.edited else stock_encoding(kind)
         if self.edited:
-            parts += _encoding_parts(query.encoding or encoding_path(kind), seen)
+            parts += read_encoding(query.encoding or encoding_path(kind), seen)
             self._check_outputs(parts)
         include, where = query.include or (), query.where or ()
         for path in [include] if isinstance(include, str | PathLike) else include:
@@ -73,7 +59,7 @@ class QueryProgram:
         self.variant = self.edited
         """Whether answers may be other than stock concepts, so that both sides must be read."""
         if self.user:
-            supplied = _INPUTS | outline_of(self.stock, None).derived
+            supplied = CONTEXT_INPUTS | outline_of(self.stock, None).derived
             self.user.check_defined(supplied)
             self.variant |= not supplied.isdisjoint(self.user.outline.derived)
 
@@ -191,11 +177,9 @@ def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:
     ]
 
 
-def _sorts(packing: Packing) -> dict[str, list[Names]]:
+def _sorts(packing: Packing) -> dict[str, list[Names | None]]:
     """The sort of name that each argument of the vocabulary takes."""
     context, kind = packing.context, packing.kind
-    objects, attributes = context.object_names, context.attribute_names
-    sorts = {name: [objects, attributes] for name in ("has", "lacks", "unknown")}
-    sorts |= {name: [objects] for name in ("object", *kind.extent_parts)}
-    sorts |= {name: [attributes] for name in ("attribute", "decision", *kind.intent_parts)}
-    return sorts
+    sorts = context_sorts(context)
+    sorts |= {name: [context.object_names] for name in kind.extent_parts}
+    return sorts | {name: [context.attribute_names] for name in kind.intent_parts}

@@ -15,6 +15,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
 _SELECTIONS_FOR_A_TABLE = 200
+_FEW_WORDS = 8
 _WORDS_IN_A_CHUNK = 1 << 19
 
 # Each byte's rank when sets that hold earlier items come first; then the same for two at once.
@@ -51,6 +52,16 @@ def unpack(sets: Words, items: int) -> Flags:
 def sizes(sets: Words) -> Ints:
     counts: Ints = np.bitwise_count(sets).sum(axis=-1, dtype=np.int32)
     return counts
+
+
+def not_empty(sets: Words) -> Flags:
+    """Several times quicker than `any` along an axis of a few words."""
+    if sets.shape[-1] > _FEW_WORDS:
+        return sets.any(axis=-1)  # type: ignore[return-value]
+    found: Flags = sets[..., 0] != 0
+    for word in range(1, sets.shape[-1]):
+        found |= sets[..., word] != 0
+    return found
 
 
 def singletons(positions: Ints, items: int) -> Words:

@@ -332,16 +332,22 @@ Data = Context | DecisionTable
 
 
 def as_context(data: Data) -> Context:
-    checked = _checked(data)
-    return checked if isinstance(checked, Context) else Context.of(crosses.of_table(checked))
+    data = checked(data)
+    return data if isinstance(data, Context) else Context.of(crosses.of_table(data))
 
 
 def as_table(data: Data) -> DecisionTable:
-    checked = _checked(data)
-    return checked.to_table() if isinstance(checked, Context) else checked
+    data = checked(data)
+    return data.to_table() if isinstance(data, Context) else data
 
 
-def _checked(data: object) -> Data:
+def with_decisions(data: Data) -> Context:
+    """The data as a context that has decisions; if none are marked, those of its table."""
+    context = as_context(data)
+    return context if context.decisions.any() else as_context(as_table(data))
+
+
+def checked(data: object) -> Data:
     if not isinstance(data, Context | DecisionTable):
         raise TcaError(
             f"expected a Context or a DecisionTable, not {type(data).__name__}; "

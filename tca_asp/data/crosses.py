@@ -19,6 +19,8 @@ from tca_asp.data.settling import Settled, settle
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet, default_names
 from tca_asp.data.table import DecisionTable
 
+_PLAIN, _DECIDING = Declared(role="condition"), Declared(role="decision")
+
 
 class Positions(NamedTuple):
     """Where the crosses of a sparse context are."""
@@ -66,6 +68,14 @@ class Crosses:
         return has
 
     @property
+    def undecided(self) -> bool:
+        """Whether these were plain crosses, which have no decision unless one is named."""
+        if self.scaling is None:
+            return not self.decisions.any()
+        columns = self.scaling.sheet.columns
+        return not self.decisions.any() and all(raw.declared == _PLAIN for raw in columns)
+
+    @property
     def decision_names(self) -> list[str]:
         return [name for name, chosen in zip(handles(self.attributes), self.decisions) if chosen]
 
@@ -87,7 +97,7 @@ class Crosses:
         if self.unknown is not None:
             codes[self.unknown.T] = 2
         columns = (
-            RawColumn(name, marks, column, Declared(role="decision" if decides else "condition"))
+            RawColumn(name, marks, column, _DECIDING if decides else _PLAIN)
             for name, column, decides in zip(self.attributes, codes, self.decisions)
         )
         sheet = Sheet(tuple(columns), len(self.objects), self.objects, self.origin)

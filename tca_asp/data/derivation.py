@@ -1,8 +1,23 @@
 """The two derivation operators of a Boolean matrix, on which every closure rests."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
-from tca_asp.data.bits import Flags, Words, intersect, mask_of, members, pack, to_ints
+import numpy as np
+
+from tca_asp.data.bits import (
+    Flags,
+    Words,
+    chunks,
+    intersect,
+    mask_of,
+    members,
+    pack,
+    sizes,
+    to_ints,
+    unpack,
+)
+from tca_asp.data.deadline import Deadline
 
 
 class Derivation:
@@ -34,6 +49,26 @@ class Derivation:
 
     def intents_of(self, extents: Words) -> Words:
         return intersect(extents, self.rows, self.intent_items)
+
+    def column_intents(self, deadline: Deadline) -> Words:
+        """For each column, those that contain it."""
+        intents = np.zeros((self.intent_items, self.rows.shape[1]), np.uint64)
+        for part in chunks(len(intents), self.rows.shape[1]):
+            deadline.check()
+            intents[part] = self.intents_of(self.columns[part])
+        return intents
+
+    def irreducible_columns(self, intents: Words, deadline: Deadline) -> Iterator[Flags]:
+        """For each column that is no intersection of larger ones, those that equal it.
+
+        `intents` is `column_intents`.
+        """
+        supports = sizes(self.columns)
+        for part in chunks(len(intents), max(self.columns.shape[1], self.intent_items // 8)):
+            deadline.check()
+            around = unpack(intents[part], self.intent_items)
+            equal = around & (supports == supports[part, None])
+            yield equal[sizes(self.extents_of(pack(around & ~equal))) > supports[part]]
 
     def extent(self, intent: int) -> int:
         """The rows that hold all these columns."""

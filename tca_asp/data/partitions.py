@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
+from tca_asp.data.bits import Ints, Words
 
 
 def renumber(keys: Ints, span: int) -> tuple[Ints, int]:
@@ -36,6 +36,12 @@ def partition(columns: Iterable[tuple[Ints, int]], size: int) -> tuple[Ints, int
     singles = int(np.count_nonzero(alone))
     keys[alone] = np.arange(span, span + singles)
     return renumber(keys, span + singles)
+
+
+def equal_rows(sets: Words) -> tuple[Ints, int]:
+    """The classes of equal sets, and how many there are."""
+    pieces = np.ascontiguousarray(sets).view(np.uint16).T
+    return partition([(piece, int(piece.max(initial=0)) + 1) for piece in pieces], len(sets))
 
 
 def first_rows(classes: Ints, count: int) -> Ints:

@@ -118,7 +118,7 @@ class DecisionTable(Displayed):
             raise TcaError(
                 Message(
                     "this job needs a decision: name one with {decision} (without one, reducts "
-                    "can take {preserve:blocks})"
+                    "can take {preserve:blocks} or lattice)"
                 )
             )
         return by_appearance(*renumber(labels, int(labels.max(initial=-1)) + 1))
@@ -181,9 +181,7 @@ class DecisionTable(Displayed):
         conditions, remarks = learn_cuts(uncut, labels, self.reading)
         learned = {column.name: column.schema for column in conditions}
         columns = tuple(learned.get(column.name, column) for column in self.schema.columns)
-        part = DecisionTable.__new__(DecisionTable)
-        part.missing_was_chosen = self.missing_was_chosen
-        part._fill(
+        return self._part(
             Settled(
                 schema=replace(self.schema, columns=columns),
                 sheet=self.sheet.take(rows),
@@ -196,6 +194,29 @@ class DecisionTable(Displayed):
                 set_aside=whole.set_aside,
             )
         )
+
+    def take_conditions(self, positions: Sequence[int]) -> "DecisionTable":
+        """The table of some conditions, which keep their cuts and the reading of missing cells."""
+        whole = self.settled
+        conditions = [whole.conditions[at] for at in positions]
+        dropped = set(self.attributes) - {column.name for column in conditions}
+        columns = tuple(
+            replace(column, role=Role.LEFT_OUT) if column.name in dropped else column
+            for column in self.schema.columns
+        )
+        return self._part(
+            replace(
+                whole,
+                schema=replace(self.schema, columns=columns),
+                conditions=conditions,
+                uncut=[whole.uncut[at] for at in positions],
+            )
+        )
+
+    def _part(self, settled: Settled) -> "DecisionTable":
+        part = DecisionTable.__new__(DecisionTable)
+        part.missing_was_chosen = self.missing_was_chosen
+        part._fill(settled)
         return part
 
     def __len__(self) -> int:

@@ -15,7 +15,7 @@ from tca_asp.data.errors import TcaError, quoted, unknown_name
 from tca_asp.data.marks import mark_of
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
-from tca_asp.data.options import NONE, Choices, Cuts, given
+from tca_asp.data.options import NONE, Choices, Cuts, given, says_none
 from tca_asp.data.schema import STAR, CellType, Column
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.spelling import plain
@@ -52,6 +52,12 @@ class Opened(NamedTuple):
     @property
     def sheet(self) -> Sheet:
         return self.content if isinstance(self.content, Sheet) else self.content.to_sheet()
+
+    @property
+    def undecided(self) -> bool:
+        """Whether it is plain crosses, of which the user has named none as the decision."""
+        named = self.choices.decision is not None and not says_none(self.choices.decision)
+        return isinstance(self.content, Crosses) and self.content.undecided and not named
 
 
 def read_table(

@@ -45,13 +45,26 @@ def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | Non
 
 def unabsorbed(clauses: Words, by: Words) -> Words:
     """The clauses that contain none of `by`."""
-    missing, survives = ~clauses.T.copy(), np.ones(len(clauses), bool)
-    for clause in by:
-        outside = missing[0] & clause[0]
-        for word in range(1, len(clause)):
-            outside |= missing[word] & clause[word]
-        survives &= outside != 0
-    return clauses[survives]
+    single = sizes(by) == 1
+    if single.any():
+        clauses, by = _missing_all(clauses, np.bitwise_or.reduce(by[single])), by[~single]
+    start, step = 0, 2
+    while start < len(by) and len(clauses):  # The first few absorb most, and leave less to compare.
+        missing, survives = ~clauses.T.copy(), np.ones(len(clauses), bool)
+        for clause in by[start : start + step]:
+            outside = missing[0] & clause[0]
+            for word in range(1, len(clause)):
+                outside |= missing[word] & clause[word]
+            survives &= outside != 0
+        clauses, start, step = clauses.compress(survives, axis=0), start + step, 4 * step
+    return clauses
+
+
+def _missing_all(clauses: Words, items: Words) -> Words:
+    shared = clauses[:, 0] & items[0]
+    for word in range(1, len(items)):
+        shared |= clauses[:, word] & items[word]
+    return clauses.compress(shared == 0, axis=0)
 
 
 class HittingSets:

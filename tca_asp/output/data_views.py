@@ -1,11 +1,14 @@
-"""Views of contexts and decision tables."""
+"""Views of contexts, decision tables and lists of records."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
 
 from tca_asp.data.context import Context
+from tca_asp.data.errors import TcaError
 from tca_asp.data.names import handles
 from tca_asp.data.table import DecisionTable
-from tca_asp.output.text import aligned
+from tca_asp.output.text import aligned, flat
 from tca_asp.output.views import View, view
 
 
@@ -33,6 +36,17 @@ def _table(table: DecisionTable, _: object) -> View:
         for row, name in enumerate(table.objects)
     )
     return _grid([column.name for column in columns], rows)
+
+
+@view.register(list)
+def _records(records: list[Any], _: object) -> View:
+    """A user's own table of results: a dictionary for each row."""
+    if not all(isinstance(record, Mapping) for record in records):
+        raise TcaError("a list is shown as a table only if each of its rows is a dictionary")
+    fields = tuple(dict.fromkeys(key for record in records for key in record))
+    rows = [{str(key): record.get(key) for key in fields} for record in records]
+    cells = ([("" if cell is None else flat(cell)) for cell in row.values()] for row in rows)
+    return View("rows", tuple(map(str, fields)), rows, aligned(chain([fields], cells)))
 
 
 def _grid(names: Iterable[str], rows: Iterator[list[str]]) -> View:

@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager
-from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -17,7 +16,7 @@ from tca_asp.files.documents import envelope
 from tca_asp.files.output import spreadsheet_text_file, text_file
 from tca_asp.files.source import PathName
 from tca_asp.output import latex
-from tca_asp.output.text import phrase, printable
+from tca_asp.output.text import flat, printable
 from tca_asp.output.views import Record, View, incomplete, plain, status_of, view_of
 
 FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
@@ -39,7 +38,7 @@ def render(result: object, format: str = "text") -> str:
     """Any result, context or table as text.
 
     Args:
-        result: What to show.
+        result: What to show. A list of dictionaries is a table of your own.
         format: `text`, `json`, `jsonl`, `csv`, `tsv` or `latex`.
 
     >>> from tca_asp import find_reducts, read_table
@@ -153,15 +152,6 @@ def to_frame(result: object) -> Any:
     )
     frame.attrs.update(_status(result))
     return frame
-
-
-def flat(value: Any) -> Any:
-    """A record's value as one cell."""
-    if isinstance(value, list):
-        return " ".join(map(str, value))
-    if isinstance(value, tuple):
-        return phrase(value)
-    return float(value) if isinstance(value, Fraction) else value
 
 
 def _rows(view: View) -> Iterator[list[Any]]:

@@ -4,8 +4,7 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from tca_asp.output.formats import flat
-from tca_asp.output.text import printable, share
+from tca_asp.output.text import flat, printable, share
 from tca_asp.output.views import View
 
 if TYPE_CHECKING:

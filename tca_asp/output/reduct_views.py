@@ -8,10 +8,13 @@ from tca_asp.data.names import handles
 from tca_asp.output.text import aligned, braced, phrase, printable, share
 from tca_asp.output.views import Record, View, view
 from tca_asp.reducts.check import ReductCheck
-from tca_asp.reducts.criteria import CRITERIA
 from tca_asp.reducts.discernibility import Discernibility
 from tca_asp.reducts.find import Reduct, Reducts
-from tca_asp.rough.approximation import Approximation
+from tca_asp.rough.approximation import Approximation, Bounds, Regions
+
+BLOCK_FIELDS = ("lower", "pessimistic-lower", "upper", "accuracy", "pessimistic-accuracy")
+_ROLES = ("core", "relative", "unnecessary")
+_SENSES = ("singleton", "subset", "concept")
 
 
 def blocks_title(result: Approximation) -> str:
@@ -20,16 +23,7 @@ def blocks_title(result: Approximation) -> str:
 
 @view.register
 def _approximation(result: Approximation, _: object) -> View:
-    classes = {
-        name: {
-            "lower": sets.lower,
-            "pessimistic-lower": sets.pessimistic_lower,
-            "upper": sets.upper,
-            "accuracy": sets.accuracy,
-            "pessimistic-accuracy": sets.pessimistic_accuracy,
-        }
-        for name, sets in result.classes.items()
-    }
+    classes = {name: _class_record(result, name) for name in result.classes}
 
     def lines() -> Iterator[str]:
         yield f"{blocks_title(result)}: {' '.join(map(braced, result.blocks))}"
@@ -38,36 +32,56 @@ def _approximation(result: Approximation, _: object) -> View:
         for name, values in classes.items():
             yield f"class {name}, beta {float(result.beta):g}"
             rows = (
-                (f"  {key}", braced(v) if isinstance(v, tuple) else share(v))
-                for key, v in values.items()
+                (f"  {key}", braced(value) if isinstance(value, tuple) else share(value))
+                for key, value in values.items()
+                if not (result.is_partition and key.startswith(_SENSES))
             )
             yield from aligned(rows)
+        yield f"positive region: {braced(result.positive_region)}"
+        yield f"dependency degree: {share(result.dependency)}"
+        if result.is_partition:
+            yield "the singleton, subset and concept approximations are the lower and upper ones"
 
     summary: Record = {"beta": result.beta, "blocks": result.blocks, "classes": classes}
+    summary |= {"positive_region": result.positive_region, "dependency": result.dependency}
     if result.characteristic_sets is not None:
         sets = [{"object": name, "set": members} for name, members in result.characteristic_sets]
         summary["characteristic_sets"] = sets
-    fields = ("class", "lower", "pessimistic-lower", "upper", "accuracy", "pessimistic-accuracy")
+    senses = (f"{sense}-{side}" for sense in _SENSES for side in Bounds._fields)
+    fields = ("class", *BLOCK_FIELDS, *Regions._fields, *senses)
     records = ({"class": name, **values} for name, values in classes.items())
     return View("approximation", fields, records, lines(), summary, listed=False)
 
 
+def _class_record(result: Approximation, name: str) -> Record:
+    by_blocks = result.classes[name]
+    record = {field: getattr(by_blocks, field.replace("-", "_")) for field in BLOCK_FIELDS}
+    record |= result.regions[name]._asdict()
+    for sense in _SENSES:
+        bounds = getattr(result, sense)[name]
+        record |= {f"{sense}-lower": bounds.lower, f"{sense}-upper": bounds.upper}
+    return record
+
+
 @view.register
 def _discernibility(result: Discernibility, _: object) -> View:
-    summary = {"function": result.function, "blocks": result.blocks, "matrix": result.matrix}
+    names = ("function", "blocks", "rows", "columns", "matrix")
+    summary = {name: getattr(result, name) for name in names}
     fields: tuple[str, ...] = ("clause",)
     records: list[Record] = [{"clause": clause} for clause in result.function]
-    if result.blocks is not None and result.matrix is not None:
-        fields = ("block", *handles([braced(block) for block in result.blocks]))
+    if result.matrix is not None:
+        fields = tuple(
+            handles(["row" if result.blocks is None else "block", *(result.columns or ())])
+        )
         records = [
             dict.fromkeys(fields, ()) | dict(zip(fields, [name, *row]))
-            for name, row in zip(fields[1:], result.matrix)
+            for name, row in zip(result.rows or (), result.matrix)
         ]
 
     def lines() -> Iterator[str]:
         if result.matrix is not None:
             rows = (
-                [each["block"], *(phrase(each[name]) for name in fields[1:])] for each in records
+                [each[fields[0]], *(phrase(each[name]) for name in fields[1:])] for each in records
             )
             yield from aligned([fields, *rows])
         clauses = (
@@ -88,10 +102,10 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
     )
 
 
-def reduct_line(reduct: Reduct) -> str:
+def reduct_line(reduct: Reduct, kept: str = "the distribution") -> str:
     remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
     if not reduct.preserves:
-        remarks.append("does NOT keep the distribution")
+        remarks.append(f"does NOT keep {kept}")
     if not reduct.minimal:
         remarks.append("verified, but not proven minimal")
     return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
@@ -103,17 +117,27 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
         count = 0
         for reduct in items:
             count += 1
-            yield reduct_line(reduct)
+            yield reduct_line(reduct) if result.published else reduct_line(reduct, result.described)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
-        kept = CRITERIA[final.preserve].described.format(beta=f"{float(final.beta):g}")
-        noun = "published set" if final.published else "reduct"
-        yield f"{counted(count if final.minimal else 0, noun)} for {kept} ({final.engine} engine)"
+        yield f"{_counted(final, count)} for {final.described} ({final.engine} engine)"
         if final.lower_bound is not None:
             yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
-        yield f"core: {'not proven' if final.core is None else braced(final.core)}"
+        for role in _ROLES:
+            columns = getattr(final, role)
+            yield f"{role}: {'not proven' if columns is None else braced(columns)}"
 
-    names = ("beta", "preserve", "published", "engine", "core", "lower_bound")
+    names = (
+        "beta",
+        "preserve",
+        "kind",
+        "epsilon",
+        "encoding",
+        "published",
+        "engine",
+        *_ROLES,
+        "lower_bound",
+    )
     fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
     records = (dict(zip(fields, reduct)) for reduct in items)
     return View(
@@ -121,13 +145,23 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     )
 
 
+def _counted(reducts: Reducts, count: int) -> str:
+    if reducts.published:
+        return counted(count, "published set")
+    if reducts.encoding and reducts.preserve:
+        return f"{counted(count, 'set')} from {reducts.encoding}"
+    return counted(count if reducts.minimal else 0, "reduct")
+
+
 @view.register
 def _check(result: ReductCheck, _: object) -> View:
-    names = ("attributes", "is_reduct", "preserves", "changed", "spare", "smaller")
+    names = ("attributes", "is_reduct", "preserves", "changed", "lacking", "spare", "smaller")
     record = {name: getattr(result, name) for name in names}
     lines = [f"{braced(result.attributes)} is {'' if result else 'not '}a reduct"]
     if result.changed:
         lines.append(f"objects that change: {phrase(result.changed)}")
+    if result.lacking:
+        lines.append(f"it needs one of: {phrase(result.lacking)}")
     if result.spare:
         lines.append(f"spare, one at a time: {phrase(result.spare)}")
     if result.smaller is not None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from tca_asp.data.names import Signed, written
 
@@ -20,6 +21,15 @@ def phrase(names: Sequence[object]) -> str:
 
 def braced(names: Sequence[object]) -> str:
     return "{" + phrase(names) + "}"
+
+
+def flat(value: Any) -> Any:
+    """A record's value as one cell."""
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    if isinstance(value, tuple):
+        return phrase(value)
+    return float(value) if isinstance(value, Fraction) else value
 
 
 def printable(text: str) -> str:

@@ -4,14 +4,18 @@ from dataclasses import dataclass
 from itertools import compress
 
 from tca_asp.data.bits import mask_of, members
-from tca_asp.data.context import Data, as_table
+from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.exact import Number
+from tca_asp.data.kinds import Kind
 from tca_asp.data.names import NameList, named
+from tca_asp.data.options import given
 from tca_asp.data.results import Result
-from tca_asp.reducts.criteria import preserved
+from tca_asp.files.source import PathName
+from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.function import Function
+from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import ReductSearch
-from tca_asp.rough.approximation import exact_beta
 from tca_asp.solvers.sat import Formula
 
 
@@ -22,7 +26,9 @@ class ReductCheck(Result):
     attributes: tuple[str, ...]
     preserves: bool
     changed: tuple[str, ...]
-    """The objects whose approximations, or blocks, differ from those on all columns."""
+    """The objects on which the set fails, for a criterion that is about each object."""
+    lacking: tuple[str, ...]
+    """If more columns never hurt: some of which the set needs at least one."""
     spare: tuple[str, ...]
     """The columns of which any one can go."""
     smaller: tuple[str, ...] | None
@@ -40,14 +46,18 @@ def check_reduct(
     data: Data,
     columns: NameList,
     beta: Number = 1,
-    preserve: str = "upper",
+    preserve: str | Function | None = None,
     *,
+    kind: Kind | str | None = None,
+    epsilon: Number | None = None,
+    monotone: bool = False,
+    encoding: PathName | None = None,
     timeout: float | None = None,
 ) -> ReductCheck:
     """Whether some columns are a reduct, and if not, which objects change or which are spare.
 
     Args:
-        data, beta, preserve: As for `find_reducts`.
+        data, beta, preserve, kind, epsilon, monotone, encoding: As for `find_reducts`.
         columns: The set to check.
         timeout: The seconds after which `TimeLimit` is raised.
 
@@ -55,12 +65,18 @@ def check_reduct(
     >>> check_reduct(read_table("example:cars"), "P, S, X", 0.7).spare
     ('P',)
     """
-    table, deadline = as_table(data), Deadline(timeout)
-    chosen = mask_of(table.column_names.select(columns))
-    criterion = preserved(preserve).criterion(table, exact_beta(beta), deadline)
+    deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
+    data = goal.prepared(data)
+    names = column_names(data)
+    chosen = mask_of(names.select(columns))
+    _, criterion = goal.criteria(data, deadline)
     preserves = criterion.holds(chosen, deadline)
     changed = None if preserves else criterion.changed(chosen, deadline)
-    spare, inner = 0, chosen
+    spare, inner, lacking = 0, chosen, 0
+    if not preserves and criterion.monotone:
+        lacking = min(criterion.objections(chosen, deadline), key=lambda each: each[0].bit_count())[
+            0
+        ]
     if preserves:
         with Formula(criterion.width, deadline) as formula:
             search = ReductSearch(criterion, formula, deadline)
@@ -72,10 +88,11 @@ def check_reduct(
                 at for at in members(chosen & ~spare) if search.passes(chosen ^ 1 << at)
             )
     return ReductCheck(
-        attributes=named(table.attributes, chosen),
+        attributes=named(names.names, chosen),
         preserves=preserves,
-        changed=() if changed is None else tuple(compress(table.objects, changed)),
-        spare=named(table.attributes, spare),
-        smaller=None if inner == chosen else named(table.attributes, inner),
-        notes=(table.note,),
+        changed=() if changed is None else tuple(compress(data.objects, changed)),
+        lacking=named(names.names, lacking),
+        spare=named(names.names, spare),
+        smaller=None if inner == chosen else named(names.names, inner),
+        notes=tuple(goal.notes(data)),
     )

@@ -1,36 +1,57 @@
 """Everything that a reduct can be asked to keep, by the name that `preserve` takes."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tca_asp.data.context import Data, as_context, as_table, with_decisions
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import check_choice
-from tca_asp.data.table import DecisionTable
-from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts import characteristic, contexts
+from tca_asp.reducts.criterion import Criterion, Settings
+from tca_asp.reducts.disorder import ENTROPY, GINI, little_disorder
 from tca_asp.reducts.distribution import DistributionCriterion
 from tca_asp.reducts.pairs import same_blocks
-from tca_asp.rough.approximation import Approximating
+from tca_asp.rough.distribution import Approximating
 
 
 class Preserved(NamedTuple):
     described: str
-    """What is kept, for a result's heading. `{beta}` stands for the precision."""
-    criterion: Callable[[DecisionTable, Fraction, Deadline], Criterion]
+    """What is kept, for a result's heading. `{beta}` and the like stand for the settings."""
+    criterion: Callable[[Any, Settings, Deadline], Criterion]
+    takes: tuple[str, ...] = ()
+    """The settings that a user may give with it."""
+    prepared: Callable[[Data], Data] = as_table
+    """What `criterion` gets of the user's data."""
 
 
 CRITERIA = {
     **{
         str(name): Preserved(
-            f"the {name} distribution at beta {{beta}}", partial(DistributionCriterion, name)
+            f"the {name} distribution at beta {{beta}}",
+            partial(DistributionCriterion, name),
+            ("beta",),
         )
         for name in Approximating
     },
-    "blocks": Preserved("the blocks", same_blocks),
+    "blocks": Preserved("the blocks", same_blocks, ("beta",)),  # They are the same at any β.
+    "positive-region": Preserved("the positive region", characteristic.positive_region),
+    "generalized-decision": Preserved(
+        "the generalized decision", characteristic.generalized_decision
+    ),
+    "distribution": Preserved("each class's share", characteristic.distribution),
+    "max-distribution": Preserved("the most frequent classes", characteristic.max_distribution),
+    "dependency": Preserved(
+        "the dependency degree at beta {beta}", characteristic.dependency, ("beta",)
+    ),
+    "gini": Preserved(
+        "the Gini index within epsilon {epsilon}", partial(little_disorder, GINI), ("epsilon",)
+    ),
+    "entropy": Preserved(
+        "the entropy within epsilon {epsilon}", partial(little_disorder, ENTROPY), ("epsilon",)
+    ),
+    "lattice": Preserved("the {kind} lattice", contexts.SameLattice, ("kind",), as_context),
+    "granules": Preserved("the {kind} granules", contexts.same_granules, ("kind",), as_context),
+    "consistency": Preserved(
+        "{kind} consistency", contexts.SameDecisionClosures, ("kind",), with_decisions
+    ),
 }
-
-
-def preserved(name: str) -> Preserved:
-    check_choice(name, "preserve", CRITERIA)
-    return CRITERIA[name]

@@ -1,13 +1,37 @@
 """What the search for reducts needs to know of what a reduct must keep."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 from tca_asp.data.bits import Flags, Words
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TooLarge
+from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
 
 Clause = tuple[int, int]
 """`(some_of, not_all_of)` holds for a set that has one of the first columns or misses one of the
 second. Sets of columns are Python integers, with column `c` at bit `c`."""
+
+MOST_MATRIX_SIDE = 500
+
+
+class Settings(NamedTuple):
+    """What a user can set for a criterion."""
+
+    beta: Fraction = Fraction(1)
+    epsilon: Fraction = Fraction(0)
+    kind: Kind = Kind.OE
+
+
+class Matrix(NamedTuple):
+    """Clauses laid out as a paper would. A row may end early, and an empty set is no clause."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    entries: Sequence[Words]
 
 
 class TooManyClauses(Exception):
@@ -21,8 +45,10 @@ class Criterion(ABC):
     """The number of columns."""
     monotone: bool
     """Whether every superset of a set that passes does too."""
-    rows: int | None = None
-    """How many rows `all_clauses` compares in pairs, at most; None if it is not available."""
+    pairs: int | None = None
+    """How many comparisons `all_clauses` makes, at most; None if it is not available."""
+    opaque: bool = False
+    """A failure shows no more than `plain_objection`, so the search looks for larger sets that fail."""
 
     @abstractmethod
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
@@ -35,9 +61,18 @@ class Criterion(ABC):
         """
         raise NotImplementedError
 
-    def count_different_rows(self) -> int:
-        """`rows` exactly, which may take a pass over the data."""
-        return self.rows or 0
+    @property
+    def has_all_clauses(self) -> bool:
+        """Whether `all_clauses` would answer at once."""
+        return False
+
+    def count_different_pairs(self) -> int:
+        """`pairs` exactly, which may take a pass over the data."""
+        return self.pairs or 0
+
+    def matrix(self, deadline: Deadline) -> Matrix | None:
+        """Where each clause comes from."""
+        return None
 
     def changed(self, columns: int, deadline: Deadline) -> Flags | None:
         """For each object, whether the columns fail on it; None if a failure is no object's."""
@@ -54,3 +89,12 @@ class Criterion(ABC):
     def plain_objection(self, columns: int) -> Clause:
         """A clause for any failing set: it rules out the set and, if monotone, its subsets."""
         return self.everything & ~columns, 0 if self.monotone else columns
+
+
+def check_matrix_size(rows: int, columns: int) -> None:
+    if rows * columns > MOST_MATRIX_SIDE**2:
+        template = (
+            "a matrix of {:,} by {:,} entries is past the limit of {} by {}; use {matrix:False} for "
+            "the function alone"
+        )
+        raise TooLarge(Message(template, rows, columns, MOST_MATRIX_SIDE, MOST_MATRIX_SIDE))

@@ -1,21 +1,26 @@
-"""The discernibility matrix of the blocks, and its function."""
+"""The discernibility matrix of a criterion, and its function."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from tca_asp.data.bits import Words, sizes, sort_order, unpack
-from tca_asp.data.context import Data, as_table
+from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
+from tca_asp.data.errors import TcaError
 from tca_asp.data.exact import Number
-from tca_asp.data.message import Message
+from tca_asp.data.kinds import Kind
+from tca_asp.data.names import written
+from tca_asp.data.options import given
 from tca_asp.data.results import Result
-from tca_asp.reducts.criteria import preserved
+from tca_asp.files.source import PathName
+from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.criterion import Matrix, check_matrix_size
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.pairs import PairCriterion
 from tca_asp.reducts.published import between_blocks
-from tca_asp.rough.approximation import exact_beta
+from tca_asp.rough.blocks import Blocks
 
-MOST_MATRIX_BLOCKS = 500
 Columns = tuple[str, ...]
 
 
@@ -26,63 +31,78 @@ class Discernibility(Result):
     attributes: Columns
     function: tuple[Columns, ...]
     """The clauses, of which each needs one of its columns."""
-    blocks: tuple[tuple[str, ...], ...] | None
     matrix: tuple[tuple[Columns, ...], ...] | None
-    """`matrix[i][j]`, for `j < i`, is what tells two blocks apart; empty if nothing needs to."""
+    """`matrix[i][j]` is what tells `rows[i]` from `columns[j]`; empty if nothing needs to."""
+    rows: tuple[str, ...] | None
+    columns: tuple[str, ...] | None
+    blocks: tuple[tuple[str, ...], ...] | None
+    """If the matrix is between blocks, their objects. It then has entries only for `j < i`."""
 
 
 def discernibility(
     data: Data,
     beta: Number = 1,
-    preserve: str = "upper",
+    preserve: str | None = None,
     *,
+    kind: Kind | str | None = None,
+    epsilon: Number | None = None,
+    encoding: PathName | None = None,
     matrix: bool = True,
     timeout: float | None = None,
 ) -> Discernibility:
-    """The discernibility function of the published method, and its matrix.
+    """The discernibility function of a criterion, whose minimal models are the reducts, and its matrix.
 
-    For each two blocks with different labels, a clause holds the columns that tell them apart.
-    Without `*` the function's minimal models are the reducts. With `*` they need not be.
+    For `upper`, `lower` and `pessimistic-lower` it is the published one: with `*`, its minimal models
+    need not be reducts.
 
     Args:
-        data, beta, preserve: As for `find_reducts`.
-        matrix: Whether to give the matrix too, which is limited to 500 blocks.
+        data, beta, preserve, kind, epsilon, encoding: As for `find_reducts`.
+        matrix: Whether to give the matrix too, which is limited to 500 by 500 entries.
         timeout: The seconds after which `TimeLimit` is raised.
 
     >>> from tca_asp import read_table
     >>> discernibility(read_table("example:cars"), 0.7).function
     (('S',), ('X',))
     """
-    table, deadline = as_table(data), Deadline(timeout)
-    truth = preserved(preserve).criterion(table, exact_beta(beta), deadline)
-    criterion, found = between_blocks(truth, deadline)
-    names = np.array(table.attributes, object)
+    deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
+    data = goal.prepared(data)
+    criterion, _ = goal.criteria(data, deadline)
+    names = np.array(column_names(data).names, object)
 
     def named(sets: Words) -> tuple[Columns, ...]:
         return tuple(tuple(names[flags]) for flags in unpack(sets, len(names)))
 
-    blocks = entries = None
-    if matrix:
-        if found.total > MOST_MATRIX_BLOCKS:
-            raise TooLarge(
-                Message(
-                    "a matrix of {:,} blocks is past the limit of {}; use {matrix:False} for the "
-                    "function alone",
-                    found.total,
-                    MOST_MATRIX_BLOCKS,
-                )
-            )
-        numbers, rows = found.listed()
-        order = np.array(numbers, int)
-        blocks = tuple(tuple(table.objects[row] for row in block) for block in rows)
-        apart = criterion.cells.disagreement(order[:, None], order[None])
-        apart[criterion.groups[order, None] == criterion.groups[None, order]] = 0
-        entries = tuple(named(row[:at]) for at, row in enumerate(apart))
+    blocks = laid_out = None
+    if isinstance(criterion, PairCriterion):
+        criterion, found = between_blocks(criterion, deadline)
+        if matrix:
+            blocks, laid_out = _block_matrix(criterion, found, data.objects)
+    elif criterion.pairs is None:
+        raise TcaError(
+            f"on this data no set of clauses states {goal.described}; its reducts are found by testing"
+        )
+    elif matrix:
+        laid_out = criterion.matrix(deadline)
     function = criterion.all_clauses(deadline)
     return Discernibility(
-        attributes=table.attributes,
+        attributes=tuple(names),
         function=named(function[sort_order(function, len(names), sizes(function))]),
+        matrix=laid_out and tuple(map(named, laid_out.entries)),
+        rows=laid_out and tuple(laid_out.rows),
+        columns=laid_out and tuple(laid_out.columns),
         blocks=blocks,
-        matrix=entries,
-        notes=(table.note,),
+        notes=tuple(goal.notes(data)),
     )
+
+
+def _block_matrix(
+    criterion: PairCriterion, found: Blocks, objects: tuple[str, ...]
+) -> tuple[tuple[tuple[str, ...], ...], Matrix]:
+    check_matrix_size(found.total, found.total)
+    numbers, rows = found.listed()
+    order = np.array(numbers, int)
+    blocks = tuple(tuple(objects[row] for row in block) for block in rows)
+    apart = criterion.cells.disagreement(order[:, None], order[None])
+    apart[criterion.groups[order, None] == criterion.groups[None, order]] = 0
+    headings = ["{" + ", ".join(map(written, block)) + "}" for block in blocks]
+    return blocks, Matrix(headings, headings, [row[:at] for at, row in enumerate(apart)])

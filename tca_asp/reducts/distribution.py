@@ -1,45 +1,41 @@
 """The criterion that keeps one approximation of every class."""
 
-from fractions import Fraction
-
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, from_ints, members, to_int
+from tca_asp.data.bits import Flags, Ints, Words, members, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.partitions import partition
+from tca_asp.data.partitions import equal_rows
 from tca_asp.data.table import DecisionTable
-from tca_asp.reducts.criterion import Clause
+from tca_asp.reducts.clauses import sampled, shortest_lessons, unhit
+from tca_asp.reducts.criterion import Clause, Settings
 from tca_asp.reducts.intervals import Intervals
-from tca_asp.reducts.pairs import BlockCriterion, shortest_lessons
-from tca_asp.rough.approximation import Approximating, Distribution, fold_rows
+from tca_asp.reducts.pairs import BlockCriterion
 from tca_asp.rough.blocks import Blocks, maximal_blocks
 from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.distribution import Approximating, Distribution, fold_rows
 
-_ROWS_SAMPLED, _PAIRS_SAMPLED = 32, 200_000
-"""A failed test compares so many misplaced rows with all others, or fewer in a large table."""
 _INTERVALS = 8
-"""For so many of them it rules out an interval of sets, if no pair explains the failure."""
+"""For so many misplaced rows a failed test rules out an interval of sets, if no pair explains the failure."""
 
 
 class DistributionCriterion(BlockCriterion):
     """With `*` it is not monotone, and no set of clauses is complete."""
 
     def __init__(
-        self, name: Approximating, table: DecisionTable, beta: Fraction, deadline: Deadline
+        self, name: Approximating, table: DecisionTable, settings: Settings, deadline: Deadline
     ) -> None:
         cells = ConditionCodes.of(table)
-        self.distribution = Distribution(name, beta, table.labels, len(table.classes))
+        self.distribution = Distribution(name, settings.beta, table.labels, len(table.classes))
         self.target = self.distribution.of_rows(maximal_blocks(cells, cells.everything, deadline))
-        super().__init__(cells, _groups_of(self.target))
+        super().__init__(cells, equal_rows(self.target)[0])
         if cells.starred:
-            self.monotone, self.rows = False, None
+            self.monotone, self.pairs = False, None
         self._intervals = Intervals(cells, self.distribution)
 
     def block_groups(self, blocks: Blocks) -> Ints:
         """A block is labelled with the classes whose approximation holds it."""
-        return _groups_of(
-            fold_rows(np.bitwise_and, self.target[blocks.rows], blocks.blocks, blocks.total)
-        )
+        labels = fold_rows(np.bitwise_and, self.target[blocks.rows], blocks.blocks, blocks.total)
+        return equal_rows(labels)[0]
 
     def changed(self, columns: int, deadline: Deadline) -> Flags:
         """The rows that are in other approximations than on all columns."""
@@ -55,16 +51,13 @@ class DistributionCriterion(BlockCriterion):
         changed = np.flatnonzero((actual != self.target).any(axis=1))
         if not len(changed):
             return []
-        sample = changed[
-            :: len(changed) // max(1, min(_ROWS_SAMPLED, _PAIRS_SAMPLED // self.cells.size)) + 1
-        ]
+        sample = sampled(changed, self.cells.size)
         everyone = np.arange(self.cells.size)
         necessary = np.concatenate(
             [self._necessary(sample[:, None], everyone), self._necessary(everyone[:, None], sample)]
         )
-        unhit = ~(necessary & from_ints([columns], self.cells.width)).any(axis=1)
-        if unhit.any():
-            return shortest_lessons(necessary[unhit])
+        if len(missed := unhit(necessary, columns, self.width)):
+            return shortest_lessons(missed)
         lessons = set()
         for row in sample[:: len(sample) // _INTERVALS + 1].tolist():
             label = next(members(to_int(actual[row] ^ self.target[row])))
@@ -87,9 +80,3 @@ class DistributionCriterion(BlockCriterion):
         return np.concatenate(
             [(apart | self.cells.stars[rows])[extra.any(axis=-1)], apart[separated]]
         )
-
-
-def _groups_of(sets: Words) -> Ints:
-    """A number for each row, equal where the sets are."""
-    pieces = np.ascontiguousarray(sets).view(np.uint16).T
-    return partition([(piece, int(piece.max(initial=0)) + 1) for piece in pieces], len(sets))[0]

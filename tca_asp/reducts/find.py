@@ -21,10 +21,13 @@ from tca_asp.data.bits import (
 )
 from tca_asp.data.context import Data
 from tca_asp.data.exact import Number
+from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Batch, Collector, Stream
 from tca_asp.data.names import NameList, named
 from tca_asp.data.options import given
 from tca_asp.data.results import Items
+from tca_asp.files.source import PathName
+from tca_asp.reducts.function import Function
 from tca_asp.reducts.listing import Progress, list_reducts, start_listing
 from tca_asp.reducts.query import Costs, ReductJob, ReductQuery
 from tca_asp.solvers.engines import Engine
@@ -33,7 +36,7 @@ from tca_asp.solvers.engines import Engine
 class Reduct(NamedTuple):
     attributes: tuple[str, ...]
     preserves: bool = True
-    """Whether it keeps the distribution; only a set of the published method may not."""
+    """Whether it keeps what it should; a set from published or encoded clauses may not."""
     minimal: bool = True
     """False for the verified set that stands in when time runs out before any reduct is proven."""
     cost: Fraction | None = None
@@ -49,11 +52,21 @@ class Reducts(Items[Reduct]):
     minimal: bool
     costs: tuple[Fraction, ...] | None
     beta: Fraction
-    preserve: str
+    preserve: str | None
+    """The name of what is kept; None if an encoding alone says."""
+    kind: Kind | None
+    epsilon: Fraction | None
+    encoding: str | None
+    described: str
+    """What is kept, in words."""
     published: bool
     engine: str
     core: tuple[str, ...] | None
     """The columns that all reducts share, whatever the query; None unless proven."""
+    relative: tuple[str, ...] | None
+    """Those that are in some reducts but not all; None unless proven."""
+    unnecessary: tuple[str, ...] | None
+    """Those that are in none; None unless proven."""
     lower_bound: int | None
     """With `shortest`: no wanted reduct has fewer columns."""
 
@@ -72,8 +85,12 @@ class Reducts(Items[Reduct]):
 def find_reducts(
     data: Data,
     beta: Number = 1,
-    preserve: str = "upper",
+    preserve: str | Function | None = None,
     *,
+    kind: Kind | str | None = None,
+    epsilon: Number | None = None,
+    monotone: bool = False,
+    encoding: PathName | None = None,
     cap: int | None = None,
     published: bool = False,
     shortest: bool = False,
@@ -90,8 +107,18 @@ def find_reducts(
     Args:
         data: A decision table, or a context.
         beta: The precision of the approximations: above 0.5 and at most 1.
-        preserve: What is kept: every class's `upper`, `lower` or `pessimistic-lower`
-            approximation, or the maximal consistent `blocks`.
+        preserve: What is kept. Of a table: every class's `upper` (the default), `lower` or
+            `pessimistic-lower` approximation, the `blocks`, the `positive-region`, the
+            `generalized-decision`, the `distribution`, the `max-distribution`, the `dependency`,
+            or most of the `gini` index or `entropy`. Of a context: the `lattice` (the default for
+            plain crosses), the `granules` or `consistency`. Or a function, which gets the data on
+            some columns and returns the value to keep.
+        kind: For a context's criteria: `oe` (the default), `ae` or `classical`.
+        epsilon: For `gini` and `entropy`: the share of what all columns explain that may be lost.
+        monotone: That a function keeps its value on every superset of a set on which it does. The
+            search is then far quicker, and raises `TcaError` if it sees that this is not so.
+        encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`. With
+            `preserve` too, each of its sets is marked with whether it keeps that.
         cap: Unless a `limit` is given, refuse more reducts than this.
         published: The published method's sets, each marked with whether it keeps that.
         shortest: Only those of least size.
@@ -103,20 +130,25 @@ def find_reducts(
     >>> from tca_asp import read_table
     >>> [reduct.attributes for reduct in find_reducts(read_table("example:cars"), 0.6)]
     [('P', 'S', 'X')]
+    >>> from tca_asp import read_context
+    >>> find_reducts(read_context("example:mixed"), preserve="lattice").relative
+    ('b', 'c')
     """
     job = ReductJob(data, given(ReductQuery, locals()))
     progress = start_listing(job, cap)
-    progress.listing.cap = progress.listing.cap or limits.most_results(
-        word_count(len(job.table.conditions))
-    )
+    progress.listing.cap = progress.listing.cap or limits.most_results(word_count(len(job.columns)))
     return _result(job, progress, list_reducts(job, progress))
 
 
 def iter_reducts(
     data: Data,
     beta: Number = 1,
-    preserve: str = "upper",
+    preserve: str | Function | None = None,
     *,
+    kind: Kind | str | None = None,
+    epsilon: Number | None = None,
+    monotone: bool = False,
+    encoding: PathName | None = None,
     cap: int | None = None,
     published: bool = False,
     shortest: bool = False,
@@ -151,8 +183,12 @@ def iter_reducts(
 def count_reducts(
     data: Data,
     beta: Number = 1,
-    preserve: str = "upper",
+    preserve: str | Function | None = None,
     *,
+    kind: Kind | str | None = None,
+    epsilon: Number | None = None,
+    monotone: bool = False,
+    encoding: PathName | None = None,
     published: bool = False,
     shortest: bool = False,
     cost: Costs | None = None,
@@ -174,11 +210,11 @@ def count_reducts(
     """
     job = ReductJob(data, given(ReductQuery, locals()))
     progress = start_listing(job)
-    return progress.listing.count(list_reducts(job, progress, with_core=False))
+    return progress.listing.count(list_reducts(job, progress, with_roles=False))
 
 
 def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Reducts:
-    names = job.table.attributes
+    names, goal = job.columns, job.goal
     all_sets, all_flags = Collector(np.uint64, word_count(len(names))), Collector(bool)
     for sets, flags in batches:
         all_sets.add(sets)
@@ -190,17 +226,27 @@ def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Red
     if job.costs:
         totals = unpack(sets[order], len(names)) @ np.array(job.weights, object)
         order = order[totals.argsort(kind="stable")]
+    relative = unnecessary = None
+    if progress.core is not None and progress.used is not None:
+        relative = named(names, progress.used & ~progress.core)
+        unnecessary = named(names, (1 << len(names)) - 1 & ~progress.used)
     return Reducts(
         columns=names,
         sets=sets.take(order, axis=0),
         preserves=flags[order],
         minimal=minimal,
         costs=tuple(job.costs) if job.costs else None,
-        beta=job.beta,
-        preserve=job.query.preserve,
+        beta=goal.settings.beta,
+        preserve=goal.preserve,
+        kind=goal.setting("kind"),
+        epsilon=goal.setting("epsilon"),
+        encoding=goal.encoding.name if goal.encoding else None,
+        described=goal.described,
         published=bool(job.query.published),
         engine=progress.listing.engine,
         core=None if progress.core is None else named(names, progress.core),
+        relative=relative,
+        unnecessary=unnecessary,
         lower_bound=progress.lower_bound,
         notes=tuple(progress.listing.notes),
         stopped=progress.listing.stopped,

@@ -11,9 +11,9 @@ import numpy as np
 
 from tca_asp.data.bits import members, pack, to_int
 from tca_asp.data.schema import MISSING, STAR
-from tca_asp.rough.approximation import Approximating, Distribution
 from tca_asp.rough.blocks import Blocks
 from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.distribution import Approximating, Distribution
 
 
 class Intervals:

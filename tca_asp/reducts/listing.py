@@ -12,8 +12,8 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
+from tca_asp.reducts import roles
 from tca_asp.reducts.criterion import Criterion, TooManyClauses
-from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.solvers import engines
@@ -30,6 +30,8 @@ class Progress:
 
     listing: Listing
     core: int | None = None
+    used: int | None = None
+    """The columns that are in some reduct."""
     lower_bound: int | None = None
     stand_in: int | None = None
     """The smallest set that was seen to pass, if time ran out before any reduct."""
@@ -39,18 +41,17 @@ def start_listing(job: ReductJob, cap: int | None = None) -> Progress:
     ways_out = Message(
         "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
     )
-    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=[job.table.note]))
+    notes = job.goal.notes(job.data)
+    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=notes))
 
 
 def list_reducts(
-    job: ReductJob, progress: Progress, *, streaming: bool = False, with_core: bool = True
+    job: ReductJob, progress: Progress, *, streaming: bool = False, with_roles: bool = True
 ) -> Iterator[Batch]:
     """Sets of columns, and whether each keeps what it should."""
     listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
     try:
-        truth = criterion = job.preserved.criterion(job.table, job.beta, grace)
-        if job.query.published:
-            criterion = published_criterion(truth, grace)
+        criterion, truth = job.goal.criteria(job.data, grace)
     except TimeLimit:
         listing.stopped = "timeout"
         return
@@ -62,17 +63,39 @@ def list_reducts(
             job, search, progress, grace, by_cost=bool(job.costs) and may_end_early
         )
         marked = ((sets, _are_true(sets, criterion, truth, grace)) for sets in found)
-        shared, count = criterion.everything, 0
+        shared, used, count = criterion.everything, 0, 0
         for batch in listing.bounded(marked, peek=False):
             shared &= to_int(np.bitwise_and.reduce(batch[0]))
+            used |= to_int(np.bitwise_or.reduce(batch[0]))
             count += len(batch[0])
             yield batch
         if job.wants_all and listing.stopped is None:
-            progress.core = shared
-        elif with_core and progress.core is None:
+            progress.core, progress.used = shared, used
+        elif with_roles:
             with suppress(TimeLimit):
-                progress.core = search.core()
+                _find_roles(job, search, progress, used, grace)
     _conclude(job, progress, count)
+
+
+def _find_roles(
+    job: ReductJob, search: ReductSearch, progress: Progress, used: int, grace: Deadline
+) -> None:
+    """The cheapest way first. `used` is the columns of the reducts that were listed."""
+    criterion = search.criterion
+    if not criterion.has_all_clauses:
+        if progress.core is None:
+            progress.core = roles.searched_core(search)
+        if progress.core is None:
+            return
+        used |= roles.witnessed(search, job.deadline)
+        if used == criterion.everything:
+            progress.used = used
+            return
+        if criterion.pairs is None or not _prepare_lister(criterion, job.deadline):
+            progress.used = roles.searched_used(search, used)
+            return
+    clauses = criterion.all_clauses(grace)
+    progress.core, progress.used = roles.from_clauses(clauses, criterion.width, grace)
 
 
 def _are_true(sets: Words, criterion: Criterion, truth: Criterion, deadline: Deadline) -> Flags:
@@ -104,13 +127,13 @@ def _wanted_sets(
         if _finds_all_clauses_first(job, criterion):
             criterion.all_clauses(job.deadline)
         handover = engines.reducts_before_handover(
-            job.engine, obstacle, criterion.rows, criterion.width, job.query.limit
+            job.engine, obstacle, criterion.pairs, criterion.width, job.query.limit
         )
         for reduct in _from_solver(job, search, progress, start, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)
             if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
-                progress.core = search.core()  # While there is time.
+                progress.core = roles.searched_core(search)  # While there is time.
             if len(given) == handover and _prepare_lister(criterion, job.deadline):
                 break
         else:
@@ -122,12 +145,12 @@ def _wanted_sets(
 def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:
     """One reduct of any size is at hand without them."""
     any_one = job.query.limit == 1 and job.wants_all and not job.costs
-    return not any_one and engines.finds_all_clauses_first(criterion.rows, criterion.width)
+    return not any_one and engines.finds_all_clauses_first(criterion.pairs, criterion.width)
 
 
 def _prepare_lister(criterion: Criterion, deadline: Deadline) -> bool:
     """Find all clauses, unless that takes too much work or room. Returns whether it was done."""
-    if not engines.lister_can_compare(criterion.count_different_rows(), criterion.width):
+    if not engines.lister_can_compare(criterion.count_different_pairs(), criterion.width):
         return False
     try:
         criterion.all_clauses(deadline, engines.MOST_CLAUSE_WORDS)
@@ -137,7 +160,7 @@ def _prepare_lister(criterion: Criterion, deadline: Deadline) -> bool:
 
 
 def _why_no_lister(job: ReductJob, criterion: Criterion, *, by_cost: bool) -> str | None:
-    if criterion.rows is None:
+    if criterion.pairs is None:
         return "here every candidate needs the solver and a test"
     if job.query.shortest or by_cost:
         return Message("{shortest} and {cost} need the solver")
@@ -155,7 +178,7 @@ def _first_set(
     )
     start = None
     for start in search.descent(wanted.within, order, grace):
-        if wanted.admits(start) and not job.query.published:
+        if wanted.admits(start) and not job.goal.is_marked:
             progress.stand_in = start
     return start
 
@@ -183,7 +206,7 @@ def _shortest(
         if start is not None:
             search.prove_inside(start)
         if search.criterion.monotone:
-            progress.core = search.core()
+            progress.core = roles.searched_core(search)
         if (size := search.least_size(job.wanted)) is not None:
             rest = search.fresh(replace(job.wanted, max_size=size))
         if job.costs:  # The cheapest is known only once all are.

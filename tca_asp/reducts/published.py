@@ -9,10 +9,8 @@ from tca_asp.rough.blocks import Blocks, maximal_blocks
 from tca_asp.rough.disagreement import ConditionCodes
 
 
-def between_blocks(truth: Criterion, deadline: Deadline) -> tuple[PairCriterion, Blocks]:
+def between_blocks(truth: PairCriterion, deadline: Deadline) -> tuple[PairCriterion, Blocks]:
     """The method's test for what a criterion keeps, and the blocks, which are that test's rows."""
-    if not isinstance(truth, BlockCriterion):
-        raise TcaError(Message("the published method has no matrix for this {preserve}"))
     blocks = maximal_blocks(truth.cells, truth.everything, deadline)
     values = ConditionCodes(blocks.values(truth.cells, range(truth.width)))
     return PairCriterion(values, truth.block_groups(blocks)), blocks
@@ -20,7 +18,11 @@ def between_blocks(truth: Criterion, deadline: Deadline) -> tuple[PairCriterion,
 
 def published_criterion(truth: Criterion, deadline: Deadline) -> Criterion:
     """Without `*` the method is exactly right, and the true criterion serves."""
-    if isinstance(truth, BlockCriterion) and not truth.cells.starred:
+    if not isinstance(truth, BlockCriterion):
+        raise TcaError(
+            Message("{published} goes with {preserve} upper, lower, pessimistic-lower or blocks")
+        )
+    if not truth.cells.starred:
         return truth
     criterion = between_blocks(truth, deadline)[0]
     # With *, the test by blocks knows nothing of labels, so only the clauses state this method.

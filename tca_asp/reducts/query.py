@@ -1,4 +1,4 @@
-"""What a user asks of reducts, and that in terms of a table's columns."""
+"""What a user asks of reducts, and that in terms of the data's columns."""
 
 import math
 from collections.abc import Mapping
@@ -6,27 +6,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from tca_asp.data.bits import mask_of
-from tca_asp.data.context import Data, as_table
+from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_natural, listed, quoted
 from tca_asp.data.exact import Number, exact
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, assignments, named
-from tca_asp.reducts.criteria import preserved
+from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import Selection
-from tca_asp.rough.approximation import exact_beta
 from tca_asp.solvers.engines import Engine
 
 Costs = str | Mapping[str, Number]
 
 
 @dataclass(frozen=True)
-class ReductQuery:
+class ReductQuery(Definition):
     """The parameters of `find_reducts`, which explains them."""
 
-    beta: Number = 1
-    preserve: str = "upper"
-    published: bool = False
     shortest: bool = False
     cost: Costs | None = None
     require: NameList | None = None
@@ -34,18 +31,18 @@ class ReductQuery:
     max_size: int | None = None
     engine: Engine | str = Engine.AUTO
     limit: int | None = None
-    timeout: float | None = None
 
 
 class ReductJob:
-    """A query, checked against its table."""
+    """A query, checked against its data."""
 
     def __init__(self, data: Data, query: ReductQuery) -> None:
         check_natural(max_size=query.max_size)
         self.query, self.engine = query, Engine.of(query.engine, "engine")
-        self.deadline, self.table = Deadline(query.timeout), as_table(data)
-        self.beta, self.preserved = exact_beta(query.beta), preserved(query.preserve)
-        names, width = self.table.column_names, len(self.table.conditions)
+        self.deadline, self.goal = Deadline(query.timeout), Goal.for_data(data, query)
+        self.data = self.goal.prepared(data)
+        names = column_names(self.data)
+        self.columns, width = tuple(names.names), len(names.names)
         require, self._forbid = (
             mask_of(names.select(each)) for each in (query.require, query.forbid)
         )
@@ -67,11 +64,11 @@ class ReductJob:
         """The note for a query that no reduct meets."""
         terms: list[str] = []
         if self.wanted.require:
-            terms.append(f"contains {listed(named(self.table.attributes, self.wanted.require))}")
+            terms.append(f"contains {listed(named(self.columns, self.wanted.require))}")
         if self.wanted.max_size is not None:
             terms.append(f"has at most {self.wanted.max_size} columns")
         if self._forbid:
-            barred = listed(named(self.table.attributes, self._forbid))
+            barred = listed(named(self.columns, self._forbid))
             terms.append(Message("does without {} ({ignore} asks about the table without)", barred))
         return Message("no reduct {}", Message.joined(" and ", terms))
 

@@ -1,20 +1,18 @@
 """The search for reducts: the solver proposes minimal sets, and the criterion teaches it clauses."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from operator import and_
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, mask_of, members
+from tca_asp.data.bits import Words, from_ints, mask_of, members, not_empty, sizes
 from tca_asp.data.deadline import Deadline
 from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
 from tca_asp.reducts.criterion import Criterion
 from tca_asp.solvers.sat import Formula, Undecided
 
-_CORE_TESTS = 1_000
-"""How many sets are tried for the core of a criterion that is not monotone, if no listing gives it."""
+_FEW_CLAUSES = 120
+"""With no more, the lister may well finish before its compiled form has loaded."""
 _SINGLE_DROPS = 4
 """Once so many columns in a row could go, twice as many are tried each time."""
 
@@ -52,6 +50,35 @@ class ReductSearch:
             self._verdicts[columns] = not objections
         return self._verdicts[columns]
 
+    @property
+    def tests(self) -> int:
+        return len(self._verdicts)
+
+    def propose(self, wanted: Selection, slices: int | None = None) -> int | None:
+        """A minimal set that no clause so far rules out."""
+        return self._formula.minimal_model(wanted.within, wanted.require, wanted.max_size, slices)
+
+    def confirms(self, model: int) -> bool:
+        """Whether a proposed set is a reduct. Either way it is not proposed again."""
+        if self.passes(model):
+            self._accept(model)
+            return True
+        if self.criterion.opaque and self.criterion.monotone:
+            self._enlarge(model)
+        return False
+
+    def _enlarge(self, failing: int) -> None:
+        """Test on to a largest set that fails, whose clause is a shortest."""
+        waiting, step = list(members(self.criterion.everything & ~failing)), 1
+        while waiting:
+            more = failing | mask_of(waiting[:step])
+            if not self.passes(more):
+                failing, waiting, step = more, waiting[step:], step + 1
+            elif step == 1:
+                waiting = waiting[1:]
+            else:
+                step = 1
+
     def descent(self, columns: int, order: Sequence[int], deadline: Deadline) -> Iterator[int]:
         """Ever smaller sets that pass, if `columns` does. No single column can go from the last."""
         if not self.passes(columns, deadline):
@@ -81,14 +108,14 @@ class ReductSearch:
 
     def fresh(self, wanted: Selection) -> Iterator[int]:
         """The wanted reducts that are not yet found."""
-        while (model := self._propose(wanted, wanted.max_size)) is not None:
-            if self.passes(model) and wanted.admits(self._accept(model)):
+        while (model := self.propose(wanted)) is not None:
+            if self.confirms(model) and wanted.admits(model):
                 yield model
 
     def cheapest(self, wanted: Selection, costs: Sequence[int]) -> Iterator[int]:
         bounds = wanted.within, wanted.require, wanted.max_size
         while (model := self._formula.cheapest_model(costs, *bounds)) is not None:
-            if self.passes(model) and wanted.admits(self._accept(model)):
+            if self.confirms(model) and wanted.admits(model):
                 yield model
 
     def least_size(self, wanted: Selection) -> int | None:
@@ -99,13 +126,12 @@ class ReductSearch:
             for most in sorted({self.lower_bound, best - 1}):
                 self._deadline.check(f"the least size is between {self.lower_bound} and {best}")
                 try:
-                    model = self._propose(wanted, most, slices=1)
+                    model = self.propose(replace(wanted, max_size=most), slices=1)
                 except Undecided:
                     continue
                 if model is None:
                     self.lower_bound = most + 1
-                elif self.passes(model):
-                    self._accept(model)
+                elif self.confirms(model):
                     break
         return best
 
@@ -114,33 +140,21 @@ class ReductSearch:
         least = min(map(int.bit_count, admitted), default=0)
         return [columns for columns in admitted if columns.bit_count() == least]
 
-    def core(self) -> int | None:
-        """The columns that every reduct has, or None if that was not settled within a budget."""
-        everything = self.criterion.everything
-        core: int = reduce(and_, self.found, everything)
-        tests = 0
-        for column in members(core):
-            others = Selection(everything ^ 1 << column)
-            if self.passes(others.within):
-                core &= others.within
-            while not self.criterion.monotone and core >> column & 1:
-                if (model := self._propose(others, None)) is None:
-                    break
-                if (tests := tests + 1) > _CORE_TESTS:
-                    return None
-                if self.passes(model):
-                    core &= self._accept(model)
-        return core
-
     def listed(self, wanted: Selection, given: list[int]) -> Iterator[Words]:
         """The wanted reducts other than `given`, from the hitting-set lister."""
         width = self.criterion.width
         within, require = from_ints([wanted.within, wanted.require], width)
         known, count = from_ints(given, width), 0
-        lister = HittingSets(self._deadline, large=True)
-        for sets in lister.batches(
-            self.criterion.all_clauses(self._deadline), within[None], wanted.max_size
-        ):
+        clauses = self.criterion.all_clauses(self._deadline)
+        # A large core would be chosen anew on every branch.
+        core = np.bitwise_or.reduce(clauses[sizes(clauses) == 1])
+        clauses = clauses[~not_empty(clauses & core)]
+        most = None if wanted.max_size is None else wanted.max_size - int(sizes(core))
+        if (core & ~within).any() or (most is not None and most < 0):
+            return
+        lister = HittingSets(self._deadline, large=len(clauses) > _FEW_CLAUSES)
+        for sets in lister.batches(clauses, within[None], most):
+            sets |= core
             if wanted.require:
                 sets = sets[(sets & require == require).all(axis=1)]
             if given:
@@ -150,12 +164,14 @@ class ReductSearch:
             self._deadline.report(f"{count:,} reducts")
             yield sets
 
-    def _propose(
-        self, wanted: Selection, most: int | None, slices: int | None = None
-    ) -> int | None:
-        return self._formula.minimal_model(wanted.within, wanted.require, most, slices)
-
     def _accept(self, reduct: int) -> int:
         self.found.append(reduct)
         self._formula.add(0, reduct)
         return reduct
+
+
+def all_reducts(criterion: Criterion, deadline: Deadline) -> list[int]:
+    with Formula(criterion.width, deadline) as formula:
+        return list(
+            ReductSearch(criterion, formula, deadline).fresh(Selection(criterion.everything))
+        )

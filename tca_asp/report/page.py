@@ -24,14 +24,15 @@ from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
 from tca_asp.implications.basis import Basis, find_basis
 from tca_asp.output import pages
-from tca_asp.output.reduct_views import blocks_title
+from tca_asp.output.reduct_views import BLOCK_FIELDS, blocks_title
 from tca_asp.output.rule_views import rules_title
 from tca_asp.output.text import braced, share
 from tca_asp.output.views import incomplete, view_of
 from tca_asp.reducts.find import find_reducts
 from tca_asp.report.overview import decision_table_of
 from tca_asp.report.timebox import timeboxed
-from tca_asp.rough.approximation import approximate, exact_beta
+from tca_asp.rough.approximation import approximate
+from tca_asp.rough.distribution import exact_beta
 from tca_asp.rules.find import find_rules
 from tca_asp.trends.trend import find_trend
 
@@ -197,7 +198,7 @@ class _Writer:
         yield pages.paragraph(
             f"{blocks_title(result)}; beta {share(result.beta)}; {result.notes[0]}."
         )
-        view = view_of(result)
+        view = replace(view_of(result), fields=("class", *BLOCK_FIELDS))
         if len(table) > _MOST_ROWS:
             yield pages.paragraph("The numbers of objects; tca approximate names them.")
             sizes = (

@@ -18,6 +18,8 @@ class ConditionCodes:
         self.values: list[int] = (codes.max(axis=1, initial=0).astype(np.int64) + 1).tolist()
         self.starred = mask_of(np.flatnonzero((codes == STAR).any(axis=1)))
         """The columns that hold a `*`."""
+        self.gapped = mask_of(np.flatnonzero((codes < 0).any(axis=1)))
+        """Those that hold a `*` or a lost cell."""
         self.everything = (1 << self.width) - 1
 
     @classmethod
@@ -29,6 +31,11 @@ class ConditionCodes:
     def stars(self) -> Words:
         """For each row, the columns in which it has `*`."""
         return pack((self.codes == STAR).T)
+
+    @cached_property
+    def known(self) -> Words:
+        """For each row, the columns in which it has a value."""
+        return pack((self.codes >= 0).T)
 
     @cached_property
     def _lost(self) -> Words:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from tca_asp.concepts.packing import Side
-from tca_asp.data.context import Data, as_context
+from tca_asp.data.context import Data, as_context, with_decisions
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import check_choice
 from tca_asp.data.kinds import Kind
 from tca_asp.data.names import Signed, named
 from tca_asp.data.results import Result
-from tca_asp.rules.decision_context import DecisionContext, Extent, with_decisions
+from tca_asp.rules.decision_context import DecisionContext, Extent
 
 AE_OE = "ae-oe"
 

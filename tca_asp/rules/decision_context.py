@@ -12,7 +12,7 @@ import numpy as np
 
 from tca_asp.concepts.find import iter_concepts
 from tca_asp.data.bits import mask_of, members
-from tca_asp.data.context import Context, Data, as_context, as_table
+from tca_asp.data.context import Context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TimeLimit
@@ -32,12 +32,6 @@ class MergedSide(Enum):
 
     HAVING = auto()
     LACKING = auto()
-
-
-def with_decisions(data: Data) -> Context:
-    """The data as a context that has decisions; if none are marked, those of its table."""
-    context = as_context(data)
-    return context if context.decisions.any() else as_context(as_table(data))
 
 
 class DecisionContext:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from tca_asp.concepts.order import Inclusion
 from tca_asp.data.bits import from_ints, mask_of, unpack
+from tca_asp.data.context import with_decisions
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles, named
 from tca_asp.rules.consistency import inconsistent_extent
-from tca_asp.rules.decision_context import DecisionContext, Extent, MergedSide, with_decisions
+from tca_asp.rules.decision_context import DecisionContext, Extent, MergedSide
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import Rule, RuleSet
 

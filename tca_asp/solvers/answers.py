@@ -1,5 +1,6 @@
 """The form in which answers leave the solver."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 LEVEL_BITS = 30
@@ -18,3 +19,12 @@ class Progress(NamedTuple):
     """In a search for the best, the latest answer that is not proven optimal."""
     costs: tuple[int, ...]
     optimal: bool
+
+
+class Derived(NamedTuple):
+    """The clauses that a program derives, as sets of columns, or else what is wrong with it."""
+
+    clauses: Sequence[int] = ()
+    places: Sequence[tuple[str, str]] = ()
+    """If asked for: each clause's row and column in a matrix."""
+    fault: str | None = None

@@ -1,4 +1,4 @@
-"""The one module that runs clingo: grounds a program, and gives its answers as they are found.
+"""Runs clingo: grounds a program, and gives its answers as they are found.
 
 It takes and returns plain data and needs no numpy, so that a worker process starts quickly.
 """
@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import clingo
 from clingo._internal import _ffi, _lib
@@ -17,6 +17,9 @@ from clingo._internal import _ffi, _lib
 from tca_asp.data.errors import TcaError
 from tca_asp.solvers.answers import LEVEL_BITS, Progress, levels_for
 from tca_asp.solvers.outline import Fault
+
+if TYPE_CHECKING:
+    from clingo.ast import AST
 
 _BACKLOG = 50_000
 """The solver waits while this many answers are not yet taken."""
@@ -77,7 +80,7 @@ class Solver:
         with self._messages:
             self._control.add("base", [], own + ("" if optimises else self._packing()))
             if user is not None:
-                self._add_user(user)
+                add_statements(self._control, statements_of(user))
             self._control.ground([("base", [])])
         self._found: deque[bytes] = deque()
         self._incumbent: bytes | None = None
@@ -167,16 +170,22 @@ class Solver:
         self._control.ground([(name, [])])
         return clingo.Function(name)
 
-    def _add_user(self, text: str) -> None:
-        """Add all but what says which atoms make an answer, since the kind settles that."""
-        from clingo import ast
 
-        kinds = ast.ASTType
-        idle = (kinds.ShowSignature, kinds.ShowTerm, kinds.ProjectAtom, kinds.ProjectSignature)
-        with ast.ProgramBuilder(self._control) as builder:
+def statements_of(text: str) -> list["AST"]:
+    """A user's program, less what says which atoms make an answer, since the job settles that."""
+    from clingo import ast
 
-            def add(statement: ast.AST) -> None:
-                if statement.ast_type not in idle:
-                    builder.add(statement)
+    kinds = ast.ASTType
+    idle = (kinds.ShowSignature, kinds.ShowTerm, kinds.ProjectAtom, kinds.ProjectSignature)
+    statements: list[AST] = []
+    with Messages() as messages:
+        ast.parse_string(text, statements.append, logger=messages.add)
+    return [statement for statement in statements if statement.ast_type not in idle]
 
-            ast.parse_string(text, add, logger=self._messages.add)
+
+def add_statements(control: clingo.Control, statements: Sequence["AST"]) -> None:
+    from clingo import ast
+
+    with ast.ProgramBuilder(control) as builder:
+        for statement in statements:
+            builder.add(statement)

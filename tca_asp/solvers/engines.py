@@ -52,26 +52,21 @@ def engine_for_concepts(
     return Engine.KERNEL if has_more_than(matrix, threshold) else Engine.SOLVER
 
 
-def finds_all_clauses_first(rows: int | None, width: int) -> bool:
+def finds_all_clauses_first(pairs: int | None, width: int) -> bool:
     """Whether a search for reducts starts from all clauses, rather than learning them."""
-    return rows is not None and _comparing(rows, width) <= LITTLE_COMPARING
+    return pairs is not None and pairs * word_count(width) <= LITTLE_COMPARING
 
 
 def reducts_before_handover(
-    asked: Engine, obstacle: str | None, rows: int | None, width: int, limit: int | None
+    asked: Engine, obstacle: str | None, pairs: int | None, width: int, limit: int | None
 ) -> int | None:
     """After how many reducts the lister may take over from the solver; None for never."""
-    quick_start = compiler_status.loaded and finds_all_clauses_first(rows, width)
+    quick_start = compiler_status.loaded and finds_all_clauses_first(pairs, width)
     patience = _REDUCTS_ONCE_LOADED if quick_start else _REDUCTS_WORTH_LOADING
     patience = max(patience // word_count(width) ** 2, _REDUCTS_HOWEVER_WIDE)
     soon_done = limit and limit < 2 * patience
     return patience if asked is Engine.AUTO and not obstacle and not soon_done else None
 
 
-def lister_can_compare(different_rows: int, width: int) -> bool:
-    return _comparing(different_rows, width) <= MOST_COMPARING
-
-
-def _comparing(rows: int, width: int) -> int:
-    """The words in the clauses of all pairs of rows."""
-    return rows * (rows - 1) // 2 * word_count(width)
+def lister_can_compare(different_pairs: int, width: int) -> bool:
+    return different_pairs * word_count(width) <= MOST_COMPARING

@@ -1,6 +1,6 @@
 """Contexts as ASP facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -9,11 +9,11 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Flags
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TooLarge
-from tca_asp.data.names import handles
+from tca_asp.data.names import Names, handles
+from tca_asp.solvers.outline import Signature
 
-INPUTS = (
-    "#defined object/1. #defined attribute/1. #defined decision/1.\n"
-    "#defined has/2. #defined unknown/2.\n"
+CONTEXT_INPUTS = frozenset(
+    {("object", 1), ("attribute", 1), ("decision", 1), ("has", 2), ("unknown", 2), ("lacks", 2)}
 )
 LACKS = (
     "lacks(Object, Attribute) :- object(Object), attribute(Attribute),\n"
@@ -25,23 +25,17 @@ class Facts:
     """The term of each object and attribute, and the facts about them."""
 
     def __init__(self, context: Context) -> None:
-        cells = context.has.size
-        if cells > limits.GROUND_CELLS:
-            raise TooLarge(
-                f"the context has {cells:,} cells, past the solver's limit of "
-                f"{limits.GROUND_CELLS:,}; use fewer rows or columns, or a query that the "
-                "kernel engine can answer"
-            )
+        check_ground_cells(context.has.size)
         self.context = context
-        self.objects = _terms(context.objects)
-        self.attributes = _terms(context.attributes)
+        self.objects = terms(context.objects)
+        self.attributes = terms(context.attributes)
 
     def text(self, *, lacks: bool = True, pooled: bool = False) -> str:
         """The facts. They ground faster without an unused `lacks/2`, and parse faster `pooled`."""
         decisions = np.flatnonzero(self.context.decisions)
         return "".join(
             [
-                INPUTS,
+                declared(CONTEXT_INPUTS) + "\n",
                 *(f"object({term}).\n" for term in self.objects),
                 *(f"attribute({term}).\n" for term in self.attributes),
                 *(f"decision({self.attributes[at]}).\n" for at in decisions),
@@ -58,8 +52,29 @@ class Facts:
                 yield f"{predicate}({term},{second}).\n"
 
 
-def _terms(names: tuple[str, ...]) -> list[str]:
+def check_ground_cells(cells: int) -> None:
+    if cells > limits.GROUND_CELLS:
+        raise TooLarge(
+            f"the data has {cells:,} cells, past the solver's limit of {limits.GROUND_CELLS:,}; use "
+            "fewer rows or columns, or a query that the kernel engine can answer"
+        )
+
+
+def declared(predicates: Iterable[Signature]) -> str:
+    """Tells clingo that these may have no fact."""
+    return " ".join(f"#defined {name}/{arity}." for name, arity in sorted(predicates))
+
+
+def terms(names: Sequence[str]) -> list[str]:
     from tca_asp.solvers.asp import string_term
 
     # clingo would end a string at a NUL, and so merge different names.
     return [string_term(name) for name in handles([name.replace("\0", "␀") for name in names])]
+
+
+def context_sorts(context: Context) -> dict[str, list[Names | None]]:
+    """The sort of name that each argument of the facts takes."""
+    objects, attributes = context.object_names, context.attribute_names
+    sorts: dict[str, list[Names | None]] = {"object": [objects]}
+    sorts |= {name: [attributes] for name in ("attribute", "decision")}
+    return sorts | {name: [objects, attributes] for name in ("has", "lacks", "unknown")}

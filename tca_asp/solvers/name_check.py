@@ -11,8 +11,8 @@ from tca_asp.data.names import Names
 from tca_asp.solvers.outline import Constant, Constants, Fault, Outline, Place, Variable
 
 
-def check_names(outline: Outline, vocabulary: Mapping[str, Sequence[Names]]) -> None:
-    """`vocabulary` has the sort of name that each argument of a predicate takes."""
+def check_names(outline: Outline, vocabulary: Mapping[str, Sequence[Names | None]]) -> None:
+    """`vocabulary` has the sort of name that each argument of a predicate takes, if any."""
     flow = _Flow(outline, vocabulary)
     for place, sort in flow.fixed.items():
         _require_names(outline.given.get(place, {}), [sort])
@@ -35,11 +35,12 @@ def check_names(outline: Outline, vocabulary: Mapping[str, Sequence[Names]]) -> 
 class _Flow:
     """For each place, the sorts of names and the user's constants that can reach it."""
 
-    def __init__(self, outline: Outline, vocabulary: Mapping[str, Sequence[Names]]) -> None:
+    def __init__(self, outline: Outline, vocabulary: Mapping[str, Sequence[Names | None]]) -> None:
         self.fixed = {
             Place((predicate, len(sorts)), position): sort
             for predicate, sorts in vocabulary.items()
             for position, sort in enumerate(sorts)
+            if sort is not None
         }
         self.sorts: dict[Place, set[Names]] = defaultdict(set)
         self.values: dict[Place, Constants] = defaultdict(dict)

@@ -33,9 +33,16 @@ class Part:
         return TcaError(Message("{}:{}: {}", self.name, line, message))
 
 
-def is_program_text(given: PathName) -> bool:
+def _is_program_text(given: PathName) -> bool:
     """Whether this is ASP itself: no path has a line break or `:-`, or ends as a statement does."""
     return isinstance(given, str) and bool(re.search(r"\n|:-|[^./\\]\.\s*$", given))
+
+
+def read_encoding(encoding: PathName, seen: set[Path]) -> list[Part]:
+    """What a user gives as `encoding`: a file, or the text itself."""
+    if _is_program_text(encoding):
+        return parse_program(Message.naming("encoding"), str(encoding), seen)
+    return read_program(encoding, seen)
 
 
 def read_program(path: PathName, seen: set[Path]) -> list[Part]:

@@ -38,6 +38,8 @@ class Formula:
         self._solver.set_phases([-variable for variable in range(1, count + 1)])
         self._clauses: list[tuple[int, int]] = []
         """Kept as sets, since a list of literals takes hundreds of times the room."""
+        self._forced = 0
+        """The variables that are a clause by themselves."""
         self._counter: Any = None
         self._optimiser: Any = None
         self._alarm: threading.Timer | None = None
@@ -65,7 +67,9 @@ class Formula:
     def add(self, some_of: int, not_all_of: int = 0) -> None:
         """Require that a model holds one of `some_of`, or misses one of `not_all_of`."""
         self._clauses.append((some_of, not_all_of))
-        self._add(_signed(some_of, not_all_of))
+        if not not_all_of and some_of.bit_count() == 1:
+            self._forced |= some_of
+        self._add(_signed(some_of, not_all_of & ~self._forced))
 
     def model(self, true: int = 0, false: int = 0) -> int | None:
         """Any model with these variables true and those false."""
@@ -140,7 +144,8 @@ class Formula:
 
     def _shrunk(self, model: int, last: int) -> int:
         """Drop what can go, trying `last` last. The solver decides, as clauses may be negative."""
-        for variable in [*members(model & ~last), *members(model & last)]:
+        free = model & ~self._forced
+        for variable in [*members(free & ~last), *members(free & last)]:
             if model >> variable & 1:
                 smaller = self.model(false=self._everything ^ model | 1 << variable)
                 model = model if smaller is None else smaller

@@ -12,6 +12,7 @@ import psutil
 
 from tca_asp.solvers.answers import Progress
 from tca_asp.solvers.asp import Solver
+from tca_asp.solvers.deriving import derive
 from tca_asp.solvers.syntax import outline_of
 from tca_asp.solvers.worker import OUT_OF_MEMORY
 
@@ -24,6 +25,7 @@ Request = tuple[str, tuple[object, ...], int]
 
 class Service:
     outline = staticmethod(outline_of)
+    derive = staticmethod(derive)
 
     def __init__(self) -> None:
         self._solver: Any = None

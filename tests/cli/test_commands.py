@@ -3,6 +3,7 @@ import io
 import json
 import os
 import shlex
+from pathlib import Path
 
 import click
 import numpy as np
@@ -67,6 +68,7 @@ def test_the_examples_in_help_run(command, tca_command):
     tca_command("rules", "example:weather", "-o", "rules.json")
     if command.name == "check":
         tca_command("encodings", "copy", "classical", "mine.lp")
+        Path("matrix.lp").write_text("discerns(1, C) :- column(C).")
     lines = command.epilog.splitlines()[2:]
     assert lines and all(tca_command(*shlex.split(line)[1:]).status in (0, 1) for line in lines)
 

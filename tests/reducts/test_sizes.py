@@ -2,6 +2,7 @@
 
 import tracemalloc
 from itertools import count
+from math import comb
 
 import numpy as np
 import pytest
@@ -31,10 +32,10 @@ def peak_megabytes(work):
 
 @pytest.mark.parametrize(("rows", "width"), [(1_000, 64), (707, 65), (354, 500), (177, 2_000)])
 def test_wider_tables_have_all_pairs_compared_for_fewer_rows(rows, width):
-    assert engines.finds_all_clauses_first(rows, width)
-    assert not engines.finds_all_clauses_first(rows + 1, width)
-    assert engines.lister_can_compare(29 * rows, width)
-    assert not engines.lister_can_compare(31 * rows, width)
+    assert engines.finds_all_clauses_first(comb(rows, 2), width)
+    assert not engines.finds_all_clauses_first(comb(rows + 1, 2), width)
+    assert engines.lister_can_compare(comb(29 * rows, 2), width)
+    assert not engines.lister_can_compare(comb(31 * rows, 2), width)
 
 
 @pytest.mark.parametrize("query", [{}, {"shortest": True}, {"cost": {}, "limit": 10_000}])
@@ -42,7 +43,7 @@ def test_finding_all_clauses_first_changes_no_reduct(query, monkeypatch):
     table, found = random_table(20, 12), []
     for most in (189, 190):
         monkeypatch.setattr(engines, "LITTLE_COMPARING", most)
-        assert engines.finds_all_clauses_first(20, 12) == (most == 190)
+        assert engines.finds_all_clauses_first(190, 12) == (most == 190)
         found.append(list(tca.find_reducts(table, engine="solver", **query)))
     assert found[0] and found[0] == found[1]
 

@@ -202,4 +202,4 @@ def test_the_check_finds_a_smallest_difference(file_of):
     stock = tca.stock_encoding("classical")
     assert tca.check_encoding(file_of(stock, "same.lp"), trials=20)
     check = tca.check_encoding(file_of(stock + ":- #count{A : intent(A)} = 3.", "other.lp"))
-    assert (check.context.shape, check.extra, len(check.missing)) == ((1, 3), (), 1)
+    assert (check.counterexample.shape, check.extra, len(check.missing)) == ((1, 3), (), 1)

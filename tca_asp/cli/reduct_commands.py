@@ -1,0 +1,128 @@
+"""The commands on what columns can tell: approximations, reducts and discernibility."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tca_asp as tca
+from tca_asp.cli import options
+from tca_asp.cli.job import DONE, FAILS, Job, command
+from tca_asp.data.errors import TcaError
+from tca_asp.data.limits import LISTING
+
+if TYPE_CHECKING:
+    from tca_asp.data.context import Data
+
+_DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding")
+_encoding = click.option(
+    "--encoding", metavar="FILE.lp", help="Take the clauses from this file's discerns/2."
+)
+
+
+@command(
+    "approximate", "approximate example:cars --beta 0.7", "approximate example:flu --characteristic"
+)
+@options.file
+@options.beta
+@options.flag("--characteristic", "Also give each object's characteristic set.")
+@options.result()
+@options.table
+def approximate(job: Job, **settings: Any) -> int:
+    """Find each class's approximations and regions, and the dependency degree."""
+    return job.show(tca.approximate(job.table(), timeout=job.timeout, **settings))
+
+
+@command(
+    "reducts",
+    "reducts example:cars --beta 0.7",
+    "reducts example:weather --cost temperature=0.5,humidity=2 --limit 1",
+    "reducts example:weather --preserve gini --epsilon 0.5",
+    "reducts example:mixed --preserve lattice --kind oe",
+    "reducts example:cars --beta 0.7 --check P,S,X",
+)
+@options.file
+@options.criterion
+@options.reduct_kind
+@_encoding
+@options.flag("--published", "The published method's sets, marked right or wrong.")
+@options.count
+@options.flag("--shortest", "Only those of least size.")
+@options.names("--cost", metavar="a=3,b=0.5", text="Cheapest first; other columns cost 1.")
+@options.names("--require", metavar="COLS", text="Only reducts with these columns.")
+@options.names("--forbid", metavar="COLS", text="Only reducts without these columns.")
+@options.number("--max-size", "Only reducts of at most N columns.")
+@options.names("--check", metavar="COLS", text="Say whether this is a reduct; exit with 1 if not.")
+@options.engine
+@options.limit
+@options.result()
+@options.context
+def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
+    """Find the minimal sets of columns that keep what all of them give.
+
+    By default that is each class's upper approximation or, for a file of plain crosses, the lattice.
+    """
+    format, definition = job.format(), {name: query.pop(name) for name in _DEFINING}
+    data = _data_for(job, definition)
+    if check is not None:
+        if count or any(value not in (None, False, "auto") for value in query.values()):
+            raise TcaError("--check goes only with what is to be kept, not with a query")
+        verdict = tca.check_reduct(data, check, timeout=job.timeout, **definition)
+        job.show(verdict)
+        return DONE if verdict else FAILS
+    query |= definition | {"timeout": job.timeout}
+    if count:
+        return job.show_count(
+            lambda: tca.count_reducts(data, **query), lambda: data.note, query["limit"]
+        )
+    if (
+        format == "jsonl"
+        or (format in ("csv", "tsv") and query["limit"] is not None)
+        or (format == "text" and _proofs_take_time(data, query))
+    ):
+        return job.show(tca.iter_reducts(data, cap=LISTING, **query), by_line=True)
+    return job.show(tca.find_reducts(data, cap=LISTING, **query))
+
+
+def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
+    """Whether to show each reduct as it comes."""
+    if isinstance(data, tca.Context) or query["published"] or query["encoding"]:
+        return False
+    return data.has_stars or data.reading == "dont-care"
+
+
+@command(
+    "discernibility",
+    "discernibility example:cars --beta 0.7",
+    "discernibility example:mixed --preserve granules --kind classical",
+    "discernibility example:weather -o weather.cnf",
+)
+@options.file
+@options.criterion
+@options.reduct_kind
+@_encoding
+@options.flag("--no-matrix", "Only the function.")
+@options.result("dimacs")
+@options.context
+def discernibility(job: Job, no_matrix: bool, **definition: Any) -> int:
+    """Print a criterion's discernibility matrix and function."""
+    matrix = not no_matrix and job.format(["dimacs"]) != "dimacs"
+    data = _data_for(job, definition)
+    result = tca.discernibility(data, matrix=matrix, timeout=job.timeout, **definition)
+    return job.show(result, ["dimacs"])
+
+
+def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
+    """The file as a table or as a context, whichever the definition is about."""
+    from tca_asp.data.options import given
+    from tca_asp.files.reading import context_of, naming, table_of
+    from tca_asp.reducts.goal import Definition, Goal
+
+    opened = job.opened_file()
+    goal = Goal(
+        given(Definition, definition | {"timeout": job.timeout}), undecided=opened.undecided
+    )
+    definition["preserve"] = goal.preserve
+    if goal.reads_table and opened.choices.scale:
+        raise TcaError(f"--scale makes a context, but {goal.described} is about a table")
+    with naming(job.file):
+        return table_of(opened) if goal.reads_table else context_of(opened)

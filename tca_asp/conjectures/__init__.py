@@ -1,0 +1,1 @@
+"""Claims tested on small cases, and encodings tested against definitions."""

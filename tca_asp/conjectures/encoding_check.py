@@ -1,0 +1,198 @@
+"""Compares an encoding with a definition on small cases."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tca_asp import reference
+from tca_asp.concepts.find import find_concepts
+from tca_asp.concepts.packing import CentralIntent, Side
+from tca_asp.concepts.program import kind_of
+from tca_asp.conjectures.counterexample import find_counterexample
+from tca_asp.conjectures.stages import Cells, Stage, context_stages, table_stages
+from tca_asp.data.context import Context, Data
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TimeLimit, check_natural
+from tca_asp.data.exact import Number
+from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
+from tca_asp.data.names import Signed, named
+from tca_asp.data.options import given
+from tca_asp.data.results import Result
+from tca_asp.files.source import PathName
+from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.encoding import DISCERNS
+from tca_asp.reducts.function import Function
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.search import all_reducts
+from tca_asp.solvers.program_text import read_encoding
+from tca_asp.solvers.programs import UserProgram
+
+_CONSISTENCY_DECISIONS = 3
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EncodingCheck(Result):
+    """It is true as a condition if no difference was found."""
+
+    of_reducts: bool
+    """Whether the answers are reducts; else they are concepts."""
+    against: str
+    """What the encoding was compared with, in words."""
+    tried: int
+    covered: tuple[str, ...]
+    """The sorts of cases on all of which the two agree."""
+    counterexample: Data | None = None
+    """A context or a table on which they differ, from which no object or column can go."""
+    smallest: bool = False
+    """Whether it is proven that no such case has fewer cells."""
+    missing: tuple[Any, ...] = ()
+    """The right answers that the encoding does not give there."""
+    extra: tuple[Any, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.counterexample is None
+
+
+class _Comparison(NamedTuple):
+    against: str
+    stages: Iterable[Stage]
+    answers: Callable[[Any], tuple[set[Any], set[Any]]]
+    """The encoding's answers on a case, and the right ones."""
+
+
+def check_encoding(
+    path: PathName,
+    kind: Kind | str | None = None,
+    *,
+    preserve: str | Function | None = None,
+    beta: Number = 1,
+    epsilon: Number | None = None,
+    cells: str = "all",
+    trials: int = 200,
+    seed: int = 0,
+    timeout: float | None = None,
+) -> EncodingCheck:
+    """Whether an encoding gives the right answers, and if not, a small case where it does not.
+
+    An encoding of concepts is compared with the stock ones. One that derives `discerns/2` is
+    compared with the reducts by a definition. All very small cases are tried, and then random ones:
+    first those without gaps, then those with `*` or unknown cells, and then those with lost cells.
+
+    Args:
+        path: The encoding's file, or its text.
+        kind: The stock concepts to compare with; by default those with its predicates.
+        preserve, beta, epsilon: The definition of a reduct, as for `find_reducts`, with `kind`.
+        cells: `known` for only cases without gaps, `dont-care` for none with lost cells, or `all`.
+        trials, seed: How many random cases of each sort to try, and what seeds them.
+        timeout: The seconds after which `TimeLimit` is raised.
+
+    >>> from pathlib import Path
+    >>> from tca_asp import stock_encoding
+    >>> _ = Path("mine.lp").write_text(stock_encoding("classical"), "utf-8")
+    >>> bool(check_encoding("mine.lp", trials=5))
+    True
+    """
+    check_natural(trials=trials, seed=seed)
+    deadline, allowed = Deadline(timeout), Cells.of(cells, "cells")
+    of_reducts = DISCERNS in UserProgram(read_encoding(path, set()), timeout).outline.derived
+    if of_reducts:
+        definition = given(Definition, {**locals(), "encoding": path})
+        comparison = _with_definition(definition, allowed, trials, seed, deadline)
+    elif preserve is not None:
+        raise TcaError(Message("{preserve} is for an encoding that derives discerns/2"))
+    else:
+        comparison = _with_stock(
+            path, kind_of(kind, path, timeout), allowed, trials, seed, deadline
+        )
+    return _compared(comparison, of_reducts, deadline)
+
+
+def _compared(comparison: _Comparison, of_reducts: bool, deadline: Deadline) -> EncodingCheck:
+    def agree(case: Data) -> bool:
+        theirs, right = comparison.answers(case)
+        return theirs == right
+
+    tried, covered = 0, []
+    found: dict[str, Any] = {}
+    for cases, is_exhaustive in (
+        each for stage in comparison.stages for each in zip(stage, (True, False))
+    ):
+        trial = find_counterexample(agree, cases, shrink=True, timeout=deadline.remaining)
+        tried += trial.tried
+        if trial.counterexample is not None and trial.complete:
+            theirs, right = comparison.answers(trial.counterexample)
+            missing, extra = (tuple(sorted(part)) for part in (right - theirs, theirs - right))
+            found = {"counterexample": trial.counterexample, "missing": missing, "extra": extra}
+            found["smallest"] = is_exhaustive
+            break
+        if not trial.complete:
+            raise TimeLimit.after(tried, "cases")
+        covered += [trial.covered] if trial.tried else []
+    return EncodingCheck(
+        of_reducts=of_reducts,
+        against=comparison.against,
+        tried=tried,
+        covered=tuple(covered),
+        **found,
+    )
+
+
+def _with_definition(
+    definition: Definition, cells: Cells, trials: int, seed: int, deadline: Deadline
+) -> _Comparison:
+    if definition.preserve is None:
+        raise TcaError(
+            Message("name the definition to check these clauses against, with {preserve}")
+        )
+    goal = Goal(definition, undecided=False)
+    assert goal.encoding is not None
+
+    def answers(data: Data) -> tuple[set[Any], set[Any]]:
+        names = column_names(data).names
+        theirs, right = (
+            {named(names, reduct) for reduct in all_reducts(criterion, deadline)}
+            for criterion in goal.criteria(data, deadline)
+        )
+        return theirs, right
+
+    if goal.setting("epsilon") is not None:  # Those criteria need a partition.
+        cells = Cells.KNOWN
+    if goal.reads_table:
+        stages = table_stages(cells, trials, seed)
+    else:
+        decided = goal.preserve == "consistency" or goal.encoding.needs_decisions
+        stages = context_stages(cells, _CONSISTENCY_DECISIONS if decided else 0, trials, seed)
+    return _Comparison(f"the reducts for {goal.described}", stages, answers)
+
+
+def _with_stock(
+    path: PathName, kind: Kind, cells: Cells, trials: int, seed: int, deadline: Deadline
+) -> _Comparison:
+    def answers(context: Context) -> tuple[set[Any], set[Any]]:
+        found = find_concepts(context, kind, encoding=path, timeout=deadline.remaining)
+        if not found.complete:
+            raise TimeLimit
+        rows = np.where(context.unknown, np.array(None), context.has).tolist()
+        defined = reference.Context(
+            rows, context.shape[1], np.flatnonzero(context.decisions).tolist()
+        )
+        stock = {_named(context, kind, *pair) for pair in defined.concepts(kind)}
+        return {tuple(concept) for concept in found}, stock
+
+    stages = context_stages(cells, int(kind is Kind.CENTRAL), trials, seed)
+    return _Comparison(f"the stock {kind} concepts", stages, answers)
+
+
+def _named(context: Context, kind: Kind, extent: Any, intent: Any) -> tuple[Any, ...]:
+    def side(names: tuple[str, ...], positions: Any) -> Side:
+        if isinstance(positions, tuple):
+            return Signed(*(tuple(names[at] for at in sorted(part)) for part in positions))
+        return tuple(names[at] for at in sorted(positions))
+
+    if kind is Kind.CENTRAL:
+        names = [context.attributes[at] for at in sorted(intent)]
+        return side(context.objects, extent), CentralIntent(tuple(names[:-1]), tuple(names[-1:]))
+    return side(context.objects, extent), side(context.attributes, intent)

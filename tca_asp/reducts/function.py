@@ -1,0 +1,107 @@
+"""The criterion that a user gives as a Python function."""
+
+import math
+import random
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from tca_asp.data.bits import members
+from tca_asp.data.context import Data
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError
+from tca_asp.data.message import Message
+from tca_asp.data.names import named
+from tca_asp.reducts.columns import column_names, on_columns
+from tca_asp.reducts.criterion import Settings
+from tca_asp.reducts.opaque import OpaqueCriterion
+
+Function = Callable[[Any], object]
+"""From a table or a context on some of its columns, to the value that a reduct must keep."""
+
+_ALWAYS_PROBED, _PROBED_ONE_IN = 32, 16
+"""A function that is said to be monotone is tried on that after its first answers, and then seldom."""
+_ROUNDING = 1e-12
+"""Floats that differ by less are equal, since sums in another order round differently."""
+
+
+class SameValue(OpaqueCriterion):
+    def __init__(
+        self, function: Function, monotone: bool, data: Data, settings: Settings, deadline: Deadline
+    ) -> None:
+        self._function, self._data, self._names = function, data, column_names(data).names
+        super().__init__(len(self._names), monotone=monotone)
+        self._target = self._value(self.everything)
+        if self._target is None:
+            raise TcaError(Message("{preserve} returns None; it must return the value to keep"))
+        if not same(self._value(self.everything), self._target):
+            raise TcaError(
+                Message(
+                    "{preserve} gave two unequal values (a {}) for the same columns; return "
+                    "numbers, text, arrays or collections of those",
+                    type(self._target).__name__,
+                )
+            )
+        self._chance, self._answers = random.Random(0), 0
+
+    def test(self, columns: int, deadline: Deadline) -> bool:
+        passes = self._keeps(columns)
+        self._answers += 1
+        if self.monotone and (
+            self._answers <= _ALWAYS_PROBED or not self._answers % _PROBED_ONE_IN
+        ):
+            deadline.check()
+            self._probe(columns, passes)
+        return passes
+
+    def _probe(self, columns: int, passes: bool) -> None:
+        """Try a superset of a set that passes, or a subset of one that fails."""
+        free = list(members(self.everything & ~columns if passes else columns))
+        if not free:
+            return
+        count = self._chance.choice([1, self._chance.randint(1, len(free))])
+        other = columns ^ sum(1 << column for column in self._chance.sample(free, count))
+        if self._keeps(other) != passes:
+            fewer, more = (", ".join(named(self._names, each)) for each in sorted([columns, other]))
+            raise TcaError(
+                Message(
+                    "{monotone:True} does not hold: {} keeps the value, but {} does not",
+                    f"{{{fewer}}}",
+                    f"{{{more}}}",
+                )
+            )
+
+    def _keeps(self, columns: int) -> bool:
+        return columns == self.everything or same(self._value(columns), self._target)
+
+    def _value(self, columns: int) -> object:
+        return self._function(on_columns(self._data, list(members(columns))))
+
+
+def same(value: Any, other: Any) -> bool:
+    """Equality that also suits floats, arrays and frames, and collections of those."""
+    if isinstance(value, float | np.floating) and isinstance(other, float | np.floating | int):
+        both_undefined = math.isnan(value) and math.isnan(other)
+        return both_undefined or math.isclose(value, other, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
+    if isinstance(value, Mapping) and isinstance(other, Mapping):
+        return value.keys() == other.keys() and all(same(value[key], other[key]) for key in value)
+    if isinstance(value, list | tuple) and isinstance(other, list | tuple):
+        return len(value) == len(other) and all(map(same, value, other))
+    if hasattr(value, "__array__") and hasattr(other, "__array__"):
+        labels = all(
+            same(list(getattr(value, axis, ())), list(getattr(other, axis, ())))
+            for axis in ("index", "columns")
+        )
+        return labels and _same_arrays(np.asarray(value), np.asarray(other))
+    return bool(value == other)
+
+
+def _same_arrays(array: Any, other: Any) -> bool:
+    if array.shape != other.shape:
+        return False
+    if array.dtype.kind == "f" and other.dtype.kind == "f":
+        return np.allclose(array, other, _ROUNDING, _ROUNDING, equal_nan=True)
+    if array.dtype == object:
+        return same(array.tolist(), other.tolist())
+    return np.array_equal(array, other)

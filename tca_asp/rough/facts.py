@@ -1,0 +1,82 @@
+"""Decision tables as ASP facts."""
+
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError
+from tca_asp.data.message import Message
+from tca_asp.data.names import Names
+from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.table import DecisionTable
+from tca_asp.rough.blocks import maximal_blocks
+from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.solvers.facts import check_ground_cells, declared, terms
+from tca_asp.solvers.outline import Signature
+
+OBJECT, CLASS, BLOCK, BETA = ("object", 1), ("class", 2), ("block", 2), ("beta_fraction", 2)
+TABLE_INPUTS = frozenset(
+    {OBJECT, ("column", 1), ("value", 3), ("dont_care", 2), ("lost", 2), CLASS, BLOCK, BETA}
+)
+_LARGEST_PRODUCT = (1 << 31) - 1
+"""A program multiplies a number of objects by β's denominator, and clingo's integers wrap here."""
+
+
+class TableFacts:
+    """The term of each object and column, and the facts about them."""
+
+    def __init__(self, table: DecisionTable) -> None:
+        check_ground_cells(len(table) * len(table.conditions))
+        self._table, self._resolved = table, table.resolved
+        self.objects, self.columns = terms(table.objects), terms(table.attributes)
+
+    def text(self, asked: Collection[Signature], beta: Fraction, deadline: Deadline) -> str:
+        """The cells, and those of the other facts that are `asked` for."""
+        lines = [declared(TABLE_INPUTS)]
+        if OBJECT in asked:
+            lines += (f"object({term})." for term in self.objects)
+        lines += (f"column({term})." for term in self.columns)
+        lines += self._cells()
+        if CLASS in asked:
+            classes = terms(self._table.classes)
+            labels = self._table.labels.tolist()
+            lines += (f"class({term},{classes[at]})." for term, at in zip(self.objects, labels))
+        if BLOCK in asked:
+            lines += self._blocks(deadline)
+        if BETA in asked:
+            if beta.denominator * len(self._table) > _LARGEST_PRODUCT:
+                raise TcaError(Message("{beta} has too many digits for clingo's 32-bit integers"))
+            lines.append(f"beta_fraction({beta.numerator},{beta.denominator}).")
+        return "\n".join(lines) + "\n"
+
+    def sorts(self) -> dict[str, list[Names | None]]:
+        """The sort of name that each argument of the facts takes."""
+        table = self._table
+        objects, columns = Names(table.objects, "object"), table.column_names
+        values = list(dict.fromkeys(value for each in self._resolved for value in each.values))
+        return {
+            "object": [objects],
+            "column": [columns],
+            "value": [objects, columns, Names(values, "value")],
+            "dont_care": [objects, columns],
+            "lost": [objects, columns],
+            "class": [objects, Names(table.classes, "class")],
+            "block": [None, objects],
+        }
+
+    def _cells(self) -> Iterator[str]:
+        gaps = {STAR: "dont_care", MISSING: "lost"}
+        for name, column in zip(self.columns, self._resolved):
+            values = terms(column.values)
+            for term, code in zip(self.objects, column.codes.tolist()):
+                if code in gaps:
+                    yield f"{gaps[code]}({term},{name})."
+                else:
+                    yield f"value({term},{name},{values[code]})."
+
+    def _blocks(self, deadline: Deadline) -> Iterator[str]:
+        cells = ConditionCodes.of(self._table)
+        for number, rows in enumerate(
+            maximal_blocks(cells, cells.everything, deadline).listed()[1]
+        ):
+            yield from (f"block({number + 1},{self.objects[row]})." for row in rows)

@@ -1,0 +1,62 @@
+"""Runs a program that derives `discerns/2`, and reads the clauses. It runs in the worker."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import clingo
+from clingo._internal import _ffi, _lib
+
+from tca_asp.solvers.answers import Derived
+from tca_asp.solvers.asp import Messages, add_statements, statements_of
+
+_symbol: Callable[[int], clingo.Symbol] = clingo.Symbol
+_SHOWN = "#show discerns/2. #project discerns/2."
+_parsed = lru_cache(1)(statements_of)
+"""A check runs one program on thousands of tables."""
+
+
+def derive(facts: str, user: str, columns: Sequence[str], named: bool) -> Derived:
+    """Column `c` is the term `columns[c]`. With `named`, each clause comes with its term."""
+    bits = {clingo.parse_term(term)._rep: 1 << at for at, term in enumerate(columns)}
+    with Messages() as messages:
+        control = clingo.Control(["2", "--project=project"], messages.add, message_limit=10_000)
+        control.add("base", [], facts + _SHOWN)
+        add_statements(control, _parsed(user))
+        control.ground([("base", [])])
+    control.configuration.solve.opt_mode = "ignore"  # type: ignore[union-attr]
+    with control.solve(yield_=True) as answers:
+        found = [_read(model, bits, named) for model in answers]
+    if not found:
+        return Derived(fault="it has no answer set on this data, and so gives no clauses")
+    if len(found) > 1:
+        return Derived(fault="its answer sets differ in discerns/2; the data must settle that")
+    return found[0]
+
+
+def _read(model: clingo.Model, bits: dict[int, int], named: bool) -> Derived:
+    # Through the public classes, reading takes several times as long as grounding.
+    shown = model.symbols(shown=True)
+    arguments, count = _ffi.new("clingo_symbol_t**"), _ffi.new("size_t*")
+    clauses: dict[int, int] = defaultdict(int)
+    for atom in _ffi.unpack(shown._p_symbols, len(shown)):  # type: ignore[attr-defined]
+        _lib.clingo_symbol_arguments(atom, arguments, count)
+        term, column = arguments[0][0], arguments[0][1]
+        if column not in bits:
+            return Derived(fault=f"it derives {_symbol(atom)}, which ends in no condition")
+        clauses[term] |= bits[column]
+    if not named:
+        return Derived(list(set(clauses.values())))
+    return Derived(list(clauses.values()), [_parts(_symbol(term)) for term in clauses])
+
+
+def _parts(term: clingo.Symbol) -> tuple[str, str]:
+    """A term with two arguments as those, and any other as itself."""
+    if term.type is clingo.SymbolType.Function and len(term.arguments) == 2:
+        first, second = map(_plain, term.arguments)
+        return f"{term.name} {first}".lstrip(), second
+    return _plain(term), "clause"
+
+
+def _plain(term: clingo.Symbol) -> str:
+    return term.string if term.type is clingo.SymbolType.String else str(term)

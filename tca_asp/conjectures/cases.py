@@ -75,7 +75,8 @@ def small_contexts(
                     columns = np.array([patterns[at] for at in (*chosen, *deciding)])
                     yield _context(columns if turned else columns.T, decisions)
 
-    features = ["unknown cells"] * unknown + [counted(decisions, "decision")] * bool(decisions)
+    features = [counted(decisions, "decision")] if decisions else []
+    features.append("unknown cells" if unknown else "no unknown cells")
     return Cases(
         _described("contexts", (objects, attributes, cells), "attribute", features), generate
     )
@@ -119,7 +120,10 @@ def small_tables(
                     yield _table([patterns[at] for at in chosen], labellings[labelling])
 
     features = [f"up to {counted(values, 'value')} a column", f"up to {counted(classes, 'class')}"]
-    features += ["* cells"] * dont_care + ["lost cells"] * lost
+    features += [
+        name for name, allowed in (("* cells", dont_care), ("lost cells", lost)) if allowed
+    ]
+    features += [] if gaps else ["and no gaps"]
     return Cases(_described("tables", (objects, columns, cells), "condition", features), generate)
 
 
@@ -196,7 +200,7 @@ def _described(
     rows, columns, cells = size
     bounds = f"all {what} of up to {counted(rows, 'object')} and {counted(columns, noun)}"
     bounds += "" if cells is None else f" ({counted(cells, 'cell')} at most)"
-    return f"{bounds}, with {', '.join(features)}" if features else bounds
+    return f"{bounds}, with {', '.join(features)}"
 
 
 def _patterns(rows: int, values: int, gaps: list[int]) -> list[Pattern]:

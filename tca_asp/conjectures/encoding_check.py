@@ -1,7 +1,7 @@
 """Compares an encoding with a definition on small cases."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,23 +147,34 @@ def _with_definition(
         raise TcaError(
             Message("name the definition to check these clauses against, with {preserve}")
         )
-    goal = Goal(definition, undecided=False)
-    assert goal.encoding is not None
+    beta, path = definition.beta, definition.encoding
+    own = Goal(Definition(beta, encoding=path, timeout=deadline.remaining), undecided=False)
+    assert own.encoding is not None
+    # An encoding may use β though a function that it is compared with cannot be told it.
+    beta = 1 if callable(definition.preserve) else beta
+    goal = Goal(replace(definition, beta=beta, encoding=None), undecided=False)
+    if not callable(definition.preserve) and own.reads_table != goal.reads_table:
+        forms = ["a table", "a context"] if own.reads_table else ["a context", "a table"]
+        template = "{} reads the facts of {}, but {preserve:{}} is about {}"
+        raise TcaError(Message(template, own.encoding.name, forms[0], goal.preserve, forms[1]))
 
     def answers(data: Data) -> tuple[set[Any], set[Any]]:
         names = column_names(data).names
         theirs, right = (
-            {named(names, reduct) for reduct in all_reducts(criterion, deadline)}
-            for criterion in goal.criteria(data, deadline)
+            {
+                named(names, reduct)
+                for reduct in all_reducts(each.criterion(data, deadline), deadline)
+            }
+            for each in (own, goal)
         )
         return theirs, right
 
     if goal.setting("epsilon") is not None:  # Those criteria need a partition.
         cells = Cells.KNOWN
-    if goal.reads_table:
+    if own.reads_table:
         stages = table_stages(cells, trials, seed)
     else:
-        decided = goal.preserve == "consistency" or goal.encoding.needs_decisions
+        decided = goal.preserve == "consistency" or own.encoding.needs_decisions
         stages = context_stages(cells, _CONSISTENCY_DECISIONS if decided else 0, trials, seed)
     return _Comparison(f"the reducts for {goal.described}", stages, answers)
 

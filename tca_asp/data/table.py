@@ -117,8 +117,8 @@ class DecisionTable(Displayed):
         if labels is None:
             raise TcaError(
                 Message(
-                    "this job needs a decision: name one with {decision} (without one, reducts "
-                    "can take {preserve:blocks} or lattice)"
+                    "this job needs a decision: name one with {decision} (only reducts can do "
+                    "without, by {preserve:blocks} or lattice)"
                 )
             )
         return by_appearance(*renumber(labels, int(labels.max(initial=-1)) + 1))

@@ -41,6 +41,8 @@ def _approximation(result: Approximation, _: object) -> View:
         yield f"dependency degree: {share(result.dependency)}"
         if result.is_partition:
             yield "the singleton, subset and concept approximations are the lower and upper ones"
+        else:
+            yield "the first five lines of a class go by blocks, and all else by characteristic sets"
 
     summary: Record = {"beta": result.beta, "blocks": result.blocks, "classes": classes}
     summary |= {"positive_region": result.positive_region, "dependency": result.dependency}
@@ -102,10 +104,10 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
     )
 
 
-def reduct_line(reduct: Reduct, kept: str = "the distribution") -> str:
+def reduct_line(reduct: Reduct) -> str:
     remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
     if not reduct.preserves:
-        remarks.append(f"does NOT keep {kept}")
+        remarks.append("does NOT keep the distribution")
     if not reduct.minimal:
         remarks.append("verified, but not proven minimal")
     return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
@@ -117,10 +119,11 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
         count = 0
         for reduct in items:
             count += 1
-            yield reduct_line(reduct) if result.published else reduct_line(reduct, result.described)
+            yield reduct_line(reduct)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
-        yield f"{_counted(final, count)} for {final.described} ({final.engine} engine)"
+        noun = "published set" if final.published else "reduct"
+        yield f"{counted(count if final.minimal else 0, noun)} for {final.described} ({final.engine} engine)"
         if final.lower_bound is not None:
             yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
         for role in _ROLES:
@@ -143,14 +146,6 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     return View(
         "reducts", fields, records, lines(), {name: getattr(result, name) for name in names}
     )
-
-
-def _counted(reducts: Reducts, count: int) -> str:
-    if reducts.published:
-        return counted(count, "published set")
-    if reducts.encoding and reducts.preserve:
-        return f"{counted(count, 'set')} from {reducts.encoding}"
-    return counted(count if reducts.minimal else 0, "reduct")
 
 
 @view.register

@@ -69,7 +69,7 @@ def check_reduct(
     data = goal.prepared(data)
     names = column_names(data)
     chosen = mask_of(names.select(columns))
-    _, criterion = goal.criteria(data, deadline)
+    criterion = goal.criterion(data, deadline)
     preserves = criterion.holds(chosen, deadline)
     changed = None if preserves else criterion.changed(chosen, deadline)
     spare, inner, lacking = 0, chosen, 0

@@ -66,7 +66,7 @@ def discernibility(
     """
     deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
     data = goal.prepared(data)
-    criterion, _ = goal.criteria(data, deadline)
+    criterion = goal.criterion(data, deadline)
     names = np.array(column_names(data).names, object)
 
     def named(sets: Words) -> tuple[Columns, ...]:

@@ -36,7 +36,7 @@ from tca_asp.solvers.engines import Engine
 class Reduct(NamedTuple):
     attributes: tuple[str, ...]
     preserves: bool = True
-    """Whether it keeps what it should; a set from published or encoded clauses may not."""
+    """Whether it keeps the distribution; only a set of the published method may not."""
     minimal: bool = True
     """False for the verified set that stands in when time runs out before any reduct is proven."""
     cost: Fraction | None = None
@@ -53,7 +53,7 @@ class Reducts(Items[Reduct]):
     costs: tuple[Fraction, ...] | None
     beta: Fraction
     preserve: str | None
-    """The name of what is kept; None if an encoding alone says."""
+    """The name of what is kept; None if an encoding says."""
     kind: Kind | None
     epsilon: Fraction | None
     encoding: str | None
@@ -117,8 +117,7 @@ def find_reducts(
         epsilon: For `gini` and `entropy`: the share of what all columns explain that may be lost.
         monotone: That a function keeps its value on every superset of a set on which it does. The
             search is then far quicker, and raises `TcaError` if it sees that this is not so.
-        encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`. With
-            `preserve` too, each of its sets is marked with whether it keeps that.
+        encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`.
         cap: Unless a `limit` is given, refuse more reducts than this.
         published: The published method's sets, each marked with whether it keeps that.
         shortest: Only those of least size.

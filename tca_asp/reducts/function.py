@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from tca_asp.reducts.opaque import OpaqueCriterion
 Function = Callable[[Any], object]
 """From a table or a context on some of its columns, to the value that a reduct must keep."""
 
-_ALWAYS_PROBED, _PROBED_ONE_IN = 32, 16
+_ALWAYS_PROBED, _EARLY_PROBES, _PROBED_ONE_IN = 32, 4, 16
 """A function that is said to be monotone is tried on that after its first answers, and then seldom."""
 _ROUNDING = 1e-12
 """Floats that differ by less are equal, since sums in another order round differently."""
@@ -43,6 +44,7 @@ class SameValue(OpaqueCriterion):
                     type(self._target).__name__,
                 )
             )
+        self._kept = {self.everything: True}
         self._chance, self._answers = random.Random(0), 0
 
     def test(self, columns: int, deadline: Deadline) -> bool:
@@ -51,8 +53,9 @@ class SameValue(OpaqueCriterion):
         if self.monotone and (
             self._answers <= _ALWAYS_PROBED or not self._answers % _PROBED_ONE_IN
         ):
-            deadline.check()
-            self._probe(columns, passes)
+            for _ in range(_EARLY_PROBES if self._answers <= _ALWAYS_PROBED else 1):
+                deadline.check()
+                self._probe(columns, passes)
         return passes
 
     def _probe(self, columns: int, passes: bool) -> None:
@@ -60,7 +63,7 @@ class SameValue(OpaqueCriterion):
         free = list(members(self.everything & ~columns if passes else columns))
         if not free:
             return
-        count = self._chance.choice([1, self._chance.randint(1, len(free))])
+        count = self._chance.randint(1, len(free))
         other = columns ^ sum(1 << column for column in self._chance.sample(free, count))
         if self._keeps(other) != passes:
             fewer, more = (", ".join(named(self._names, each)) for each in sorted([columns, other]))
@@ -73,15 +76,26 @@ class SameValue(OpaqueCriterion):
             )
 
     def _keeps(self, columns: int) -> bool:
-        return columns == self.everything or same(self._value(columns), self._target)
+        if columns not in self._kept:
+            self._kept[columns] = same(self._value(columns), self._target)
+        return self._kept[columns]
 
     def _value(self, columns: int) -> object:
-        return self._function(on_columns(self._data, list(members(columns))))
+        part = on_columns(self._data, list(members(columns)))
+        try:
+            return self._function(part)
+        except Exception as error:
+            given = ", ".join(named(self._names, columns)) or "none, which can be a reduct too"
+            error.add_note(f"The columns that the criterion was given: {given}")
+            raise
 
 
 def same(value: Any, other: Any) -> bool:
     """Equality that also suits floats, arrays and frames, and collections of those."""
-    if isinstance(value, float | np.floating) and isinstance(other, float | np.floating | int):
+    if value is other:
+        return True
+    is_rounded = isinstance(value, float | np.floating) or isinstance(other, float | np.floating)
+    if is_rounded and isinstance(value, Real) and isinstance(other, Real):
         both_undefined = math.isnan(value) and math.isnan(other)
         return both_undefined or math.isclose(value, other, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
     if isinstance(value, Mapping) and isinstance(other, Mapping):
@@ -94,7 +108,8 @@ def same(value: Any, other: Any) -> bool:
             for axis in ("index", "columns")
         )
         return labels and _same_arrays(np.asarray(value), np.asarray(other))
-    return bool(value == other)
+    equal = value == other
+    return isinstance(equal, bool | np.bool_) and bool(equal)
 
 
 def _same_arrays(array: Any, other: Any) -> bool:

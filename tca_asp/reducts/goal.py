@@ -14,7 +14,6 @@ from tca_asp.files.source import PathName
 from tca_asp.reducts.criteria import CRITERIA, Preserved
 from tca_asp.reducts.criterion import Criterion, Settings
 from tca_asp.reducts.function import Function, SameValue
-from tca_asp.reducts.published import published_criterion
 from tca_asp.rough.distribution import exact_beta
 
 if TYPE_CHECKING:
@@ -51,8 +50,8 @@ class Goal:
         self.preserve = (
             getattr(preserve, "__name__", "function") if callable(preserve) else preserve
         )
-        """The name of what is kept; None if the encoding alone says."""
-        self._truth = self._preserved(preserve)
+        """The name of what is kept; None if an encoding says."""
+        self._preserved = self._record(preserve)
         self._check_settings()
 
     @classmethod
@@ -62,83 +61,75 @@ class Goal:
 
     @property
     def reads_table(self) -> bool:
-        return self.encoding.reads_table if self.encoding else self._truth.prepared is as_table
-
-    @property
-    def is_marked(self) -> bool:
-        """Whether the sets come from clauses that may be wrong, and are then tested."""
-        return self.definition.published or bool(self.encoding and self.preserve)
+        return self.encoding.reads_table if self.encoding else self._preserved.prepared is as_table
 
     @property
     def described(self) -> str:
         beta, epsilon, kind = self.settings
         values = {"beta": f"{float(beta):g}", "epsilon": f"{float(epsilon):g}", "kind": kind.shown}
-        return self._truth.described.format_map(values) if self._is_named else self._truth.described
+        return (
+            self._preserved.described.format_map(values)
+            if self._is_named
+            else self._preserved.described
+        )
 
     def setting(self, name: str) -> Any:
         """A setting's value, or None if it plays no part."""
-        return getattr(self.settings, name) if name in self._truth.takes else None
+        return getattr(self.settings, name) if name in self._preserved.takes else None
 
     def prepared(self, data: Data) -> Data:
-        """The data in the form that the criteria read."""
-        data = self._truth.prepared(data)
-        return self.encoding.prepared(data) if self.encoding else data
+        """The data in the form that the criterion reads."""
+        return self._preserved.prepared(data)
 
-    def criteria(self, data: Data, deadline: Deadline) -> tuple[Criterion, Criterion]:
-        """The criterion to search by, and the true one. They differ only if the sets are marked."""
-        truth = self._truth.criterion(data, self.settings, deadline)
-        if self.definition.published:
-            return published_criterion(truth, deadline), truth
-        if self.encoding and self.preserve:
-            return self.encoding.criterion(data, self.settings, deadline), truth
-        return truth, truth
+    def criterion(self, data: Data, deadline: Deadline) -> Criterion:
+        return self._preserved.criterion(data, self.settings, deadline)
 
     def notes(self, data: Data) -> list[str]:
         notes: list[str] = [data.note]
-        if self.settings.beta != 1 and not self.preserve and self.setting("beta") is None:
+        if self.encoding and self.settings.beta != 1 and not self.encoding.reads_beta:
             notes.append(
                 Message("{beta} reaches an encoding only as beta_fraction/2, which is unused")
             )
+        if self.definition.monotone:
+            notes.append(Message("this rests on {monotone:True}, which is tried on some sets only"))
         return notes
 
     @property
     def _is_named(self) -> bool:
-        return self.preserve is not None and not callable(self.definition.preserve)
+        return self.encoding is None and not callable(self.definition.preserve)
 
-    def _preserved(self, preserve: str | Function | None) -> Preserved:
-        encoding = self.encoding
+    def _record(self, preserve: str | Function | None) -> Preserved:
+        if encoding := self.encoding:
+            if preserve is not None or self.definition.published:
+                raise TcaError(
+                    Message(
+                        "{} is a criterion itself, and takes no {preserve} or {published}; to "
+                        "compare it with one, use encodings check",
+                        encoding.name,
+                    )
+                )
+            described = f"the clauses of {encoding.name}"
+            return Preserved(described, encoding.criterion, ("beta",), encoding.prepared)
         if callable(preserve):
             criterion = partial(SameValue, preserve, self.definition.monotone)
-            prepared = encoding.prepared if encoding else checked
-            return Preserved(f"the value of {self.preserve}", criterion, (), prepared)
-        if preserve is None:
-            assert encoding is not None
-            takes = ("beta",) if encoding.reads_beta else ()
-            return Preserved(f"the clauses of {encoding.name}", encoding.criterion, takes, checked)
+            return Preserved(f"the value of {self.preserve}", criterion, (), checked)
         check_choice(str(preserve), "preserve", CRITERIA)
-        named = CRITERIA[preserve]
-        if encoding and encoding.reads_table != (named.prepared is as_table):
-            forms = ["a table", "a context"] if encoding.reads_table else ["a context", "a table"]
-            template = "{} reads the facts of {}, but {preserve:{}} is about {}"
-            raise TcaError(Message(template, encoding.name, forms[0], preserve, forms[1]))
-        return named
+        return CRITERIA[str(preserve)]
 
     def _check_settings(self) -> None:
         definition = self.definition
         given = {
-            "beta": self.settings.beta != 1 and self.encoding is None,
+            "beta": self.settings.beta != 1,
             "epsilon": definition.epsilon is not None,
             "kind": definition.kind is not None,
         }
         for name, is_given in given.items():
-            if is_given and name not in self._truth.takes:
+            if is_given and name not in self._preserved.takes:
                 takers = ", ".join(key for key, each in CRITERIA.items() if name in each.takes)
                 template = "{} plays no part in {}; it goes with {preserve} {}"
                 raise TcaError(Message(template, Message.naming(name), self.described, takers))
         if definition.monotone and not callable(definition.preserve):
             raise TcaError(Message("{monotone} is only for a function that is given as {preserve}"))
-        if definition.published and self.encoding:
-            raise TcaError(Message("{published} and {encoding} each give the clauses; choose one"))
 
 
 def _settings(definition: Definition) -> Settings:

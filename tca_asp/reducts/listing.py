@@ -14,6 +14,7 @@ from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.reducts import roles
 from tca_asp.reducts.criterion import Criterion, TooManyClauses
+from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.solvers import engines
@@ -51,7 +52,9 @@ def list_reducts(
     """Sets of columns, and whether each keeps what it should."""
     listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
     try:
-        criterion, truth = job.goal.criteria(job.data, grace)
+        truth = criterion = job.goal.criterion(job.data, grace)
+        if job.query.published:
+            criterion = published_criterion(truth, grace)
     except TimeLimit:
         listing.stopped = "timeout"
         return
@@ -178,7 +181,7 @@ def _first_set(
     )
     start = None
     for start in search.descent(wanted.within, order, grace):
-        if wanted.admits(start) and not job.goal.is_marked:
+        if wanted.admits(start) and not job.query.published:
             progress.stand_in = start
     return start
 

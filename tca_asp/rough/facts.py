@@ -7,7 +7,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names
-from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.data.table import DecisionTable
 from tca_asp.rough.blocks import maximal_blocks
 from tca_asp.rough.disagreement import ConditionCodes
@@ -15,8 +15,10 @@ from tca_asp.solvers.facts import check_ground_cells, declared, terms
 from tca_asp.solvers.outline import Signature
 
 OBJECT, CLASS, BLOCK, BETA = ("object", 1), ("class", 2), ("block", 2), ("beta_fraction", 2)
+RANK, CLASS_RANK = ("rank", 3), ("class_rank", 2)
 TABLE_INPUTS = frozenset(
     {OBJECT, ("column", 1), ("value", 3), ("dont_care", 2), ("lost", 2), CLASS, BLOCK, BETA}
+    | {RANK, CLASS_RANK}
 )
 _LARGEST_PRODUCT = (1 << 31) - 1
 """A program multiplies a number of objects by β's denominator, and clingo's integers wrap here."""
@@ -41,6 +43,12 @@ class TableFacts:
             classes = terms(self._table.classes)
             labels = self._table.labels.tolist()
             lines += (f"class({term},{classes[at]})." for term, at in zip(self.objects, labels))
+        if RANK in asked:
+            for name, column in zip(self.columns, self._table.conditions):
+                lines += (f"rank({term},{name},{rank})." for term, rank in self._ranks(column))
+        if CLASS_RANK in asked and len(self._table.decisions) == 1:
+            ranks = self._ranks(self._table.decisions[0])
+            lines += (f"class_rank({term},{rank})." for term, rank in ranks)
         if BLOCK in asked:
             lines += self._blocks(deadline)
         if BETA in asked:
@@ -61,6 +69,8 @@ class TableFacts:
             "dont_care": [objects, columns],
             "lost": [objects, columns],
             "class": [objects, Names(table.classes, "class")],
+            "rank": [objects, columns, None],
+            "class_rank": [objects, None],
             "block": [None, objects],
         }
 
@@ -73,6 +83,13 @@ class TableFacts:
                     yield f"{gaps[code]}({term},{name})."
                 else:
                     yield f"value({term},{name},{values[code]})."
+
+    def _ranks(self, column: Column) -> Iterator[tuple[str, int]]:
+        """Each known cell's place in the order of a column's values, if they have one."""
+        truth, codes = column.schema.truth, column.codes.tolist()
+        for term, code in zip(self.objects, codes) if truth or column.schema.ordered else ():
+            if code >= 0:
+                yield term, int(truth[code]) if truth else code
 
     def _blocks(self, deadline: Deadline) -> Iterator[str]:
         cells = ConditionCodes.of(self._table)

@@ -77,7 +77,7 @@ def test_monotone_saves_calls():
         return len(numbers(part.attributes) & frozenset(range(0, 40, 2))) >= 19
 
     assert tca.count_reducts(table, preserve=has_the_evens, monotone=True) == 20
-    assert len(calls) < 3_000
+    assert len(calls) < 4_000
 
 
 def test_a_function_that_is_not_monotone_is_caught():
@@ -91,6 +91,7 @@ def test_a_function_that_is_not_monotone_is_caught():
     [
         np.array,
         lambda sizes: {"sizes": np.array(sizes, float), "undefined": float("nan")},
+        lambda sizes: 0 if sum(sizes) == 14 and random.random() < 0.5 else 14 - sum(sizes) + 1e-17,
         lambda sizes: [np.array(sizes)],
         lambda sizes: sum(sizes) + 1e-15 * random.random(),
         lambda sizes: pytest.importorskip("pandas").Series(sizes),
@@ -128,11 +129,30 @@ def test_the_example_encodings_agree_with_the_named_criteria():
             assert names(ours) == names(theirs) and ours.relative == theirs.relative, seed
 
 
-def test_an_encodings_sets_are_marked_by_a_definition(tca_command):
-    options = "--encoding", PUBLISHED, "--beta", "0.6", "--preserve", "upper"
-    assert (
-        "{S, X}  (does NOT keep the upper" in tca_command("reducts", "example:cars", *options).out
-    )
+def test_an_encoding_is_a_criterion_by_itself(tca_command):
+    result = tca_command("reducts", "example:cars", "--encoding", PUBLISHED, "--preserve", "upper")
+    assert result.status == 2 and "use encodings check" in result.err
+
+
+def test_ranks_order_numbers_as_numbers():
+    dominance = """discerns((X, Y), C) :-
+        class_rank(X, K), class_rank(Y, L), K > L, rank(X, C, V), rank(Y, C, W), V > W."""
+    table = tca.DecisionTable({"a": [10, 9], "b": [1, 2], "d": [2, 1]}, id="none")
+    assert names(tca.find_reducts(table, encoding=dominance)) == [("a",)]
+
+
+def test_ziarkos_dependency_is_seen_not_to_be_monotone():
+    def dependency(table):
+        return tca.approximate(table, 0.6).dependency
+
+    with pytest.raises(tca.TcaError, match="does not hold"):
+        tca.find_reducts(tca.read_table("example:twelve"), preserve=dependency, monotone=True)
+
+
+def test_an_error_in_a_function_names_the_columns():
+    with pytest.raises(ZeroDivisionError) as caught:
+        tca.find_reducts(tca.read_table("example:cars"), preserve=lambda t: 0 / len(t.attributes))
+    assert "given: none" in caught.value.__notes__[0]
 
 
 def test_queries_and_the_matrix_of_an_encoding(tca_command):

@@ -1,21 +1,18 @@
 """The `tca` command: its subcommands, and how every failure becomes one line and a status."""
 
+import importlib
 import logging
+import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
 from contextvars import copy_context
+from itertools import chain
 
 import click
 
 import tca_asp
-from tca_asp.cli import (
-    concept_commands,
-    encoding_commands,
-    file_commands,
-    reduct_commands,
-    table_commands,
-)
+from tca_asp import cli
 from tca_asp.cli.console import Console
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
 from tca_asp.data.deadline import log
@@ -23,13 +20,17 @@ from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.message import Message
 
 
+def _commands() -> list[click.Command]:
+    """Those of the modules named `*_commands`, other than the members of a group."""
+    names = [each.name for each in pkgutil.iter_modules(cli.__path__) if "_commands" in each.name]
+    values = (vars(importlib.import_module(f"{cli.__name__}.{name}")).values() for name in names)
+    found = [value for value in chain(*values) if isinstance(value, click.Command)]
+    grouped = [each.commands.values() for each in found if isinstance(each, click.Group)]
+    return [each for each in found if each not in chain(*grouped)]
+
+
 @click.group(
-    commands=[
-        value
-        for module in (concept_commands, table_commands, reduct_commands, file_commands)
-        for value in vars(module).values()
-        if isinstance(value, click.Command)
-    ],
+    commands=_commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nStart with:\n  tca analyze\n  tca COMMAND --help",
 )
@@ -40,9 +41,6 @@ def tca() -> None:
     FILE is a path, - for standard input, or example:NAME for a bundled table: cars, central,
     decision-context, flu, lattice-reducts, mixed, twelve or weather.
     """
-
-
-tca.add_command(encoding_commands.encodings)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -24,6 +24,7 @@ test: .venv/has-dev
 PAPERS := $(sort $(wildcard examples/paper*.py))
 .PHONY: $(PAPERS)
 reproduce: $(PAPERS)
+	$(RUN) examples/false_claims.py
 $(PAPERS): .venv/has-core
 	$(RUN) $@
 

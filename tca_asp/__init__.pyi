@@ -6,6 +6,7 @@ from .concepts.find import iter_concepts as iter_concepts
 from .concepts.lattice import Label as Label
 from .concepts.lattice import Lattice as Lattice
 from .concepts.lattice import build_lattice as build_lattice
+from .concepts.order import Obstacle as Obstacle
 from .concepts.packing import CentralIntent as CentralIntent
 from .concepts.packing import Concept as Concept
 from .concepts.query import Measure as Measure
@@ -25,6 +26,7 @@ from .data.errors import TooLarge as TooLarge
 from .data.kinds import Kind as Kind
 from .data.listing import Stream as Stream
 from .data.names import Signed as Signed
+from .data.parts import Parts as Parts
 from .data.results import Result as Result
 from .data.table import DecisionTable as DecisionTable
 from .diagram.pictures import Picture as Picture

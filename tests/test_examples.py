@@ -30,3 +30,9 @@ def test_the_experiments_run_on_a_folder(script, column, value, tmp_path):
     cars = next(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     assert (cars["table"], cars[column]) == ("cars", value) and "seed=0" in cars["made with"]
     assert "clingo=" in (tmp_path / "results.tex").read_text()
+
+
+def test_each_false_claim_is_found_afresh():
+    script = [sys.executable, EXAMPLES / "false_claims.py"]
+    result = subprocess.run(script, capture_output=True, text=True)
+    assert result.returncode == 0 and result.stdout.count("a counterexample") == 5, result.stderr

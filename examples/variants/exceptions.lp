@@ -1,6 +1,6 @@
 % Concepts that tolerate exceptions: maximal rectangles in which at most k cells are not crosses.
 %
-%   tca concepts example:mixed --encoding examples/variants/exceptions.lp
+%   tca concepts example:mixed --encoding examples/variants/exceptions.lp --const k=2
 
 #const k = 1.
 

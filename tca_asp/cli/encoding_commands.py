@@ -61,6 +61,8 @@ def copy(job: Job, kind: str, target: str | None) -> int:
     "check", "encodings check mine.lp", "encodings check matrix.lp --preserve upper --beta 0.7"
 )
 @click.argument("encoding", metavar="FILE.lp")
+@click.argument("other", metavar="[OTHER.lp]", required=False)
+@options.const
 @click.option(
     "--kind", metavar="KIND", help="The kind of the stock concepts, or of a context's criterion."
 )
@@ -82,7 +84,8 @@ def copy(job: Job, kind: str, target: str | None) -> int:
 def check(job: Job, encoding: str, **settings: Any) -> int:
     """Look for a small case on which an encoding is wrong; exit with 1 if there is one.
 
-    Concepts are compared with the stock ones, and the clauses of discerns/2 with --preserve.
+    Concepts are compared with the stock ones, and the clauses of discerns/2 with --preserve;
+    or either with those of OTHER.lp.
     """
     verdict = tca.check_encoding(encoding, timeout=job.timeout, **settings)
     job.show(verdict)

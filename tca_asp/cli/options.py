@@ -167,6 +167,13 @@ def result(*more: str) -> Decorator:
     return together(click.option("--format", metavar="NAME", help=f"{formats}."), output, timeout)
 
 
+const = names("--const", metavar="k=2", text="Set a constant of your program.")
+
+
+def encoding(text: str) -> Decorator:
+    return together(click.option("--encoding", metavar="FILE.lp", help=text), const)
+
+
 query = together(
     click.option("--kind", metavar="KIND", help="oe (default), ae, classical, merged or central."),
     names("--with", "with_attributes", metavar="'a, not b'", text="The intent must hold these."),
@@ -186,15 +193,11 @@ query = together(
     number("--min-negative", "The least size of the negative part."),
     number("--top", "Only the N best."),
     click.option(
-        "--by", metavar="support|size|area", help="What --top ranks by (default: support)."
+        "--by", metavar="support|size|area|delta", help="What --top ranks by (default: support)."
     ),
     click.option("--where", multiple=True, metavar="ASP", help="Add rules or constraints."),
     click.option("--include", multiple=True, metavar="FILE.lp", help="Add the rules of a file."),
-    click.option(
-        "--encoding",
-        metavar="FILE.lp",
-        help="Run this file, or this text, in place of the stock encoding.",
-    ),
+    encoding("Run this file, or this text, in place of the stock encoding."),
     flag("--best", "Only answers optimal under your #minimize or #maximize."),
     engine,
     click.option(

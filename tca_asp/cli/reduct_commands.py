@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-import click
-
 import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.job import DONE, FAILS, Job, command
@@ -13,10 +11,7 @@ from tca_asp.data.limits import LISTING
 if TYPE_CHECKING:
     from tca_asp.data.context import Data
 
-_DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding")
-_encoding = click.option(
-    "--encoding", metavar="FILE.lp", help="Take the clauses from this file's discerns/2."
-)
+_DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding", "const", "monotone")
 
 
 @command(
@@ -43,7 +38,8 @@ def approximate(job: Job, **settings: Any) -> int:
 @options.file
 @options.criterion
 @options.reduct_kind
-@_encoding
+@options.encoding("Keep the clauses of this file's discerns/2, or the extents of its concepts.")
+@options.flag("--monotone", "Assume that more attributes never lose those extents.")
 @options.flag("--published", "The published method's sets, marked right or wrong.")
 @options.count
 @options.flag("--shortest", "Only those of least size.")
@@ -99,7 +95,7 @@ def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
 @options.file
 @options.criterion
 @options.reduct_kind
-@_encoding
+@options.encoding("Take the clauses from this file's discerns/2.")
 @options.flag("--no-matrix", "Only the function.")
 @options.result("dimacs")
 @options.context
@@ -115,7 +111,8 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
     """The file as a table or as a context, whichever the definition is about."""
     from tca_asp.data.options import given
     from tca_asp.files.reading import context_of, naming, table_of
-    from tca_asp.reducts.goal import Definition, Goal
+    from tca_asp.reducts.definition import Definition
+    from tca_asp.reducts.goal import Goal
 
     opened = job.opened_file()
     goal = Goal(

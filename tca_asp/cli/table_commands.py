@@ -16,19 +16,21 @@ from tca_asp.data.errors import counted
     "rules example:decision-context --decision g,h,k --method ae --irredundant",
 )
 @options.file
-@options.listing("--method", options.method_names, default="fewest")
+@options.listing("--method", options.method_names)
+@options.encoding("Rules from the equal extents of this file's concepts.")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
 @options.min_confidence
 @options.count
 @options.limit
 @options.result()
 @options.table
-def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
-    """Learn decision rules. Save them as JSON to predict with them."""
+def rules(job: Job, method: str | None, count: bool, **settings: Any) -> int:
+    """Learn decision rules, by default the fewest. Save them as JSON to predict with them."""
     from tca_asp.output.rule_views import rules_title
     from tca_asp.rules.methods import method_named
 
-    data = job.table() if method_named(method).predicts else job.context()
+    of_table = not settings["encoding"] and method_named(method or "fewest").predicts
+    data = job.table() if of_table else job.context()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)
     status = job.show_length(found) if count else job.show(found)
     if job.output:
@@ -43,14 +45,13 @@ def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
 
 @command("consistent", "consistent example:decision-context --decision g,h,k --kind merged")
 @options.file
-@click.option(
-    "--kind", default="oe", metavar="KIND", help="oe (default), ae, classical, merged or ae-oe."
-)
+@click.option("--kind", metavar="KIND", help="oe (default), ae, classical, merged or ae-oe.")
+@options.encoding("Use this file's concepts.")
 @options.result()
 @options.context
-def consistent(job: Job, kind: str) -> int:
+def consistent(job: Job, **settings: Any) -> int:
     """Check that a decision context is consistent; exit with 1 if not."""
-    verdict = tca.check_consistency(job.context(), kind, timeout=job.timeout)
+    verdict = tca.check_consistency(job.context(), timeout=job.timeout, **settings)
     job.show(verdict)
     return DONE if verdict else FAILS
 

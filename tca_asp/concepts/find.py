@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from tca_asp.concepts.delta import deltas_of
 from tca_asp.concepts.lister import ConceptLister
 from tca_asp.concepts.packing import Concept, Packing
 from tca_asp.concepts.query import Measure, Query
@@ -23,6 +25,7 @@ from tca_asp.data.options import given
 from tca_asp.data.results import Items
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 _SHARE_BEFORE_COUNTING = 1 / 8
@@ -43,6 +46,8 @@ class Concepts(Items[Concept]):
     """With `best`: clingo's costs, in which a maximised sum is negative."""
     optimal: bool | None = None
     """With `best`: whether optimality is proven."""
+    measures: tuple[str, ...] = ()
+    """The names of the arrays, such as `delta`, that are shown beside the support."""
 
     @property
     def kind(self) -> Kind:
@@ -51,6 +56,16 @@ class Concepts(Items[Concept]):
     @property
     def context(self) -> Context:
         return self.packing.context
+
+    @property
+    def encoding(self) -> str | None:
+        """The name of the encoding, unless it is a stock one."""
+        return self.packing.shape.source
+
+    @cached_property
+    def delta(self) -> Ints:
+        """For each concept, its support less the largest of a concept below; 0 for the bottom."""
+        return deltas_of(self.packing, self.keys)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -79,6 +94,7 @@ def find_concepts(
     where: str | Iterable[str] | None = None,
     include: PathName | Iterable[PathName] | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,
@@ -101,9 +117,11 @@ def find_concepts(
         min_support, max_support: Bounds on the size of the extent.
         min_intent, max_intent: Bounds on the size of the intent.
         min_positive, min_negative: The least size of each part of the three-way side.
-        top, by: Only the `top` best, by `support` (the default), `size` of the intent, or `area`.
+        top, by: Only the `top` best, by `support` (the default), `size` of the intent, `area`,
+            or `delta`: the support less the largest support of a concept below.
         where, include: ASP rules to add, as text or in files.
         encoding: An ASP file, or its text, to run in place of the stock encoding.
+        const: Values for your program's constants, such as `"k=2"` or `{"k": 2}`.
         best: Only the answers that are optimal under your `#minimize` or `#maximize`.
         engine, jobs: `auto`, `solver` or `kernel`, and the number of threads for the kernel.
         limit, timeout: Stop after so many concepts or seconds, with a result marked incomplete.
@@ -134,6 +152,7 @@ def iter_concepts(
     where: str | Iterable[str] | None = None,
     include: PathName | Iterable[PathName] | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,
@@ -174,6 +193,7 @@ def count_concepts(
     where: str | Iterable[str] | None = None,
     include: PathName | Iterable[PathName] | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,
@@ -252,6 +272,7 @@ def _result(search: ConceptSearch, batches: Iterable[Batch]) -> Concepts:
         table=search.table,
         costs=search.costs,
         optimal=search.optimal,
+        measures=("delta",) if search.query.measure is Measure.DELTA else (),
         notes=tuple(search.listing.notes),
         stopped=search.listing.stopped,
     )

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from tca_asp.concepts.find import Concepts, collect
-from tca_asp.concepts.order import subset_covers
+from tca_asp.concepts.order import Obstacle, OrderedSets, subset_covers
 from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
-from tca_asp.data.bits import Ints, Words, distinct, pack, unpack
+from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, unpack
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
@@ -22,6 +22,7 @@ from tca_asp.data.names import NameList, Signed
 from tca_asp.data.options import given
 from tca_asp.files.source import PathName
 from tca_asp.kernels.neighbours import closed_set_covers
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 Node = TypeVar("Node", bound=int | Concept)
@@ -30,7 +31,7 @@ _KEPT_ON_TIMEOUT = 2_000
 
 
 class Label(NamedTuple):
-    """What a node has of its own: objects that no lower node has, attributes that no upper has."""
+    """What a node has of its own: objects that no lower node has, and attributes that it does not inherit."""
 
     objects: Side
     attributes: Side
@@ -47,12 +48,16 @@ class Lattice(Concepts):
 
     def meet(self, *nodes: Node) -> Node:
         """The greatest concept below all the nodes, which are positions or concepts."""
+        if self.packing.side is Stored.BOTH:
+            return self._like(nodes, self._as_lattice().meet(self._positions(nodes)))
         extents = self.packing.extents(self._keys_at(nodes))
         everything = pack(np.ones(self.packing.extent_items, bool))
         return self._like(nodes, self.node_of(np.bitwise_and.reduce([everything, *extents])))
 
     def join(self, *nodes: Node) -> Node:
         """The least concept above all the nodes."""
+        if self.packing.side is Stored.BOTH:
+            return self._like(nodes, self._as_lattice().join(self._positions(nodes)))
         intents = self.packing.intents(self._keys_at(nodes))
         shared = np.bitwise_and.reduce([pack(np.ones(self.packing.intent_items, bool)), *intents])
         return self._like(nodes, self.node_of(self.packing.extents_of(shared[None])[0]))
@@ -64,19 +69,48 @@ class Lattice(Concepts):
 
     def node_of(self, extent: Words) -> int:
         """The position of the concept with this closed extent."""
-        self._require_lattice()
+        if self.kind not in LATTICE_KINDS:
+            raise TcaError(f"{self.kind} concepts form an ordered set, which has no meet or join")
+        if self.packing.side is Stored.BOTH:
+            raise TcaError("implications are read off the stock lattices, not a variant's")
         key = self.packing.keys_of(extent[None])
         found = np.flatnonzero((self.keys == key).all(axis=1))
         if not len(found):
             raise TcaError("that concept is not in this selection of the lattice")
         return int(found[0])
 
+    @property
+    def is_lattice(self) -> bool:
+        """Whether each two of these concepts have a meet and a join among them."""
+        return len(self) > 0 and self.obstacle is None
+
+    @cached_property
+    def obstacle(self) -> Obstacle | None:
+        """Two nodes that have no meet or no join, if there are such."""
+        is_stock = self.kind in LATTICE_KINDS and self.packing.side is not Stored.BOTH
+        return None if is_stock and self.whole else self._ordered.obstacle(self.edges)
+
+    @cached_property
+    def inheritance(self) -> str | None:
+        """Whether a node also has the attributes of those above it (`down`), or of those below it
+        (`up`). None if neither is so."""
+        if self.packing.side is not Stored.BOTH:
+            return "down"
+        lower, upper = (self.packing.intents(self.keys)[ends] for ends in self.edges.T)
+        if not (upper & ~lower).any():
+            return "down"
+        return None if (lower & ~upper).any() else "up"
+
     @cached_property
     def labels(self) -> list[Label]:
-        """Each node's reduced label."""
+        """Each node's reduced label. Without an `inheritance`, it has all the node's attributes."""
         lower, upper = self.edges.T
         extents = _without_inherited(self.packing.extents(self.keys), upper, lower)
-        intents = _without_inherited(self.packing.intents(self.keys), lower, upper)
+        intents = self.packing.intents(self.keys)
+        if self.inheritance == "down":
+            intents = _without_inherited(intents, lower, upper)
+        elif self.inheritance == "up":
+            intents = _without_inherited(intents, upper, lower)
         name_extent, name_intent = self.packing.extent_names, self.packing.intent_names
         return [
             Label(name_extent(extent.tobytes()), name_intent(intent.tobytes()))
@@ -87,27 +121,39 @@ class Lattice(Concepts):
         """A `DiGraph` with edges from lower to upper; nodes have extent, intent, support, label."""
         import networkx
 
-        graph = networkx.DiGraph(kind=str(self.kind), complete=self.complete)
+        graph = networkx.DiGraph(
+            kind=str(self.packing.shape.kind or "variant"), complete=self.complete
+        )
         for node, (concept, label) in enumerate(zip(self, self.labels)):
             extent, intent = concept
             graph.add_node(node, extent=extent, intent=intent, support=concept.support, label=label)
         graph.add_edges_from(self.edges.tolist())
         return graph
 
-    def _require_lattice(self) -> None:
-        if self.kind not in LATTICE_KINDS or self.packing.side is Stored.BOTH:
-            whose = "an edited encoding's" if self.kind in LATTICE_KINDS else self.kind
-            raise TcaError(f"{whose} concepts form an ordered set, which has no meet or join")
+    @cached_property
+    def _ordered(self) -> OrderedSets:
+        return OrderedSets(_growing(self))
+
+    def _as_lattice(self) -> OrderedSets:
+        if self.obstacle is not None:
+            first, second, lack = self.obstacle
+            raise TcaError(f"these concepts form no lattice: #{first} and #{second} have no {lack}")
+        if not self.complete or not len(self):
+            raise TcaError("meets and joins need all of a variant's concepts")
+        return self._ordered
+
+    def _positions(self, nodes: tuple[int | Concept, ...]) -> list[int]:
+        return [self._position(node) if isinstance(node, Concept) else node for node in nodes]
+
+    def _position(self, concept: Concept) -> int:
+        if self.packing.side is not Stored.BOTH:
+            return self.node_of(np.frombuffer(concept.extent_bits, np.uint64))
+        if concept not in self:
+            raise TcaError("that concept is not among these")
+        return self.index(concept)
 
     def _keys_at(self, nodes: tuple[int | Concept, ...]) -> Words:
-        return self.keys[
-            [
-                self.node_of(np.frombuffer(node.extent_bits, np.uint64))
-                if isinstance(node, Concept)
-                else node
-                for node in nodes
-            ]
-        ]
+        return self.keys[self._positions(nodes)]
 
     def _like(self, nodes: tuple[Node, ...], position: int) -> Node:
         return cast(Node, self[position] if nodes and isinstance(nodes[0], Concept) else position)
@@ -134,6 +180,7 @@ def build_lattice(
     where: str | Iterable[str] | None = None,
     include: PathName | Iterable[PathName] | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,
@@ -157,7 +204,7 @@ def build_lattice(
     if around is not None:
         return _neighbourhood(search, around)
     concepts = collect(search)
-    selected = set(search.query.asked) - {"encoding"}
+    selected = set(search.query.asked) - {"encoding", "const"}
     # Between two concepts that a lister's query selects, it selects every other.
     convex = not search.needs_solver and not top and concepts.kind in LATTICE_KINDS
     try:
@@ -181,13 +228,19 @@ def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
         return closed_set_covers(packing.matrix.T, keys, deadline)
     if convex:
         return closed_set_covers(packing.matrix, keys, deadline)[:, ::-1]
-    # Rising concepts have growing extents and shrinking intents; a stock key settles both.
-    flags = unpack(keys, packing.items)
-    if packing.side is Stored.BOTH:
-        extents, intents = np.hsplit(flags, [packing.extent_items])
-        flags = np.hstack([extents, ~intents]) if concepts.kind is Kind.MERGED else extents
-    pairs = subset_covers(flags, deadline)
-    return pairs[:, ::-1] if packing.side is Stored.INTENT else pairs
+    if packing.side is Stored.INTENT:  # Intents have fewer items than their complements.
+        return subset_covers(unpack(keys, packing.items), deadline)[:, ::-1]
+    return subset_covers(_growing(concepts), deadline)
+
+
+def _growing(concepts: Concepts) -> Flags:
+    """Sets that grow as the concepts rise. Extents grow and intents shrink; a stock key settles both."""
+    packing = concepts.packing
+    flags = unpack(concepts.keys, packing.items)
+    if packing.side is not Stored.BOTH:
+        return ~flags if packing.side is Stored.INTENT else flags
+    extents, intents = np.hsplit(flags, [packing.extent_items])
+    return np.hstack([extents, ~intents]) if concepts.kind is Kind.MERGED else extents
 
 
 def _lattice(concepts: Concepts, edges: Ints, *, whole: bool) -> Lattice:

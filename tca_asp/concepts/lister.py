@@ -6,11 +6,11 @@ import numpy as np
 
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.refined import are_central, merged_intents
-from tca_asp.data.bits import Ints, Words, sizes
+from tca_asp.data.bits import Ints, Words, from_ints, mask_of, sizes
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.listing import Batch
-from tca_asp.kernels.closed_sets import ClosedSets, Unit
+from tca_asp.kernels.closed_sets import ClosedSets, Unit, few_closed_sets
 from tca_asp.kernels.threads import merged
 
 
@@ -71,3 +71,13 @@ class ConceptLister:
             return keys[central], supports[central]
         keys, origins = merged_intents(self._base, keys)
         return keys, supports[origins]
+
+
+def tiny_listing(packing: Packing, required: list[int], min_support: int, counting: bool) -> Batch:
+    """The concepts that a `ConceptLister` gives, for a matrix too small to be worth starting one."""
+    closed = few_closed_sets(
+        packing.holders, packing.extent(mask_of(required)), 1 << packing.matrix.size
+    )
+    found = [extent for extent in closed or () if extent.bit_count() >= min_support]
+    extents = from_ints(found, packing.extent_items)
+    return (extents, extents) if counting else (packing.keys_of(extents), sizes(extents))

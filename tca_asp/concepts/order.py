@@ -1,11 +1,15 @@
 """Inclusion among arbitrary sets, where no closure operator can name the neighbours."""
 
+from itertools import combinations
+from typing import NamedTuple
+
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, to_ints
+from tca_asp.data.bits import Flags, Ints, members, pack, to_ints
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TooLarge
 from tca_asp.data.message import Message
+from tca_asp.data.partitions import earlier, equal_rows, groups
 
 MOST_SETS = 100_000
 
@@ -30,6 +34,50 @@ class Inclusion:
         for item in np.flatnonzero(~items).tolist():
             outside |= self._holders[item]
         return self._all ^ outside
+
+
+class Obstacle(NamedTuple):
+    """Two nodes that keep an ordered set from being a lattice."""
+
+    first: int
+    second: int
+    lack: str
+    """They have no `meet`, no `join`, or, since their extents are equal, no `order`."""
+
+
+class OrderedSets:
+    """Some sets under inclusion. Inside, they are numbered from the largest."""
+
+    def __init__(self, flags: Flags) -> None:
+        self._order = np.argsort(-flags.sum(axis=1), kind="stable")
+        self._ranks, self._flags = self._order.argsort(), flags[self._order]
+        self._inclusion = Inclusion(self._flags)
+
+    def join(self, nodes: list[int]) -> int:
+        """The smallest set around some, which in a lattice is their join."""
+        around = self._inclusion.around(np.logical_or.reduce(self._flags[self._ranks[nodes]]))
+        return int(self._order[around.bit_length() - 1])
+
+    def meet(self, nodes: list[int]) -> int:
+        inside = self._inclusion.inside(np.logical_and.reduce(self._flags[self._ranks[nodes]]))
+        return int(self._order[next(members(inside))])
+
+    def obstacle(self, edges: Ints) -> Obstacle | None:
+        """With one bottom, it is a lattice if each two covers of a node have a join (Björner, Edelman
+        and Ziegler). `edges` is the pairs (lower, upper)."""
+        equal = equal_rows(pack(self._flags[self._ranks]))[0]
+        if len(repeats := np.flatnonzero(earlier(equal))):
+            return Obstacle(int(np.argmax(equal == equal[repeats[0]])), int(repeats[0]), "order")
+        for covered, lack in ((edges[:, 0], "join"), (edges[:, 1], "meet")):
+            if len(ends := np.setdiff1d(self._order, covered).tolist()) > 1:
+                return Obstacle(ends[0], ends[1], lack)
+        above = [self._inclusion.around(row) for row in self._flags]
+        for covers in groups(edges[:, 0], len(above)):
+            for one, other in combinations(self._ranks[edges[covers, 1]].tolist(), 2):
+                common = above[one] & above[other]
+                if above[common.bit_length() - 1] != common:
+                    return Obstacle(int(self._order[one]), int(self._order[other]), "join")
+        return None
 
 
 def subset_covers(flags: Flags, deadline: Deadline) -> Ints:

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tca_asp.concepts.shape import Shape
 from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes, unpack, word_count
 from tca_asp.data.context import Context
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.names import Signed
+from tca_asp.data.parts import Parts
 
 
 class Stored(Enum):
@@ -29,15 +31,20 @@ class CentralIntent(NamedTuple):
     decisions: tuple[str, ...]
 
 
-Side = tuple[str, ...] | Signed | CentralIntent
+Side = tuple[str, ...] | Signed | CentralIntent | Parts
 
 
 class Packing(Derivation):
     """How the concepts of a kind are stored: by default as the bits of their narrower side."""
 
-    def __init__(self, context: Context, kind: Kind, side: Stored | None = None) -> None:
-        super().__init__(context.incidence(kind))
-        self.context, self.kind = context, kind
+    def __init__(self, context: Context, kind: Kind | Shape, side: Stored | None = None) -> None:
+        self.context, self.shape = context, kind if isinstance(kind, Shape) else Shape.of_kind(kind)
+        self.kind = kind = self.shape.kind or Kind.CLASSICAL
+        if self.shape.kind:
+            super().__init__(context.incidence(kind))
+        else:  # Only its size, and how common each item is, are of use.
+            repeats = len(self.shape.extent_parts), len(self.shape.intent_parts)
+            super().__init__(np.tile(context.has, repeats))
         narrow_extent = self.extent_items < self.intent_items and kind in LATTICE_KINDS
         self.side = side or (Stored.EXTENT if narrow_extent else Stored.INTENT)
         self.items: int = {
@@ -79,30 +86,30 @@ class Packing(Derivation):
         return np.array(self.context.objects, object), np.array(self.context.attributes, object)
 
     def extent_names(self, bits: bytes) -> Side:
-        return _named(self._names[0], bits, len(self.kind.extent_parts))
+        return self._named(self._names[0], bits, self.shape.extent_parts)
 
     def intent_names(self, bits: bytes) -> Side:
         names = self._names[1]
         if self.kind is not Kind.CENTRAL:
-            return _named(names, bits, len(self.kind.intent_parts))
+            return self._named(names, bits, self.shape.intent_parts)
         flags, decisions = _flags(bits, len(names)), self.context.decisions
         return CentralIntent(tuple(names[flags & ~decisions]), tuple(names[flags & decisions]))
+
+    def _named(self, names: NDArray[Any], bits: bytes, parts: tuple[str, ...]) -> Side:
+        flags = _flags(bits, len(parts) * len(names))
+        if len(parts) == 1:
+            return tuple(names[flags].tolist())
+        each = [tuple(names[chosen].tolist()) for chosen in flags.reshape(len(parts), len(names))]
+        return Signed(*each) if self.shape.kind else Parts(dict(zip(parts, each)))
 
 
 def _flags(bits: bytes, count: int) -> Flags:
     return np.unpackbits(np.frombuffer(bits, np.uint8), count=count, bitorder="little").view(bool)
 
 
-def _named(names: NDArray[Any], bits: bytes, parts: int) -> Side:
-    count = len(names)
-    flags = _flags(bits, parts * count)
-    if parts == 1:
-        return tuple(names[flags].tolist())
-    return Signed(tuple(names[flags[:count]].tolist()), tuple(names[flags[count:]].tolist()))
-
-
 class Concept:
-    """An extent and an intent. A three-way side is a `Signed`, any other a tuple of names."""
+    """An extent and an intent. A three-way side is a `Signed`, and a variant's side of several parts
+    a `Parts`; any other is a tuple of names."""
 
     __slots__ = ("_packing", "extent_bits", "intent_bits", "support")
 
@@ -117,6 +124,17 @@ class Concept:
     @property
     def intent(self) -> Side:
         return self._packing.intent_names(self.intent_bits)
+
+    @property
+    def parts(self) -> dict[str, tuple[str, ...]]:
+        """The names that each predicate of the encoding holds."""
+        shape = self._packing.shape
+        sides = [(shape.extent_parts, self.extent), (shape.intent_parts, self.intent)]
+        found: dict[str, Any] = {}
+        for parts, side in sides:
+            whole = (*side.conditions, *side.decisions) if isinstance(side, CentralIntent) else side
+            found.update(zip(parts, [whole] if len(parts) == 1 else side))
+        return found
 
     def __iter__(self) -> Iterator[Side]:
         return iter((self.extent, self.intent))

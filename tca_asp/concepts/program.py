@@ -8,52 +8,43 @@ import numpy as np
 
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.query import Measure, Query
+from tca_asp.concepts.shape import Shape, shape_of
 from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names
-from tca_asp.files.source import PathName
 from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
-from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, context_sorts
+from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
-from tca_asp.solvers.program_text import Part, parse_program, read_encoding, read_program
+from tca_asp.solvers.program_text import parse_program, read_encoding, read_program
 from tca_asp.solvers.programs import LARGEST_NUMBER, Program, UserProgram, outline_of
 
 _HIGHEST_LEVEL = 32_000
 """A heuristic's level has 16 bits."""
 
 
-def kind_of(kind: Kind | str | None, encoding: PathName | None, timeout: float | None) -> Kind:
-    """The kind that was asked for, else the one whose answers the encoding gives, else OE."""
-    if kind is not None or encoding is None:
-        return Kind.of(kind or Kind.OE, "kind")
-    used = UserProgram(read_encoding(encoding, set()), timeout).outline.predicates
-    candidates = [Kind.MERGED, Kind.OE, Kind.AE, Kind.CLASSICAL]
-    if "decision" in used:
-        candidates.insert(0, Kind.CENTRAL)
-    fitting = (each for each in candidates if used >= {*each.extent_parts, *each.intent_parts})
-    return next(fitting, Kind.OE)
-
-
 class QueryProgram:
     """A query's ASP: the encoding in force, and the user's additions."""
 
-    def __init__(self, kind: Kind, query: Query) -> None:
-        self.kind, self.query = kind, query
-        self.edited = query.encoding is not None or not is_unedited(kind)
+    def __init__(self, kind: Kind | str | None, query: Query) -> None:
+        self.query = query
+        given = None if kind is None else Kind.of(kind, "kind")
+        stock_kind = given or Kind.OE
+        self.edited = query.encoding is not None or not is_unedited(stock_kind)
+        self.shape = Shape.of_kind(stock_kind)
         seen: set[Path] = set()
-        parts: list[Part] = []
-        self.stock = "" if self.edited else stock_encoding(kind)
-        if self.edited:
-            parts += read_encoding(query.encoding or encoding_path(kind), seen)
-            self._check_outputs(parts)
+        parts = (
+            read_encoding(query.encoding or encoding_path(stock_kind), seen) if self.edited else []
+        )
         include, where = query.include or (), query.where or ()
         for path in [include] if isinstance(include, str | PathLike) else include:
             parts += read_program(path, seen)
         for text in [where] if isinstance(where, str) else where:
             parts += parse_program(Message.naming("where"), text, seen)
-        self.user = UserProgram(parts, query.timeout) if parts else None
+        if query.const and not parts:
+            raise TcaError(Message("{const} is for a program in {encoding}, {include} or {where}"))
+        self.user = UserProgram(parts, query.timeout, query.const) if parts else None
         if query.best and not (self.user and self.user.outline.optimises):
             raise TcaError(Message("{best} needs a #minimize or #maximize in {where} or {include}"))
         self.variant = self.edited
@@ -62,37 +53,28 @@ class QueryProgram:
             supplied = CONTEXT_INPUTS | outline_of(self.stock, None).derived
             self.user.check_defined(supplied)
             self.variant |= not supplied.isdisjoint(self.user.outline.derived)
+            if self.edited:
+                self.shape = shape_of(self.user, given if query.encoding else stock_kind)
+
+    @property
+    def stock(self) -> str:
+        return "" if self.edited else stock_encoding(str(self.shape.kind))
 
     def notes(self) -> Iterator[str]:
         if self.edited and self.query.encoding is None:
-            yield f"the stock encoding {self.kind}.lp is edited, and is used as it is"
+            yield f"the stock encoding {self.shape.kind}.lp is edited, and is used as it is"
         if self.user and self.user.outline.optimises and not self.query.best:
             yield Message("the program's #minimize or #maximize counts only with {best:True}")
 
-    def _check_outputs(self, parts: list[Part]) -> None:
-        outputs = [*self.kind.extent_parts, *self.kind.intent_parts]
-        derived = UserProgram(parts, self.query.timeout).outline.derived
-        for predicate in outputs:
-            if (predicate, 1) not in derived:
-                raise TcaError(
-                    Message(
-                        "{}: no rule gives {}/1; an encoding of kind {} answers with {} (see {kind})",
-                        parts[0].name,
-                        predicate,
-                        self.kind,
-                        ", ".join(outputs),
-                    )
-                )
-
     def on(self, packing: Packing) -> Program:
         """The whole program, with the facts of a context."""
-        context, kind = packing.context, self.kind
+        context, shape = packing.context, self.shape
         facts = Facts(context)
         extent = [
-            f"{predicate}({term})" for predicate in kind.extent_parts for term in facts.objects
+            f"{predicate}({term})" for predicate in shape.extent_parts for term in facts.objects
         ]
         intent = [
-            f"{predicate}({term})" for predicate in kind.intent_parts for term in facts.attributes
+            f"{predicate}({term})" for predicate in shape.intent_parts for term in facts.attributes
         ]
         atoms = {Stored.EXTENT: extent, Stored.INTENT: intent, Stored.BOTH: extent + intent}[
             packing.side
@@ -105,11 +87,9 @@ class QueryProgram:
         if self.user:
             with self.user.placing():
                 check_names(self.user.outline, _sorts(packing))
-            rules += [
-                f"#project {predicate}/1." for predicate in (*kind.extent_parts, *kind.intent_parts)
-            ]
+            rules += [f"#project {predicate}/1." for predicate in shape.parts]
         if self.query.measure is Measure.AREA:
-            rules.append(f"_size(S) :- S = 1..{len(intent)}, S <= {_count(kind.intent_parts)}.")
+            rules.append(f"_size(S) :- S = 1..{len(intent)}, S <= {_count(shape.intent_parts)}.")
         lacks = "lacks(" in self.stock or bool(
             self.user and "lacks" in self.user.outline.predicates
         )
@@ -117,7 +97,10 @@ class QueryProgram:
         return Program(own, atoms, self.user, context.has.size)
 
     def _constraints(self, context: Context, extent: list[str], intent: list[str]) -> list[str]:
-        query, kind = self.query, self.kind
+        query, kind = self.query, self.shape.kind or Kind.CLASSICAL
+        if self.shape.kind is None:
+            self._check_one_part(self.shape.extent_parts, "with_objects", "without_objects")
+            self._check_one_part(self.shape.intent_parts, "with_attributes", "without_attributes")
         return [
             *(f":- not {intent[at]}." for at in context.intent_items(query.with_attributes, kind)),
             *(f":- {intent[at]}." for at in context.intent_items(query.without_attributes, kind)),
@@ -125,11 +108,17 @@ class QueryProgram:
             *(f":- {extent[at]}." for at in context.extent_items(query.without_objects, kind)),
         ]
 
+    def _check_one_part(self, parts: tuple[str, ...], *parameters: str) -> None:
+        if len(parts) != 1 and (asked := [name for name in parameters if name in self.query.asked]):
+            template = "{} does not say which of the parts ({}) it means; use {where}"
+            raise TcaError(Message(template, Message.naming(asked[0]), ", ".join(parts)))
+
     def _bounds(self) -> Iterator[str]:
-        query, extent, intent = self.query, self.kind.extent_parts, self.kind.intent_parts
+        query, extent, intent = self.query, self.shape.extent_parts, self.shape.intent_parts
         signed = intent if len(intent) == 2 else extent
-        if len(signed) < 2 and (query.min_positive or query.min_negative):
-            raise TcaError(Message("{} concepts have no signed side; use {min_intent}", self.kind))
+        if (len(signed) < 2 or not self.shape.kind) and (query.min_positive or query.min_negative):
+            kind = self.shape.kind or "these"
+            raise TcaError(Message("{} concepts have no signed side; use {min_intent}", kind))
         bounds = [
             (extent, query.min_support, query.max_support),
             (intent, query.min_intent, query.max_intent),
@@ -144,9 +133,9 @@ class QueryProgram:
 
     def below(self, packing: Packing, score: int) -> str:
         """A rule body that holds when a concept scores less than `score`."""
-        kind, measure = self.kind, self.query.measure
+        shape, measure = self.shape, self.query.measure
         if measure is not Measure.AREA or not score:
-            return f"{_count(kind.intent_parts if measure is Measure.SIZE else kind.extent_parts)} < {score}"
+            return f"{_count(shape.intent_parts if measure is Measure.SIZE else shape.extent_parts)} < {score}"
         # Each further attribute lowers the support that is needed, which makes the product a sum.
         ceiling = packing.extent_items + 1
         needed = [
@@ -157,7 +146,7 @@ class QueryProgram:
             f"{needed[size - 1] - needed[size]},{size}:_size({size})"
             for size in range(1, len(needed))
         ]
-        objects = [f"1,{predicate},X:{predicate}(X)" for predicate in kind.extent_parts]
+        objects = [f"1,{predicate},X:{predicate}(X)" for predicate in shape.extent_parts]
         return f"#sum{{{';'.join(objects + savings)}}} < {ceiling}"
 
 
@@ -179,7 +168,7 @@ def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:
 
 def _sorts(packing: Packing) -> dict[str, list[Names | None]]:
     """The sort of name that each argument of the vocabulary takes."""
-    context, kind = packing.context, packing.kind
-    sorts = context_sorts(context)
-    sorts |= {name: [context.object_names] for name in kind.extent_parts}
-    return sorts | {name: [context.attribute_names] for name in kind.intent_parts}
+    context, shape = packing.context, packing.shape
+    sorts = fact_sorts(context.object_names, context.attribute_names)
+    sorts |= {name: [context.object_names] for name in shape.extent_parts}
+    return sorts | {name: [context.attribute_names] for name in shape.intent_parts}

@@ -8,6 +8,7 @@ from tca_asp.data.context import Literals
 from tca_asp.data.errors import TcaError, check_choice, check_natural
 from tca_asp.data.message import Message
 from tca_asp.files.source import PathName
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 _HOW_TO_RUN = ("engine", "jobs", "limit", "timeout")
@@ -19,6 +20,7 @@ class Measure(Choice):
     SUPPORT = "support"
     SIZE = "size"
     AREA = "area"
+    DELTA = "delta"
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Query:
     where: str | Iterable[str] = ()
     include: PathName | Iterable[PathName] = ()
     encoding: PathName | None = None
+    const: Constants | None = None
     best: bool = False
     engine: Engine | str = Engine.AUTO
     jobs: int = 1

@@ -6,7 +6,7 @@ from tca_asp.data.kinds import Kind
 from tca_asp.data.table import DecisionTable
 
 
-def scaled_for(data: Data, kind: Kind) -> tuple[Context, DecisionTable | None]:
+def scaled_for(data: Data, kind: Kind | None) -> tuple[Context, DecisionTable | None]:
     """The context, and the table if its every value was scaled.
 
     Central concepts need that, and so do classical ones that are to be marked as central.

@@ -6,19 +6,20 @@ from itertools import chain
 
 import numpy as np
 
-from tca_asp.concepts.lister import ConceptLister
-from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.concepts.program import QueryProgram, kind_of
+from tca_asp.concepts.delta import check_has_deltas, delta_scores, deltas_of, highest_deltas
+from tca_asp.concepts.lister import ConceptLister, tiny_listing
+from tca_asp.concepts.packing import Concept, Packing, Stored
+from tca_asp.concepts.program import QueryProgram
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.scaled import scaled_for
-from tca_asp.data.bits import Ints, Words, sizes, sort_order
+from tca_asp.data.bits import Ints, Words, from_ints, mask_of, sizes, sort_order, unpack
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
-from tca_asp.solvers.engines import Engine, engine_for_concepts
+from tca_asp.solvers.engines import Engine, engine_for_concepts, is_tiny
 from tca_asp.solvers.grounded import GroundProgram
 
 _LISTER_KNOWS = ("with_attributes", "min_support", "top", "by")
@@ -31,11 +32,12 @@ class ConceptSearch:
         self, data: Data, kind: Kind | str | None, query: Query, cap: int | None = None
     ) -> None:
         self.query, self.deadline = query, Deadline(query.timeout)
-        kind = kind_of(kind, query.encoding, query.timeout)
-        context, self.table = scaled_for(data, kind)
         self.program = QueryProgram(kind, query)
-        self.packing = Packing(context, kind, self._stored_side())
-        self.required = context.intent_items(query.with_attributes, kind)
+        context, self.table = scaled_for(data, self.program.shape.kind)
+        self.packing = Packing(context, self.program.shape, self._stored_side())
+        if query.measure is Measure.DELTA:
+            check_has_deltas(self.packing)
+        self.required = context.intent_items(query.with_attributes, self.packing.kind)
         self.needs_solver = self._reason_for_solver()
         engine = engine_for_concepts(
             Engine(query.engine),
@@ -53,6 +55,11 @@ class ConceptSearch:
         self.optimal: bool | None = None
         self._ground: GroundProgram | None = None
 
+    @property
+    def _is_tiny(self) -> bool:
+        auto = self.query.engine == Engine.AUTO
+        return auto and self.packing.kind in LATTICE_KINDS and is_tiny(self.packing.matrix)
+
     def _stored_side(self) -> Stored | None:
         if self.program.variant:
             return Stored.BOTH
@@ -63,7 +70,7 @@ class ConceptSearch:
             return "the encoding is not the unedited stock one"
         for name in self.query.asked:
             if name not in _LISTER_KNOWS or (
-                name == "by" and self.query.measure is not Measure.SUPPORT
+                name == "by" and self.query.measure not in (Measure.SUPPORT, Measure.DELTA)
             ):
                 return Message("{} needs the solver", Message.naming(name))
         contrary = max(self.required, default=-1) >= len(self.packing.context.attributes)
@@ -75,6 +82,19 @@ class ConceptSearch:
         """Keys and supports, within the limit and the deadline."""
         return self.listing.bounded(self._reported(self._all(counting)))
 
+    def with_extents(self, extents: Words, most: int) -> Generator[list[Concept]]:
+        """For each extent, up to `most` (0: all) of a variant's concepts that have it."""
+        try:
+            for flags in unpack(extents, self.packing.extent_items):
+                batches = list(self._solver.answers(most, self._solver.differs_from(flags)))
+                yield [
+                    concept
+                    for keys in batches
+                    for concept in self.packing.concepts(keys, self.packing.supports(keys))
+                ]
+        finally:
+            self._close()
+
     def lister(self, min_support: int = 0) -> ConceptLister:
         return ConceptLister(self.packing, self.required, max(min_support, self.query.min_support))
 
@@ -82,6 +102,11 @@ class ConceptSearch:
         """What the results are ranked by."""
         if self.query.measure is Measure.SUPPORT:
             return supports
+        if self.query.measure is Measure.DELTA:
+            scores = delta_scores(
+                deltas_of(self.packing, keys), supports, self.packing.extent_items
+            )
+            return np.unique_inverse(scores).inverse_indices  # Sorting takes 32 bits at most.
         lengths = sizes(self.packing.intents(keys)).astype(np.int64)
         return lengths if self.query.measure is Measure.SIZE else lengths * supports
 
@@ -104,12 +129,17 @@ class ConceptSearch:
                     count += len(batch[0])
                     self.deadline.report(f"{count:,} concepts")
         finally:
-            if self._ground is not None:
-                self._ground.close()
-                self._ground = None
+            self._close()
+
+    def _close(self) -> None:
+        if self._ground is not None:
+            self._ground.close()
+            self._ground = None
 
     def _all(self, counting: bool) -> Generator[Batch]:
-        if self.query.top:
+        if self.query.top and self.query.measure is Measure.DELTA:
+            yield from self._best_of(self._delta_candidates(self.query.top), self.query.top)
+        elif self.query.top:
             yield from self._top(self.query.top)
         elif self.query.best:
             self.optimal = False
@@ -123,6 +153,11 @@ class ConceptSearch:
 
     def _scoring(self, least: int, most: int, counting: bool = False) -> Iterator[Batch]:
         """Concepts that score at least `least`. The solver stops after `most` (0: never)."""
+        if self.listing.engine is Engine.KERNEL and self._is_tiny:
+            yield tiny_listing(
+                self.packing, self.required, max(least, self.query.min_support), counting
+            )
+            return
         if self.listing.engine is Engine.KERNEL:
             yield from self.lister(least).batches(self.query.jobs, self.deadline, counting=counting)
             return
@@ -158,6 +193,28 @@ class ConceptSearch:
             yield best
             raise
         yield ties
+
+    def _delta_candidates(self, count: int) -> Iterator[Batch]:
+        if self.listing.engine is not Engine.KERNEL:
+            yield from self._scoring(0, 0)
+            return
+        packing, seen = self.packing, set[bytes]()
+        start = from_ints([packing.extent(mask_of(self.required))], packing.extent_items)[0]
+        for extents in highest_deltas(packing, start, self.query.min_support, count, self.deadline):
+            extents = extents[np.array([extent.tobytes() not in seen for extent in extents], bool)]
+            seen.update(extent.tobytes() for extent in extents)
+            yield packing.keys_of(extents), sizes(extents)
+
+    def _best_of(self, batches: Iterator[Batch], count: int) -> Iterator[Batch]:
+        """The best of some batches; if time runs out, of those so far."""
+        best = self._ranked([], count)
+        try:
+            for batch in batches:
+                best = self._ranked([best, batch], count)
+        except TimeLimit:
+            yield best
+            raise
+        yield best
 
     def _ranked(self, batches: list[Batch], count: int) -> Batch:
         empty = np.zeros((0, self.packing.words), np.uint64), np.zeros(0, np.int32)

@@ -9,7 +9,7 @@ import numpy as np
 from tca_asp import reference
 from tca_asp.concepts.find import find_concepts
 from tca_asp.concepts.packing import CentralIntent, Side
-from tca_asp.concepts.program import kind_of
+from tca_asp.concepts.shape import Shape, shape_of
 from tca_asp.conjectures.counterexample import find_counterexample
 from tca_asp.conjectures.stages import Cells, Stage, context_stages, table_stages
 from tca_asp.data.context import Context, Data
@@ -20,14 +20,16 @@ from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, named
 from tca_asp.data.options import given
+from tca_asp.data.parts import Parts
 from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.encoding import DISCERNS
+from tca_asp.reducts.definition import Definition
+from tca_asp.reducts.encoding import is_criterion
 from tca_asp.reducts.function import Function
-from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.search import all_reducts
-from tca_asp.solvers.program_text import read_encoding
+from tca_asp.solvers.constants import Constants, those_in
 from tca_asp.solvers.programs import UserProgram
 
 _CONSISTENCY_DECISIONS = 3
@@ -41,6 +43,8 @@ class EncodingCheck(Result):
     """Whether the answers are reducts; else they are concepts."""
     against: str
     """What the encoding was compared with, in words."""
+    other: str | None
+    """The other encoding, if it was one."""
     tried: int
     covered: tuple[str, ...]
     """The sorts of cases on all of which the two agree."""
@@ -67,6 +71,8 @@ def check_encoding(
     path: PathName,
     kind: Kind | str | None = None,
     *,
+    other: PathName | None = None,
+    const: Constants | None = None,
     preserve: str | Function | None = None,
     beta: Number = 1,
     epsilon: Number | None = None,
@@ -84,6 +90,8 @@ def check_encoding(
     Args:
         path: The encoding's file, or its text.
         kind: The stock concepts to compare with; by default those with its predicates.
+        other: Another encoding to compare with, in place of either.
+        const: Values for the constants of `path`, and for those that `other` has too.
         preserve, beta, epsilon: The definition of a reduct, as for `find_reducts`, with `kind`.
         cells: `known` for only cases without gaps, `dont-care` for none with lost cells, or `all`.
         trials, seed: How many random cases of each sort to try, and what seeds them.
@@ -97,26 +105,32 @@ def check_encoding(
     """
     check_natural(trials=trials, seed=seed)
     deadline, allowed = Deadline(timeout), Cells.of(cells, "cells")
-    of_reducts = DISCERNS in UserProgram(read_encoding(path, set()), timeout).outline.derived
+    program = UserProgram.of(path, timeout, const)
+    of_reducts = is_criterion(program)
+    own = given(Definition, {**locals(), "encoding": path})
+    rival = None
+    if other is not None:
+        second = UserProgram.of(other, timeout, None)
+        if preserve is not None:
+            raise TcaError(Message("give another encoding or {preserve}, not both"))
+        if is_criterion(second) != of_reducts:
+            raise TcaError("one of the encodings gives clauses, and the other concepts")
+        rival = replace(own, encoding=other, const=those_in(const or {}, second.parts))
     if of_reducts:
-        definition = given(Definition, {**locals(), "encoding": path})
-        comparison = _with_definition(definition, allowed, trials, seed, deadline)
+        comparison = _of_reducts(own, rival, allowed, trials, seed, deadline)
     elif preserve is not None:
         raise TcaError(Message("{preserve} is for an encoding that derives discerns/2"))
     else:
-        comparison = _with_stock(
-            path, kind_of(kind, path, timeout), allowed, trials, seed, deadline
-        )
-    return _compared(comparison, of_reducts, deadline)
+        comparison = _of_concepts(own, rival, allowed, trials, seed, deadline)
+    return _compared(comparison, deadline, of_reducts=of_reducts, other=rival and second.name)
 
 
-def _compared(comparison: _Comparison, of_reducts: bool, deadline: Deadline) -> EncodingCheck:
+def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> EncodingCheck:
     def agree(case: Data) -> bool:
         theirs, right = comparison.answers(case)
         return theirs == right
 
     tried, covered = 0, []
-    found: dict[str, Any] = {}
     for cases, is_exhaustive in (
         each for stage in comparison.stages for each in zip(stage, (True, False))
     ):
@@ -125,38 +139,41 @@ def _compared(comparison: _Comparison, of_reducts: bool, deadline: Deadline) -> 
         if trial.counterexample is not None and trial.complete:
             theirs, right = comparison.answers(trial.counterexample)
             missing, extra = (tuple(sorted(part)) for part in (right - theirs, theirs - right))
-            found = {"counterexample": trial.counterexample, "missing": missing, "extra": extra}
-            found["smallest"] = is_exhaustive
+            about |= {"counterexample": trial.counterexample, "missing": missing, "extra": extra}
+            about["smallest"] = is_exhaustive
             break
         if not trial.complete:
             raise TimeLimit.after(tried, "cases")
         covered += [trial.covered] if trial.tried else []
     return EncodingCheck(
-        of_reducts=of_reducts,
         against=comparison.against,
         tried=tried,
         covered=tuple(covered),
-        **found,
+        **about,
     )
 
 
-def _with_definition(
-    definition: Definition, cells: Cells, trials: int, seed: int, deadline: Deadline
+def _of_reducts(
+    definition: Definition,
+    rival: Definition | None,
+    cells: Cells,
+    trials: int,
+    seed: int,
+    deadline: Deadline,
 ) -> _Comparison:
-    if definition.preserve is None:
+    if rival is None and definition.preserve is None:
         raise TcaError(
             Message("name the definition to check these clauses against, with {preserve}")
         )
-    beta, path = definition.beta, definition.encoding
-    own = Goal(Definition(beta, encoding=path, timeout=deadline.remaining), undecided=False)
+    own = Goal(replace(definition, preserve=None, kind=None, epsilon=None), undecided=False)
     assert own.encoding is not None
     # An encoding may use β though a function that it is compared with cannot be told it.
-    beta = 1 if callable(definition.preserve) else beta
-    goal = Goal(replace(definition, beta=beta, encoding=None), undecided=False)
+    beta = 1 if callable(definition.preserve) else definition.beta
+    goal = Goal(rival or replace(definition, beta=beta, encoding=None, const=None), undecided=False)
     if not callable(definition.preserve) and own.reads_table != goal.reads_table:
         forms = ["a table", "a context"] if own.reads_table else ["a context", "a table"]
-        template = "{} reads the facts of {}, but {preserve:{}} is about {}"
-        raise TcaError(Message(template, own.encoding.name, forms[0], goal.preserve, forms[1]))
+        template = "{} reads the facts of {}, but {} is about {}"
+        raise TcaError(Message(template, own.encoding.name, forms[0], goal.described, forms[1]))
 
     def answers(data: Data) -> tuple[set[Any], set[Any]]:
         names = column_names(data).names
@@ -179,22 +196,57 @@ def _with_definition(
     return _Comparison(f"the reducts for {goal.described}", stages, answers)
 
 
-def _with_stock(
-    path: PathName, kind: Kind, cells: Cells, trials: int, seed: int, deadline: Deadline
+def _of_concepts(
+    own: Definition,
+    rival: Definition | None,
+    cells: Cells,
+    trials: int,
+    seed: int,
+    deadline: Deadline,
 ) -> _Comparison:
-    def answers(context: Context) -> tuple[set[Any], set[Any]]:
-        found = find_concepts(context, kind, encoding=path, timeout=deadline.remaining)
+    def shape(definition: Definition) -> Shape:
+        program = UserProgram.of(str(definition.encoding), deadline.remaining, definition.const)
+        return shape_of(program, Kind.of(definition.kind, "kind") if definition.kind else None)
+
+    shapes = [shape(each) for each in (own, rival) if each]
+    kind, by_name = shapes[0].kind, set(shapes[0].parts) == set(shapes[-1].parts)
+    if rival is None and kind is None:
+        raise TcaError(
+            "no stock kind has this encoding's parts; name another encoding to compare with"
+        )
+
+    def concepts(definition: Definition, context: Context) -> set[Any]:
+        found = find_concepts(
+            context,
+            definition.kind,
+            encoding=definition.encoding,
+            const=definition.const,
+            timeout=deadline.remaining,
+        )
         if not found.complete:
             raise TimeLimit
-        rows = np.where(context.unknown, np.array(None), context.has).tolist()
-        defined = reference.Context(
-            rows, context.shape[1], np.flatnonzero(context.decisions).tolist()
-        )
-        stock = {_named(context, kind, *pair) for pair in defined.concepts(kind)}
-        return {tuple(concept) for concept in found}, stock
+        return {tuple(_sorted(side) if by_name else side for side in each) for each in found}
 
-    stages = context_stages(cells, int(kind is Kind.CENTRAL), trials, seed)
-    return _Comparison(f"the stock {kind} concepts", stages, answers)
+    def answers(context: Context) -> tuple[set[Any], set[Any]]:
+        if rival is None:
+            return concepts(own, context), _stock_concepts(context, Kind(str(kind)))
+        return concepts(own, context), concepts(rival, context)
+
+    against = f"the concepts of {shapes[-1].source}" if rival else f"the stock {kind} concepts"
+    return _Comparison(
+        against, context_stages(cells, int(kind is Kind.CENTRAL), trials, seed), answers
+    )
+
+
+def _sorted(side: Side) -> Side:
+    """Parts of the same names are compared by those, in whatever order they are shown."""
+    return Parts(dict(sorted(side._asdict().items()))) if isinstance(side, Parts) else side
+
+
+def _stock_concepts(context: Context, kind: Kind) -> set[Any]:
+    rows = np.where(context.unknown, np.array(None), context.has).tolist()
+    defined = reference.Context(rows, context.shape[1], np.flatnonzero(context.decisions).tolist())
+    return {_named(context, kind, *pair) for pair in defined.concepts(kind)}
 
 
 def _named(context: Context, kind: Kind, extent: Any, intent: Any) -> tuple[Any, ...]:

@@ -15,6 +15,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
 _SELECTIONS_FOR_A_TABLE = 200
+_WORDS_AT_ONCE = 20_000
+"""Up to here, a copy of all sets for each selection is quicker than either loop."""
 _FEW_WORDS = 8
 _WORDS_IN_A_CHUNK = 1 << 19
 
@@ -82,10 +84,13 @@ def unite(selections: Words, sets: Words) -> Words:
 
 
 def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -> Words:
+    if len(sets) and len(selections) * sets.size <= _WORDS_AT_ONCE:
+        chosen = np.where(unpack(selections, len(sets))[:, :, None], sets, neutral)
+        return operation.reduce(chosen, axis=1)  # type: ignore[no-any-return]
     result = np.tile(neutral, (len(selections), 1))
     if len(selections) < _SELECTIONS_FOR_A_TABLE:
-        for row, chosen in zip(result, unpack(selections, len(sets))):
-            operation(row, operation.reduce(sets[chosen]), out=row)
+        for row, flags in zip(result, unpack(selections, len(sets))):
+            operation(row, operation.reduce(sets[flags]), out=row)
         return result
     # With many selections it pays to tabulate all 256 outcomes of each eight sets.
     octets = np.ascontiguousarray(selections).view(np.uint8)
@@ -134,11 +139,14 @@ def to_int(words: Words) -> int:
 
 
 def to_ints(flags: Flags) -> list[int]:
-    return [to_int(row) for row in pack(flags)]
+    sets = pack(flags)
+    return sets[:, 0].tolist() if sets.shape[1] == 1 else [to_int(row) for row in sets]
 
 
 def from_ints(sets: Iterable[int], items: int) -> Words:
     words = word_count(items)
+    if words == 1:
+        return np.fromiter(sets, np.uint64).reshape(-1, 1)
     octets = b"".join(bits.to_bytes(8 * words, "little") for bits in sets)
     return np.frombuffer(octets, np.uint64).reshape(-1, words).copy()
 

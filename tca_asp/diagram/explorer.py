@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tca_asp.concepts.shape import Shape
 from tca_asp.data.bits import Words, pack, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import Kind
@@ -14,12 +15,12 @@ from tca_asp.output.concept_views import title
 
 def diagram_html(figure: Figure, deadline: Deadline) -> str:
     lattice = figure.scene.lattice
-    context, packing, kind = lattice.context, lattice.packing, lattice.kind
+    context, packing, shape = lattice.context, lattice.packing, lattice.packing.shape
     of_objects = lattice.kind is Kind.AE
     tested = context.transpose() if of_objects else context
     data = {
-        "extentNames": _literals(context.objects, len(kind.extent_parts)),
-        "intentNames": _literals(context.attributes, len(kind.intent_parts)),
+        "extentNames": _items(context.objects, shape, shape.extent_parts),
+        "intentNames": _items(context.attributes, shape, shape.intent_parts),
         "extents": _masks(packing.extents(lattice.keys)),
         "intents": _masks(packing.intents(lattice.keys)),
         "test": {
@@ -36,6 +37,12 @@ def diagram_html(figure: Figure, deadline: Deadline) -> str:
         legend=figure.scene.legend,
         data=data,
     )
+
+
+def _items(names: Sequence[str], shape: Shape, parts: tuple[str, ...]) -> list[str]:
+    if shape.kind or len(parts) == 1:
+        return _literals(names, len(parts))
+    return [f"{name} ({part})" for part in parts for name in names]
 
 
 def _literals(names: Sequence[str], parts: int) -> list[str]:

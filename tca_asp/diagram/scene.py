@@ -14,6 +14,7 @@ from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
+from tca_asp.data.parts import Parts
 from tca_asp.implications.check import check_implication, literals
 from tca_asp.output.concept_views import title
 from tca_asp.output.text import printable
@@ -86,7 +87,7 @@ def scene_of(
     if style == "support":
         for node, concept in zip(nodes, lattice):
             deadline.check()
-            plain = len(lattice.kind.extent_parts) == 1
+            plain = len(lattice.packing.shape.extent_parts) == 1
             node.below = [Word(str(concept.support))] if plain else _words(concept.extent, "counts")
     scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
     if not lattice.whole:
@@ -103,14 +104,21 @@ def scene_of(
 
 
 def _default_labels(lattice: Lattice) -> str:
-    if lattice.packing.side is Stored.BOTH:
-        return "full"  # Reduced labels rest on inheritance, which an edited encoding need not keep.
+    if lattice.inheritance is None:
+        return "full"
     if not lattice.whole and len(lattice.context) > _MOST_OBJECTS_IN_A_PART:
         return "support"  # In a part, objects pile up on the lowest nodes.
     return "reduced"
 
 
 def _words(side: Side, style: str) -> list[Word]:
+    if isinstance(side, Parts):
+        named = ((name, _words(part, style)) for name, part in side._asdict().items())
+        return [
+            Word(f"{name}: {word.text}") if at == 0 else word
+            for name, words in named
+            for at, word in enumerate(words)
+        ]
     parts = (
         [("", (*side.conditions, *side.decisions))]
         if isinstance(side, CentralIntent)
@@ -124,13 +132,25 @@ def _words(side: Side, style: str) -> list[Word]:
 
 
 def _how_to_read(lattice: Lattice, style: str) -> str:
+    attributes = {
+        "down": "Attributes are inherited downwards",
+        "up": "Attributes are inherited upwards",
+        None: "A node shows all its attributes",
+    }[lattice.inheritance]
+    objects = "objects upwards" if lattice.inheritance else "and inherits objects upwards"
     reading = {
-        "reduced": "Attributes are inherited downwards, objects upwards",
-        "support": "Attributes are inherited downwards; the numbers count objects",
+        "reduced": f"{attributes}, {objects}",
+        "support": f"{attributes}; the numbers count objects",
         "full": "All attributes above a node, all objects below",
         "counts": "Number of attributes above a node, of objects below",
     }[style]
-    return "; ".join([reading, *_SIGNS.get(lattice.kind, ())]) + "."
+    if lattice.encoding is None:
+        return "; ".join([reading, *_SIGNS.get(lattice.kind, ())]) + "."
+    shape = lattice.packing.shape
+    below, above = (
+        " and ".join(parts) or "nothing" for parts in (shape.extent_parts, shape.intent_parts)
+    )
+    return printable(f"{lattice.encoding}: {above} above a node, {below} below. {reading}.")
 
 
 def _mark_roles(scene: Scene, deadline: Deadline) -> None:

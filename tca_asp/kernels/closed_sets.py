@@ -1,6 +1,6 @@
 """The closed-set lister: every intersection of rows of a matrix, each once."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -90,15 +90,22 @@ class ClosedSets:
             yield found[:count, :words].view(np.uint64), found[:count, words]
 
 
-def has_more_than(matrix: Flags, threshold: int) -> bool:
-    """Whether there are many closed sets: a quick look that decides which engine pays."""
-    narrow = matrix if matrix.shape[0] < matrix.shape[1] else matrix.T
-    closed = {-1}
-    for line in sorted(to_ints(narrow), key=int.bit_count, reverse=True):
+def few_closed_sets(lines: Iterable[int], everything: int, most: int) -> set[int] | None:
+    """All intersections of some sets, or None if there are more than `most`.
+
+    It needs nothing to start, so it shows which engine pays, and serves where none does.
+    """
+    closed = {everything}
+    for line in sorted(lines, key=int.bit_count, reverse=True):
         closed.update([line & other for other in closed])
-        if len(closed) > threshold:
-            return True
-    return False
+        if len(closed) > most:
+            return None
+    return closed
+
+
+def has_more_than(matrix: Flags, threshold: int) -> bool:
+    narrow = matrix if matrix.shape[0] < matrix.shape[1] else matrix.T
+    return few_closed_sets(to_ints(narrow), -1, threshold) is None
 
 
 def _advance(

@@ -49,7 +49,7 @@ def _check(check: EncodingCheck, _: object) -> View:
     case = check.counterexample
     noun = "table" if isinstance(case, DecisionTable) else "context"
     parts = ("attributes",) if check.of_reducts else ("extent", "intent")
-    right = "by the definition" if check.of_reducts else "stock"
+    right = check.other or ("by the definition" if check.of_reducts else "stock")
     records: list[Record] = [
         {"only": side, **dict(zip(parts, [answer] if check.of_reducts else answer))}
         for side, answers in ((right, check.missing), ("yours", check.extra))

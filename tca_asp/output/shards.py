@@ -22,6 +22,7 @@ from tca_asp.kernels.closed_sets import Unit
 from tca_asp.output.concept_views import FIELDS, record
 from tca_asp.output.formats import write_records
 from tca_asp.output.views import Record, View
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 
@@ -47,6 +48,7 @@ def write_shards(
     where: str | Iterable[str] | None = None,
     include: PathName | Iterable[PathName] | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,

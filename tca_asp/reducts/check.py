@@ -13,9 +13,11 @@ from tca_asp.data.options import given
 from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.definition import Definition
 from tca_asp.reducts.function import Function
-from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.search import ReductSearch
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.sat import Formula
 
 
@@ -52,12 +54,13 @@ def check_reduct(
     epsilon: Number | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     timeout: float | None = None,
 ) -> ReductCheck:
     """Whether some columns are a reduct, and if not, which objects change or which are spare.
 
     Args:
-        data, beta, preserve, kind, epsilon, monotone, encoding: As for `find_reducts`.
+        data, beta, preserve, kind, epsilon, monotone, encoding, const: As for `find_reducts`.
         columns: The set to check.
         timeout: The seconds after which `TimeLimit` is raised.
 

@@ -16,10 +16,12 @@ from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
 from tca_asp.reducts.criterion import Matrix, check_matrix_size
-from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.definition import Definition
+from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.pairs import PairCriterion
 from tca_asp.reducts.published import between_blocks
 from tca_asp.rough.blocks import Blocks
+from tca_asp.solvers.constants import Constants
 
 Columns = tuple[str, ...]
 
@@ -47,6 +49,7 @@ def discernibility(
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     matrix: bool = True,
     timeout: float | None = None,
 ) -> Discernibility:
@@ -56,7 +59,7 @@ def discernibility(
     need not be reducts.
 
     Args:
-        data, beta, preserve, kind, epsilon, encoding: As for `find_reducts`.
+        data, beta, preserve, kind, epsilon, encoding, const: As for `find_reducts`.
         matrix: Whether to give the matrix too, which is limited to 500 by 500 entries.
         timeout: The seconds after which `TimeLimit` is raised.
 

@@ -11,30 +11,41 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names
-from tca_asp.files.source import PathName
 from tca_asp.reducts.clauses import ClauseCriterion
 from tca_asp.reducts.columns import column_names
 from tca_asp.reducts.criterion import Matrix, Settings, check_matrix_size
 from tca_asp.rough.facts import BETA, TABLE_INPUTS, TableFacts
 from tca_asp.solvers.answers import Derived
-from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, context_sorts
+from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
 from tca_asp.solvers.outline import Place
-from tca_asp.solvers.program_text import read_encoding
 from tca_asp.solvers.programs import UserProgram
 from tca_asp.solvers.worker import Worker
 
 DISCERNS = ("discerns", 2)
 
 
+def is_criterion(program: UserProgram) -> bool:
+    """Whether a program is meant to give clauses; else it gives concepts."""
+    return DISCERNS in program.outline.derived or (
+        bool(_discerning(program)) and not program.outline.shown
+    )
+
+
+def _discerning(program: UserProgram) -> list[tuple[str, int]]:
+    return [each for each in program.outline.derived if each[0] in ("discern", "discerns")]
+
+
 class ReductEncoding:
     """A program that derives `discerns/2`. The facts that it asks for say what it runs on."""
 
-    def __init__(self, encoding: PathName, timeout: float | None) -> None:
-        self.program = program = UserProgram(read_encoding(encoding, set()), timeout)
-        self.name, outline = program.parts[0].name, program.outline
+    def __init__(self, program: UserProgram) -> None:
+        self.program, self.name, outline = program, program.parts[0].name, program.outline
         if DISCERNS not in outline.derived:
-            raise TcaError(Message("{}: no rule gives discerns(Clause, Column)", self.name))
+            near = "{}/{}".format(*min(_discerning(program)))
+            raise TcaError(
+                Message("{}: it gives {}, not discerns(Clause, Column)", self.name, near)
+            )
         self._asked = outline.used.keys() - outline.derived
         of_table = self._asked & (TABLE_INPUTS - CONTEXT_INPUTS)
         of_context = self._asked & (CONTEXT_INPUTS - TABLE_INPUTS)
@@ -96,7 +107,8 @@ class ReductEncoding:
         text = facts.text(lacks=("lacks", 2) in self._asked, pooled=True)
         return (
             text,
-            context_sorts(data) | {"discerns": [None, data.attribute_names]},
+            fact_sorts(data.object_names, data.attribute_names)
+            | {"discerns": [None, data.attribute_names]},
             [term for term, decides in zip(facts.attributes, data.decisions) if not decides],
         )
 

@@ -30,6 +30,7 @@ from tca_asp.files.source import PathName
 from tca_asp.reducts.function import Function
 from tca_asp.reducts.listing import Progress, list_reducts, start_listing
 from tca_asp.reducts.query import Costs, ReductJob, ReductQuery
+from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 
@@ -91,6 +92,7 @@ def find_reducts(
     epsilon: Number | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     cap: int | None = None,
     published: bool = False,
     shortest: bool = False,
@@ -117,7 +119,9 @@ def find_reducts(
         epsilon: For `gini` and `entropy`: the share of what all columns explain that may be lost.
         monotone: That a function keeps its value on every superset of a set on which it does. The
             search is then far quicker, and raises `TcaError` if it sees that this is not so.
-        encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`.
+        encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`; or one that gives
+            concepts, whose extents are then kept.
+        const: Values for its constants, such as `"k=2"`.
         cap: Unless a `limit` is given, refuse more reducts than this.
         published: The published method's sets, each marked with whether it keeps that.
         shortest: Only those of least size.
@@ -148,6 +152,7 @@ def iter_reducts(
     epsilon: Number | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     cap: int | None = None,
     published: bool = False,
     shortest: bool = False,
@@ -188,6 +193,7 @@ def count_reducts(
     epsilon: Number | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
+    const: Constants | None = None,
     published: bool = False,
     shortest: bool = False,
     cost: Costs | None = None,
@@ -237,9 +243,9 @@ def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Red
         costs=tuple(job.costs) if job.costs else None,
         beta=goal.settings.beta,
         preserve=goal.preserve,
-        kind=goal.setting("kind"),
+        kind=None if goal.program else goal.setting("kind"),
         epsilon=goal.setting("epsilon"),
-        encoding=goal.encoding.name if goal.encoding else None,
+        encoding=goal.program.name if goal.program else None,
         described=goal.described,
         published=bool(job.query.published),
         engine=progress.listing.engine,

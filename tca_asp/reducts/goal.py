@@ -1,37 +1,23 @@
 """What a user asks reducts to keep: a named criterion, a function or an encoding, with its settings."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tca_asp.data.context import Context, Data, as_table, checked
+from tca_asp.data.context import Context, Data, as_context, as_table, checked
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.exact import Number, exact
+from tca_asp.data.exact import exact
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.message import Message
-from tca_asp.files.source import PathName
 from tca_asp.reducts.criteria import CRITERIA, Preserved
 from tca_asp.reducts.criterion import Criterion, Settings
+from tca_asp.reducts.definition import Definition
 from tca_asp.reducts.function import Function, SameValue
 from tca_asp.rough.distribution import exact_beta
 
 if TYPE_CHECKING:
     from tca_asp.reducts.encoding import ReductEncoding
-
-
-@dataclass(frozen=True)
-class Definition:
-    """The parameters of `find_reducts` that say what a reduct is."""
-
-    beta: Number = 1
-    preserve: str | Function | None = None
-    kind: Kind | str | None = None
-    epsilon: Number | None = None
-    monotone: bool = False
-    encoding: PathName | None = None
-    published: bool = False
-    timeout: float | None = None
+    from tca_asp.solvers.programs import UserProgram
 
 
 class Goal:
@@ -43,10 +29,11 @@ class Goal:
     def __init__(self, definition: Definition, *, undecided: bool) -> None:
         self.definition = definition
         self.settings = _settings(definition)
-        self.encoding = _encoding(definition)
+        self.program, self.encoding = _programs(definition)
+        """The user's ASP, if any; and the same as a criterion, unless it gives concepts."""
         preserve = definition.preserve
         if preserve is None and self.encoding is None:
-            preserve = "lattice" if undecided or definition.kind else "upper"
+            preserve = "lattice" if undecided or definition.kind or self.program else "upper"
         self.preserve = (
             getattr(preserve, "__name__", "function") if callable(preserve) else preserve
         )
@@ -96,7 +83,7 @@ class Goal:
 
     @property
     def _is_named(self) -> bool:
-        return self.encoding is None and not callable(self.definition.preserve)
+        return self.program is None and not callable(self.definition.preserve)
 
     def _record(self, preserve: str | Function | None) -> Preserved:
         if encoding := self.encoding:
@@ -108,8 +95,20 @@ class Goal:
                         encoding.name,
                     )
                 )
-            described = f"the clauses of {encoding.name}"
+            described = f"the clauses of {encoding.program.name}"
             return Preserved(described, encoding.criterion, ("beta",), encoding.prepared)
+        if self.program:
+            from tca_asp.reducts.variant import same_extents
+
+            if preserve != "lattice":
+                template = (
+                    "{} gives concepts, not discerns/2, so it goes only with {preserve:lattice}"
+                )
+                raise TcaError(Message(template, self.program.name))
+            described = f"the extents of {self.program.name}"
+            return Preserved(
+                described, partial(same_extents, self.definition), ("kind",), as_context
+            )
         if callable(preserve):
             criterion = partial(SameValue, preserve, self.definition.monotone)
             return Preserved(f"the value of {self.preserve}", criterion, (), checked)
@@ -128,8 +127,8 @@ class Goal:
                 takers = ", ".join(key for key, each in CRITERIA.items() if name in each.takes)
                 template = "{} plays no part in {}; it goes with {preserve} {}"
                 raise TcaError(Message(template, Message.naming(name), self.described, takers))
-        if definition.monotone and not callable(definition.preserve):
-            raise TcaError(Message("{monotone} is only for a function that is given as {preserve}"))
+        if definition.monotone and (self._is_named or self.encoding):
+            raise TcaError(Message("{monotone} is only for a function, or an encoding of concepts"))
 
 
 def _settings(definition: Definition) -> Settings:
@@ -140,9 +139,14 @@ def _settings(definition: Definition) -> Settings:
     return Settings(exact_beta(definition.beta), epsilon, Kind(definition.kind or Kind.OE))
 
 
-def _encoding(definition: Definition) -> "ReductEncoding | None":
+def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncoding | None]":
     if definition.encoding is None:
-        return None
-    from tca_asp.reducts.encoding import ReductEncoding  # It loads all that runs users' programs.
+        if definition.const:
+            raise TcaError(Message("{const} is for a program in {encoding}"))
+        return None, None
+    # These load all that runs users' programs, which other jobs are quicker without.
+    from tca_asp.reducts.encoding import ReductEncoding, is_criterion
+    from tca_asp.solvers.programs import UserProgram
 
-    return ReductEncoding(definition.encoding, definition.timeout)
+    program = UserProgram.of(definition.encoding, definition.timeout, definition.const)
+    return program, ReductEncoding(program) if is_criterion(program) else None

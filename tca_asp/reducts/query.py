@@ -13,7 +13,8 @@ from tca_asp.data.exact import Number, exact
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, assignments, named
 from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.definition import Definition
+from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.search import Selection
 from tca_asp.solvers.engines import Engine
 

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 
 from tca_asp.concepts.packing import Side
+from tca_asp.concepts.query import Query
 from tca_asp.data.context import Data, as_context, with_decisions
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import check_choice
 from tca_asp.data.kinds import Kind
 from tca_asp.data.names import Signed, named
 from tca_asp.data.results import Result
+from tca_asp.files.source import PathName
 from tca_asp.rules.decision_context import DecisionContext, Extent
+from tca_asp.rules.from_encoding import EqualExtents
+from tca_asp.solvers.constants import Constants
 
 AE_OE = "ae-oe"
 
@@ -19,6 +23,7 @@ class Consistency(Result):
     """Whether a context is consistent for a kind. It is true as a condition if it is."""
 
     kind: str
+    """Or the name of the encoding."""
     witness: Side | None
     """An extent that shows that it is not."""
 
@@ -31,14 +36,21 @@ class Consistency(Result):
 
 
 def check_consistency(
-    data: Data, kind: Kind | str = Kind.OE, *, timeout: float | None = None
+    data: Data,
+    kind: Kind | str | None = None,
+    *,
+    encoding: PathName | None = None,
+    const: Constants | None = None,
+    timeout: float | None = None,
 ) -> Consistency:
     """Whether every decision extent of a kind is also a condition extent.
 
     Args:
         data: A context with decisions, or a decision table.
-        kind: `oe`, `ae`, `classical` or `merged`. `ae-oe` asks instead whether every OE extent is a
-            side of some AE extent, among the conditions if decisions are marked and else among all.
+        kind: `oe` (the default), `ae`, `classical` or `merged`. `ae-oe` asks instead whether
+            every OE extent is a side of some AE extent, among the conditions if decisions are
+            marked and else among all.
+        encoding, const: Your own kind of concept, as for `find_concepts`.
         timeout: The seconds after which `TimeLimit` is raised.
 
     >>> from tca_asp import read_context
@@ -46,6 +58,11 @@ def check_consistency(
     >>> check_consistency(context, "merged").consistent, check_consistency(context, "ae-oe").witness
     (True, ('1', '3'))
     """
+    if encoding is not None or const:
+        context = with_decisions(data)
+        own = EqualExtents(context, kind, Query(encoding=encoding, const=const, timeout=timeout))
+        return Consistency(kind=str(own.name), witness=own.witness(), notes=(context.note,))
+    kind = kind or Kind.OE
     check_choice(kind, "kind", (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED, AE_OE))
     deadline = Deadline(timeout)
     context = as_context(data) if kind == AE_OE else with_decisions(data)

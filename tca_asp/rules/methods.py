@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tca_asp.data.errors import check_choice
 from tca_asp.data.kinds import Kind
-from tca_asp.rules import from_concepts, partition, simplest
+from tca_asp.rules import from_concepts, from_encoding, partition, simplest
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet
 
@@ -26,6 +26,7 @@ METHODS = {
         str(kind): Method(partial(from_concepts.concept_rules, kind), predicts=False)
         for kind in (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED)
     },
+    "encoding": Method(from_encoding.encoded_rules, predicts=False),
 }
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from tca_asp.concepts.query import Query
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.listing import Listing
@@ -23,6 +24,8 @@ class Request:
     deadline: Deadline
     listing: Listing
     """It holds the limit, and takes the method's notes."""
+    encoded: tuple[str | None, Query] | None = None
+    """For a user's kind of concept: the stock kind that was named, and the query with the encoding."""
 
     @cached_property
     def table(self) -> DecisionTable:

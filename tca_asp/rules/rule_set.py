@@ -8,6 +8,7 @@ from tca_asp.concepts.packing import Side
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.choice import Choice
 from tca_asp.data.names import Signed
+from tca_asp.data.parts import Parts
 from tca_asp.data.results import TupleItems
 from tca_asp.data.schema import STAR, Column, ColumnSchema
 from tca_asp.data.table import DecisionTable
@@ -45,8 +46,8 @@ class Condition(NamedTuple):
 class Rule(NamedTuple):
     """`support` counts the objects on both sides; `confidence` is their share of those that may match."""
 
-    premise: Signed
-    conclusion: Signed
+    premise: Signed | Parts
+    conclusion: Signed | Parts
     support: int
     confidence: float = 1.0
     mirrored: bool = False
@@ -66,6 +67,8 @@ class RuleSet(TupleItems[Rule]):
     """Rules, with what was proven about them and what is needed to apply them."""
 
     method: str = ""
+    encoding: str | None = None
+    """The name of the user's encoding, if the rules come from its concepts."""
     optimal: bool | None = None
     """For `fewest`: whether no fewer certain rules, nor as few and shorter, cover as much."""
     lower_bound: int | None = None
@@ -85,7 +88,7 @@ class RuleSet(TupleItems[Rule]):
 
     @property
     def mean_length(self) -> float:
-        lengths = [len(rule.premise.positive) + len(rule.premise.negative) for rule in self]
+        lengths = [sum(map(len, rule.premise)) for rule in self]
         return sum(lengths) / max(len(lengths), 1)
 
 

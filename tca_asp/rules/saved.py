@@ -7,6 +7,7 @@ from tca_asp.data.errors import TcaError
 from tca_asp.data.marks import BLANK, mark_of
 from tca_asp.data.names import Signed
 from tca_asp.data.options import READINGS
+from tca_asp.data.parts import Parts
 from tca_asp.data.schema import CellType, ColumnSchema, Role
 from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
@@ -87,6 +88,7 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
             for name, rows in document["value_counts"].items()
         },
         witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
+        encoding=document.get("encoding"),
         uncovered=tuple(map(str, document["uncovered"])),
         notes=tuple(map(str, document["notes"])),
         class_sizes={name: int(size) for name, size in document["class_sizes"].items()},
@@ -136,8 +138,9 @@ def _column(record: dict[str, Any]) -> ColumnSchema:
     return column
 
 
-def _signed(record: dict[str, Any]) -> Signed:
-    return Signed(tuple(map(str, record["positive"])), tuple(map(str, record["negative"])))
+def _signed(record: dict[str, Any]) -> Signed | Parts:
+    parts = {name: tuple(map(str, names)) for name, names in record.items()}
+    return Signed(**parts) if parts.keys() == set(Signed._fields) else Parts(parts)
 
 
 def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:

@@ -1,5 +1,8 @@
 """Which engine runs. The solvers define every result; a kernel takes over where that pays."""
 
+import time
+from collections import deque
+
 from tca_asp.data.bits import Flags, word_count
 from tca_asp.data.choice import Choice
 from tca_asp.data.errors import TcaError
@@ -20,6 +23,11 @@ MOST_COMPARING = 450_000_000
 """Past this it costs too much even for the lister: 30,000 rows of up to 64 columns."""
 MOST_CLAUSE_WORDS = 10_000_000
 """The lister needs several times the room of its clauses, so `auto` gives it at most 80 MB."""
+_JOBS_OF_A_LOOP, _LOOP_SECONDS = 8, 0.5
+"""So many small jobs within so long are a loop."""
+_TINY_SIDE, _TINY_CELLS = 10, 1_000
+"""Such a matrix has at most 1,024 closed sets, which plain Python lists before a kernel has started."""
+_small_jobs: deque[float] = deque(maxlen=_JOBS_OF_A_LOOP)
 
 
 class Engine(Choice):
@@ -47,9 +55,21 @@ def engine_for_concepts(
     threshold = _CONCEPTS_ONCE_LOADED if compiler_status.loaded else _CONCEPTS_WORTH_LOADING
     if cells > threshold:
         return Engine.KERNEL
+    if is_one_of_many() and (is_tiny(matrix) or compiler_status.loaded):
+        return Engine.KERNEL
     if limit and limit <= threshold:
         return Engine.SOLVER
     return Engine.KERNEL if has_more_than(matrix, threshold) else Engine.SOLVER
+
+
+def is_tiny(matrix: Flags) -> bool:
+    return min(matrix.shape) <= _TINY_SIDE and matrix.size <= _TINY_CELLS
+
+
+def is_one_of_many() -> bool:
+    """Note a small job, and say if it is one of a loop, whose time would go into starting solvers."""
+    _small_jobs.append(time.monotonic())
+    return len(_small_jobs) == _JOBS_OF_A_LOOP and _small_jobs[-1] - _small_jobs[0] < _LOOP_SECONDS
 
 
 def finds_all_clauses_first(pairs: int | None, width: int) -> bool:

@@ -72,9 +72,8 @@ def terms(names: Sequence[str]) -> list[str]:
     return [string_term(name) for name in handles([name.replace("\0", "␀") for name in names])]
 
 
-def context_sorts(context: Context) -> dict[str, list[Names | None]]:
+def fact_sorts(objects: Names, attributes: Names) -> dict[str, list[Names | None]]:
     """The sort of name that each argument of the facts takes."""
-    objects, attributes = context.object_names, context.attribute_names
     sorts: dict[str, list[Names | None]] = {"object": [objects]}
     sorts |= {name: [attributes] for name in ("attribute", "decision")}
     return sorts | {name: [objects, attributes] for name in ("has", "lacks", "unknown")}

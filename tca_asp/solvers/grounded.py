@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tca_asp.data import limits
-from tca_asp.data.bits import Words, pack
+from tca_asp.data.bits import Flags, Words, pack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.solvers.answers import LEVEL_BITS, Progress, levels_for
@@ -41,6 +41,13 @@ class GroundProgram:
         for progress in self._search(min(most, LARGEST_NUMBER), unless, best=False):
             if progress.answers:
                 yield self._decode(progress.answers)
+
+    def differs_from(self, flags: Flags) -> str:
+        """A rule body that holds unless the first atoms of an answer have these truth values."""
+        literals = (
+            f"not {atom}" if true else atom for atom, true in zip(self._program.atoms, flags)
+        )
+        return f"1 {{{';'.join(literals)}}}"
 
     def best(self) -> Iterator[Words]:
         """The optimal answers; if time runs out before the proof, the best one seen."""

@@ -5,7 +5,7 @@ variables into the user's own, and so do the user's constants; a fault is where 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from tca_asp.data.names import Names
 from tca_asp.solvers.outline import Constant, Constants, Fault, Outline, Place, Variable
@@ -30,6 +30,14 @@ def check_names(outline: Outline, vocabulary: Mapping[str, Sequence[Names | None
         for tested in sorted(filter(flow.holds_only_names, variable.tested_at)) if values else ():
             for place in sorted(variable.bound_at):
                 _require_names(flow.slips(place, flow.sorts[tested]), flow.sorts[tested])
+
+
+def sorts_of(
+    outline: Outline, vocabulary: Mapping[str, Sequence[Names | None]]
+) -> Callable[[str], set[Names]]:
+    """For each unary predicate, the sorts of names that it can hold."""
+    flow = _Flow(outline, vocabulary)
+    return lambda predicate: flow.sorts[Place((predicate, 1), 0)]
 
 
 class _Flow:

@@ -54,6 +54,8 @@ class Outline:
     """Those that `#defined` allows to be absent."""
     used: dict[Signature, int] = field(default_factory=dict)
     """Those that a body asks for, each with its first line."""
+    shown: list[str] = field(default_factory=list)
+    """The unary predicates that `#show` names, in their order."""
     optimises: bool = False
     given: dict[Place, Constants] = field(default_factory=dict)
     """The constants in heads."""

@@ -4,12 +4,15 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
+from tca_asp.files.source import PathName
+from tca_asp.solvers.constants import Constants, overriding
 from tca_asp.solvers.outline import Fault, Outline, Signature
-from tca_asp.solvers.program_text import Part
+from tca_asp.solvers.program_text import Part, read_encoding
 from tca_asp.solvers.worker import Worker
 
 LARGEST_NUMBER = 1 << 30
@@ -37,14 +40,26 @@ def outline_of(text: str, timeout: float | None) -> Outline:
 class UserProgram:
     """The parts of a user's program as one text, in which a line number tells the part."""
 
-    def __init__(self, parts: list[Part], timeout: float | None) -> None:
-        self.parts = parts
+    def __init__(self, parts: list[Part], timeout: float | None, const: Constants | None) -> None:
+        self.parts = parts = [*parts, *overriding(const, parts)] if const else parts
         self.text = "\n".join(part.code for part in parts)
         self._starts = [1]
         for part in parts:
             self._starts.append(self._starts[-1] + part.code.count("\n") + 1)
         with self.placing():
             self.outline = outline_of(self.text, timeout)
+
+    @classmethod
+    def of(
+        cls, encoding: PathName, timeout: float | None, const: Constants | None
+    ) -> "UserProgram":
+        return cls(read_encoding(encoding, set()), timeout, const)
+
+    @property
+    def name(self) -> str:
+        """What to call it in a heading: its file's name, without the folder."""
+        name = self.parts[0].name
+        return "the given encoding" if isinstance(name, Message) else Path(name).name
 
     @contextmanager
     def placing(self) -> Iterator[None]:

@@ -60,6 +60,13 @@ class _Reader:
         if kind is ASTType.Defined:
             sign = "" if statement.positive else "-"
             self.outline.declared.add((sign + statement.name, statement.arity))
+        elif kind is ASTType.ShowSignature:
+            if (
+                statement.arity == 1
+                and statement.positive
+                and statement.name not in self.outline.shown
+            ):
+                self.outline.shown.append(statement.name)
         elif kind is ASTType.Rule:
             self.visit(statement.head, _Role.HEAD, _GLOBAL)
         elif kind is ASTType.External:

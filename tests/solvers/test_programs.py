@@ -189,8 +189,11 @@ def variant(name, truth):
     }
 
 
-@pytest.mark.parametrize("path", sorted(VARIANTS.iterdir()), ids=lambda path: path.stem)
-def test_each_variant_is_its_definition(path):
+@pytest.mark.parametrize(
+    "name", ["exceptions", "minimal-generators", "object-oriented", "property-oriented"]
+)
+def test_each_variant_is_its_definition(name):
+    path = VARIANTS / f"{name}.lp"
     for seed in range(20):
         context, truth = context_pair(seed, most=4)
         found = tca.build_lattice(context, encoding=path)

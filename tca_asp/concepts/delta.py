@@ -1,0 +1,97 @@
+"""Delta: a concept's support, less the largest support of a concept below it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tca_asp.concepts.packing import Packing, Stored
+from tca_asp.data.bits import Ints, Words, chunks, sizes
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.derivation import Derivation
+from tca_asp.data.errors import TcaError
+from tca_asp.data.kinds import LATTICE_KINDS
+
+_LEAST_ROOM, _GROWTH = 64, 4
+
+
+def deltas_of(packing: Packing, keys: Words) -> Ints:
+    """The delta of each concept. The bottom has none, and gets 0."""
+    check_has_deltas(packing)
+    endless, found = packing.extent_items + 1, np.zeros(len(keys), np.int32)
+    for part in packing.chunks(len(keys)):
+        losses = _losses(packing.extents(keys[part]), packing.columns)
+        found[part] = _least_loss(losses, endless) % endless
+    return found
+
+
+def check_has_deltas(packing: Packing) -> None:
+    if packing.kind not in LATTICE_KINDS or packing.side is Stored.BOTH:
+        raise TcaError("delta is defined for the stock oe, ae and classical concepts")
+
+
+def delta_scores(deltas: Ints, supports: Ints, items: int) -> Ints:
+    """What ranks by delta, and then by support."""
+    return deltas.astype(np.int64) * (items + 1) + supports
+
+
+def highest_deltas(
+    derivation: Derivation, start: Words, min_support: int, count: int, deadline: Deadline
+) -> Iterator[Words]:
+    """Ever better candidates for the extents inside `start` that rank highest. The last has them all.
+
+    Columns join one at a time (Buzmakov, Kuznetsov and Napoli's Sofia). Neither an extent nor its
+    intersection with the new column can then score more than the extent did, so whatever falls to
+    some floor is dropped for good. The floor rises as needed to keep within some room, and if it ends
+    too high, the search starts again with more.
+    """
+    room = max(_LEAST_ROOM, _GROWTH * count)
+    while True:
+        extents, floor = _above_a_floor(derivation, start, min_support, room, deadline)
+        yield extents
+        if not floor or len(extents) > count:  # One of them may be the bottom.
+            return
+        room *= _GROWTH
+
+
+def _above_a_floor(
+    derivation: Derivation, start: Words, min_support: int, room: int, deadline: Deadline
+) -> tuple[Words, int]:
+    items, columns = derivation.extent_items, derivation.columns
+    extents = start[None][: int(sizes(start) >= min_support)]
+    least, shared, floor = np.full(len(extents), items + 1), np.zeros(len(extents), int), 0
+    for at, column in enumerate(columns):
+        deadline.check(f"deltas: attribute {at:,} of {len(columns):,}, with room for {room:,}")
+        narrower = extents & column
+        supports = sizes(narrower)
+        loss = sizes(extents) - supports
+        promising = (loss > 0) & (supports >= min_support)
+        promising &= delta_scores(least, supports, items) > floor
+        losses = _losses(narrower[promising], columns[:at])
+        # An intersection is new only if no earlier column joins its intent.
+        new = np.count_nonzero(losses == 0, axis=1) == shared[promising]
+        least = np.concatenate(
+            [
+                np.where(loss > 0, np.minimum(least, loss), least),
+                _least_loss(losses[new], items + 1),
+            ]
+        )
+        shared = np.concatenate([shared + (loss == 0), shared[promising][new] + 1])
+        extents = np.concatenate([extents, narrower[promising][new]])
+        scores = delta_scores(least, sizes(extents), items)
+        if len(scores) > room:
+            floor = max(floor, int(np.partition(scores, -room - 1)[-room - 1]))
+        extents, least, shared = (each[scores > floor] for each in (extents, least, shared))
+    return extents, floor
+
+
+def _losses(extents: Words, columns: Words) -> Ints:
+    """For each extent and column, how many of the extent's items the column lacks."""
+    losses, outside = np.zeros((len(extents), len(columns)), np.int32), ~columns
+    for part in chunks(len(extents), 8 * columns.size):
+        losses[part] = sizes(extents[part, None] & outside)
+    return losses
+
+
+def _least_loss(losses: Ints, otherwise: int) -> Ints:
+    least: Ints = losses.min(axis=1, where=losses > 0, initial=otherwise)
+    return least

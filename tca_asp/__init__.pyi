@@ -40,6 +40,11 @@ from .implications.basis import find_basis as find_basis
 from .implications.check import Implication as Implication
 from .implications.check import Verdict as Verdict
 from .implications.check import check_implication as check_implication
+from .implications.exploration import Exploration as Exploration
+from .implications.exploration import RefusedAnswer as RefusedAnswer
+from .implications.exploration import StopExploring as StopExploring
+from .implications.exploration import explore as explore
+from .implications.saved_exploration import load_exploration as load_exploration
 from .output.formats import render as render
 from .output.formats import save as save
 from .output.formats import to_frame as to_frame

@@ -64,7 +64,8 @@ def commands(group):
 
 
 @pytest.mark.parametrize("command", list(commands(root)), ids=lambda command: command.name)
-def test_the_examples_in_help_run(command, tca_command):
+def test_the_examples_in_help_run(command, tca_command, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
     tca_command("rules", "example:weather", "-o", "rules.json")
     if command.name == "check":
         tca_command("encodings", "copy", "classical", "mine.lp")

@@ -1,0 +1,140 @@
+"""The command for attribute exploration, and the files that it reads and keeps."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import tca_asp as tca
+from tca_asp.cli import options
+from tca_asp.cli.job import DONE, INTERRUPTED, Job, command
+from tca_asp.data.errors import TcaError, counted
+
+if TYPE_CHECKING:
+    from tca_asp.implications.exploration import Exploration
+
+_STATE_SUFFIX = ".exploration.json"
+
+
+@command(
+    "explore",
+    "explore example:mixed",
+    "explore example:mixed --classical --background 'd -> b' -o state.json",
+    "explore state.json --context final.cxt --implications basis.csv",
+)
+@options.file
+@options.flag("--classical", "Ganter's exploration, without negation.")
+@click.option(
+    "--background", multiple=True, metavar="'a -> b'", help="An implication that is known to hold."
+)
+@click.option(
+    "-o",
+    "--output",
+    "state",
+    metavar="STATE.json",
+    help=f"Save here after every answer (default: NAME{_STATE_SUFFIX} beside FILE).",
+)
+@click.option("--context", "context_file", metavar="FILE", help="At the end, write the context.")
+@click.option(
+    "--implications", "output", metavar="FILE", help="At the end, write the implications here."
+)
+@click.option("--format", metavar="NAME", help="text (default), json, jsonl, csv, tsv, latex.")
+@options.context
+def explore(
+    job: Job,
+    classical: bool,
+    background: tuple[str, ...],
+    state: str | None,
+    context_file: str | None,
+) -> int:
+    """Ask which implications always hold, and collect counterexamples.
+
+    Answer y, n or q. The same command resumes, and so does giving the saved file as FILE.
+    """
+    from tca_asp.cli.dialogue import Dialogue
+    from tca_asp.files.format import format_to_write
+    from tca_asp.implications.exploration import exploring
+
+    if "-" in (job.file, state, context_file):
+        raise TcaError("the dialogue takes standard input and output, so - cannot name a file")
+    # Whatever can be wrong with the outputs is said before the first question.
+    output_is_data = job.format() != "text" and not job.output
+    if context_file:
+        format_to_write(context_file, None)
+    start, state = _start_and_state(job, classical, state, context_file)
+    screen = sys.stderr if output_is_data else sys.stdout
+
+    def save(exploration: "Exploration") -> None:
+        tca.save(exploration, state, "json")
+
+    status = DONE
+    with exploring(start, background) as explorer:
+        save(explorer.result())
+        job.say(*start.notes, f"saving to {state} after every answer")
+        try:
+            Dialogue(explorer, screen).run(save)
+        except KeyboardInterrupt:
+            print(file=screen)
+            status = INTERRUPTED
+        save(result := explorer.result())
+    if context_file:
+        tca.write_context(result.context, context_file)
+    notes = () if result.complete else (f"to go on, run tca explore on {state}",)
+    return job.show(replace(result, notes=notes)) or status
+
+
+def _start_and_state(
+    job: Job, classical: bool, state: str | None, context_file: str | None
+) -> tuple["Exploration", str]:
+    """The exploration to go on with, and the file in which to keep it."""
+    from tca_asp.files.output import refuse_overwrite
+    from tca_asp.files.source import PathName, files_read
+    from tca_asp.implications.exploration import starting_point
+    from tca_asp.implications.saved_exploration import holds_exploration
+
+    from_state = holds_exploration(job.file)
+    if from_state and job.reading:
+        raise TcaError(f"{job.file} is a saved exploration, so no option for reading applies to it")
+    state = state or (job.file if from_state else _beside(job.file))
+    outputs = [path for path in (state, context_file, job.output) if path]
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise TcaError(
+            "the saved state, --context and --implications each need a file of their own"
+        )
+    saved = (
+        tca.load_exploration(state) if Path(state).is_file() and _differ(state, job.file) else None
+    )
+    inputs: list[PathName] = []
+    files_read.set(inputs)
+    given = tca.load_exploration(job.file) if from_state else job.context()
+    if from_state and not _differ(state, job.file):
+        inputs.clear()  # The state alone is there to be replaced.
+    for path in outputs:
+        refuse_overwrite(path, *inputs)
+    start = starting_point(given, classical)
+    if saved is not None:
+        if saved.given != start.given:
+            raise TcaError(
+                f"{state} is the exploration of another context; name a new file with -o"
+            )
+        start = starting_point(saved, classical)
+    if from_state or saved is not None:
+        answered = (
+            counted(len(start.implications), "implication"),
+            counted(start.added, "counterexample"),
+        )
+        mode = "without" if start.classical else "with"
+        start = replace(start, notes=(f"resuming {mode} negation, after {' and '.join(answered)}",))
+    return start, state
+
+
+def _beside(file: str) -> str:
+    """For a bundled example, this is in the working folder."""
+    path = Path(file.removeprefix("example:"))
+    return str(path.parent / (path.stem + _STATE_SUFFIX))
+
+
+def _differ(path: str, other: str) -> bool:
+    return Path(path).resolve() != Path(other).resolve()

@@ -135,7 +135,8 @@ class QueryProgram:
         """A rule body that holds when a concept scores less than `score`."""
         shape, measure = self.shape, self.query.measure
         if measure is not Measure.AREA or not score:
-            return f"{_count(shape.intent_parts if measure is Measure.SIZE else shape.extent_parts)} < {score}"
+            counted = shape.intent_parts if measure is Measure.SIZE else shape.extent_parts
+            return f"{_count(counted)} < {score}"
         # Each further attribute lowers the support that is needed, which makes the product a sum.
         ceiling = packing.extent_items + 1
         needed = [

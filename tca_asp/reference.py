@@ -217,6 +217,82 @@ def covers(items: Collection[T], below: Callable[[T, T], bool]) -> set[tuple[T, 
     }
 
 
+class Incidence:
+    """A lattice kind's own matrix. Its objects and attributes are literals: pairs with a sign."""
+
+    def __init__(self, context: Context, kind: str) -> None:
+        self.context, self.kind = context, kind
+        self.objects = frozenset(product(context.objects, {True, kind != "ae"}))
+        self.attributes = frozenset(product(context.attributes, {True, kind != "oe"}))
+
+    def holds(self, g: tuple[int, bool], m: tuple[int, bool]) -> bool:
+        return self.context.rows[g[0]][m[0]] is (g[1] and m[1])
+
+    def intent(self, objects: Collection[tuple[int, bool]]) -> Literals:
+        return frozenset(m for m in self.attributes if all(self.holds(g, m) for g in objects))
+
+    def extent(self, attributes: Collection[tuple[int, bool]]) -> Literals:
+        return frozenset(g for g in self.objects if all(self.holds(g, m) for m in attributes))
+
+    def clarified(self) -> tuple[Set, Set]:
+        """The objects whose rows, and the attributes whose columns, no earlier one has."""
+
+        def firsts(items: Literals, derive: Callable[[Any], Literals]) -> Set:
+            lines = {at: {derive([x]) for x in items if x[0] == at} for at, _ in items}
+            return frozenset(min(at for at in lines if lines[at] == own) for own in lines.values())
+
+        return firsts(self.objects, self.intent), firsts(self.attributes, self.extent)
+
+    def reduced(self) -> tuple[Set, Set]:
+        """The objects and attributes left when each goes in turn, if as many concepts remain."""
+
+        def size(objects: Set, attributes: Set) -> int:
+            part = self.context.part(attributes)
+            part.objects = objects
+            return len(part.concepts(self.kind))
+
+        objects, attributes = self.context.objects, self.context.attributes
+        whole = size(objects, attributes)
+        for m in sorted(attributes, reverse=True):
+            if size(objects, attributes - {m}) == whole:
+                attributes -= {m}
+        for g in sorted(objects, reverse=True):
+            if size(objects - {g}, attributes) == whole:
+                objects -= {g}
+        return objects, attributes
+
+    def irreducibles(self) -> tuple[Literals, Literals]:
+        """The objects whose concept has one lower cover; the attributes whose has one upper."""
+        extents = {self.extent(part) for part in subsets(self.attributes)}
+        edges = covers(extents, lambda low, high: low < high)
+        lows, highs = [low for low, _ in edges], [high for _, high in edges]
+        return (
+            frozenset(g for g in self.objects if highs.count(self.extent(self.intent([g]))) == 1),
+            frozenset(m for m in self.attributes if lows.count(self.extent([m])) == 1),
+        )
+
+    def down_arrow(self, g: tuple[int, bool], m: tuple[int, bool]) -> bool:
+        """g lacks m, which every object with a larger intent has."""
+        larger = [h for h in self.objects if self.intent([g]) < self.intent([h])]
+        return not self.holds(g, m) and m in self.intent(larger)
+
+    def up_arrow(self, g: tuple[int, bool], m: tuple[int, bool]) -> bool:
+        """g lacks m, and has every attribute with a larger extent."""
+        larger = [n for n in self.attributes if self.extent([m]) < self.extent([n])]
+        return not self.holds(g, m) and g in self.extent(larger)
+
+    def generators(self, intent: Literals) -> set[Literals]:
+        """The minimal parts of an intent that have its extent."""
+        extent = self.extent(intent)
+        return minimal(part for part in subsets(intent) if self.extent(part) == extent)
+
+    def stability(self, extent: Literals) -> Fraction:
+        """The share of an extent's subsets that have its intent."""
+        intent = self.intent(extent)
+        same = sum(self.intent(part) == intent for part in subsets(extent))
+        return Fraction(same, 2 ** len(extent))
+
+
 def agree(cell: Any, other: Any) -> bool:
     return "?" not in (cell, other) and (cell == other or "*" in (cell, other))
 

@@ -44,14 +44,32 @@ def report(job: Job, beta: str) -> int:
     return job.finish(page)
 
 
-@command("convert", "convert example:mixed mixed.cxt", "convert example:weather weather.xlsx")
+@command(
+    "convert",
+    "convert example:mixed mixed.cxt",
+    "convert example:weather weather.xlsx",
+    "convert example:mixed reduced.cxt --reduce --kind oe",
+)
 @click.argument("file", metavar="IN")
 @click.argument("target", metavar="OUT")
 @options.listing("--output-format", options.writable_format_names)
+@options.flag("--clarify", "Merge equal objects, and equal attributes.")
+@options.flag("--reduce", "Drop the attributes and objects that the lattice does not need.")
+@click.option("--kind", metavar="KIND", help="For those two: oe (default), ae or classical.")
 @options.context
-def convert(job: Job, target: str, output_format: str | None) -> int:
+def convert(
+    job: Job, target: str, output_format: str | None, clarify: bool, reduce: bool, kind: str | None
+) -> int:
     """Write IN in the format of OUT, unless something would be lost."""
     with job.opened("data"):
-        note = tca.convert(job.file, target, output_format, **job.reading)
+        note = tca.convert(
+            job.file,
+            target,
+            output_format,
+            clarify=clarify,
+            reduce=reduce,
+            kind=kind,
+            **job.reading,
+        )
     job.say(note)
     return DONE

@@ -7,17 +7,24 @@ import numpy as np
 
 from tca_asp.data.bits import (
     Flags,
+    Ints,
     Words,
     chunks,
     intersect,
     mask_of,
     members,
+    not_empty,
     pack,
     sizes,
     to_ints,
     unpack,
 )
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TooLarge
+from tca_asp.data.partitions import by_appearance, equal_rows, groups
+
+MOST_COMPARISONS = 10_000_000_000
+"""So many pairs of columns take up to a minute or so to compare."""
 
 
 class Derivation:
@@ -63,12 +70,50 @@ class Derivation:
 
         `intents` is `column_intents`.
         """
-        supports = sizes(self.columns)
-        for part in chunks(len(intents), max(self.columns.shape[1], self.intent_items // 8)):
+        for part in self._column_chunks(len(intents)):
             deadline.check()
-            around = unpack(intents[part], self.intent_items)
-            equal = around & (supports == supports[part, None])
-            yield equal[sizes(self.extents_of(pack(around & ~equal))) > supports[part]]
+            larger, arrows = self._above(part, intents[part])
+            yield unpack((intents[part] & ~larger)[not_empty(arrows)], self.intent_items)
+
+    def column_arrows(self, deadline: Deadline) -> Words:
+        """For each column, the rows that it lacks and that all the columns around it hold.
+
+        A column has such a row just if it is irreducible.
+        """
+        class_of, firsts = by_appearance(*equal_rows(self.columns))
+        if len(firsts) < self.intent_items:
+            return Derivation(self.matrix[:, firsts]).column_arrows(deadline)[class_of]
+        # Nothing lies around the largest columns, and the rows of a scaled table are all as large.
+        smaller = np.flatnonzero(self._supports < self._supports.max(initial=0))
+        if len(smaller) * self.intent_items > MOST_COMPARISONS:
+            raise TooLarge(
+                f"comparing {self.intent_items:,} different objects or attributes is past the "
+                f"limit of {MOST_COMPARISONS:,} pairs"
+            )
+        arrows = pack(np.ones(self.extent_items, bool)) & ~self.columns
+        for part in self._column_chunks(len(smaller)):
+            deadline.check(f"compared {part.start:,} of {len(smaller):,} objects or attributes")
+            chosen = smaller[part]
+            arrows[chosen] = self._above(chosen, self.intents_of(self.columns[chosen]))[1]
+        return arrows
+
+    @cached_property
+    def _supports(self) -> Ints:
+        return sizes(self.columns)
+
+    def _column_chunks(self, count: int) -> Iterator[slice]:
+        return chunks(count, max(self.columns.shape[1], self.intent_items // 8))
+
+    def _above(self, chosen: slice | Ints, intents: Words) -> tuple[Words, Words]:
+        """For some columns with these intents: the larger columns, and what those all add."""
+        larger = intents & pack(self._supports > self._supports[chosen][:, None])
+        return larger, self.extents_of(larger) & ~self.columns[chosen]
+
+    def irreducible_classes(self, deadline: Deadline) -> list[Ints]:
+        """The irreducible columns, with equal ones together, in the order of each class's first."""
+        irreducible = np.flatnonzero(not_empty(self.column_arrows(deadline)))
+        class_of, firsts = by_appearance(*equal_rows(self.columns[irreducible]))
+        return [irreducible[each] for each in groups(class_of, len(firsts))]
 
     def extent(self, intent: int) -> int:
         """The rows that hold all these columns."""

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tca_asp.data import simplifying
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
 from tca_asp.data.options import Choices, Cuts, given
@@ -27,6 +29,9 @@ def convert(
     target: PathName,
     format: str | None = None,
     *,
+    clarify: bool = False,
+    reduce: bool = False,
+    kind: Kind | str | None = None,
     decision: NameList | None = None,
     scale: str | None = None,
     id: str | None = None,
@@ -49,11 +54,13 @@ def convert(
     """Write a file again in the format of `target`'s suffix, and say how it was understood.
 
     A table stays a table, cell for cell, unless the format holds only crosses or the options ask
-    for scaling or discretising. A conversion that would drop something is refused.
+    for scaling, discretising, clarifying or reducing. A conversion that would drop something
+    unasked is refused.
 
     Args:
         source, target: The two files.
         format: The name of the target's format, if its suffix does not tell.
+        clarify, reduce, kind: Write what the function of that name gives for `kind`.
         decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts,
             input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
 
@@ -61,13 +68,18 @@ def convert(
     'CSV (ascii, comma); 4 objects, 4 attributes; objects named by column 1'
     """
     parsing, choices = given(Parsing, locals()), given(Choices, locals())
+    simplified = clarify or reduce
+    if kind is not None and not simplified:
+        raise TcaError(Message("{kind} needs {clarify:True} or {reduce:True}"))
+    kind = simplifying.lattice_kind(kind)
     output = format_to_write(target, format)
     refuse_overwrite(target, locate(source))
     with naming(source):
         opened = read_file(source, parsing, choices)
         content: Sheet | Context
         reshaping = choices.scale or choices.cuts or choices.discretize not in (None, "none")
-        if isinstance(opened.content, Sheet) and Holds.VALUES in output.holds and not reshaping:
+        stays_table = Holds.VALUES in output.holds and not (reshaping or simplified)
+        if isinstance(opened.content, Sheet) and stays_table:
             content = _as_told(opened.content, choices)
             shape = f"{counted(content.size, 'row')}, {counted(len(content.columns), 'column')}"
             notes = [content.origin, shape, _options_to_give(content, output)]
@@ -75,6 +87,10 @@ def convert(
             content = context_of(opened)
             if content.crosses.scaling and not reshaping:
                 _refuse_losses(content.crosses.scaling.settled)
+            if clarify:
+                content = simplifying.clarify(content, kind)
+            if reduce:
+                content = simplifying.reduce(content, kind)
             notes = [content.note]
     return Message.joined("; ", [*notes, _write(content, target, output)])
 

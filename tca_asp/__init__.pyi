@@ -1,8 +1,17 @@
+from .concepts.arrows import Arrow as Arrow
+from .concepts.arrows import Arrows as Arrows
+from .concepts.arrows import find_arrows as find_arrows
 from .concepts.facts import to_facts as to_facts
 from .concepts.find import Concepts as Concepts
 from .concepts.find import count_concepts as count_concepts
 from .concepts.find import find_concepts as find_concepts
 from .concepts.find import iter_concepts as iter_concepts
+from .concepts.generators import Generators as Generators
+from .concepts.generators import MinimalGenerator as MinimalGenerator
+from .concepts.generators import find_generators as find_generators
+from .concepts.irreducibles import Irreducible as Irreducible
+from .concepts.irreducibles import Irreducibles as Irreducibles
+from .concepts.irreducibles import find_irreducibles as find_irreducibles
 from .concepts.lattice import Label as Label
 from .concepts.lattice import Lattice as Lattice
 from .concepts.lattice import build_lattice as build_lattice
@@ -28,6 +37,8 @@ from .data.listing import Stream as Stream
 from .data.names import Signed as Signed
 from .data.parts import Parts as Parts
 from .data.results import Result as Result
+from .data.simplifying import clarify as clarify
+from .data.simplifying import reduce as reduce
 from .data.table import DecisionTable as DecisionTable
 from .diagram.pictures import Picture as Picture
 from .diagram.pictures import draw as draw

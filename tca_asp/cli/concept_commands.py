@@ -87,6 +87,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     metavar="'a, not b'",
     help="Only the concept of these attributes, and its neighbours.",
 )
+@options.flag("--stability", "Also give each concept's stability.")
 @click.option(
     "--labels", metavar="reduced|full|counts|support", help="What a picture's nodes show."
 )
@@ -102,8 +103,9 @@ def lattice(
     format, context = job.format(PICTURES), job.context()
     query["timeout"] = job.timeout
     if count:
-        if query.pop("around") is not None:
-            raise TcaError("give --count or --around, not both")
+        around, stability = query.pop("around"), query.pop("stability")
+        if around is not None or stability:
+            raise TcaError("--count goes with neither --around nor --stability")
         return job.show_count(
             lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"]
         )
@@ -113,6 +115,8 @@ def lattice(
         return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))
     from tca_asp.diagram.pictures import drawable_lattice
 
+    if query["stability"]:
+        raise TcaError("--stability is for listings, not pictures")
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)

@@ -12,9 +12,8 @@ from tca_asp.data.bits import Flags, Ints, unpack
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.results import Items
-from tca_asp.data.simplifying import lattice_kind
 
 _DIRECTIONS = {(True, False): "down", (False, True): "up", (True, True): "both"}
 

@@ -12,11 +12,10 @@ from tca_asp.data.bits import Ints, Words, from_ints, mask_of, sizes, sort_order
 from tca_asp.data.context import Data, Literals, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import check_natural
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.listing import Batch, Collector, Listing
 from tca_asp.data.message import Message
 from tca_asp.data.results import Items
-from tca_asp.data.simplifying import lattice_kind
 from tca_asp.kernels.hitting_sets import HittingSets, absorbed
 
 _ABSORBING_EFFORT = 100_000_000

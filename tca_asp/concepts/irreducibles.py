@@ -8,9 +8,8 @@ from tca_asp.concepts.items import ItemNames, Named
 from tca_asp.data.context import Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.results import TupleItems
-from tca_asp.data.simplifying import lattice_kind
 
 
 class Irreducible(NamedTuple):

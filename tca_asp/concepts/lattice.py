@@ -12,7 +12,7 @@ from tca_asp.concepts.order import Obstacle, OrderedSets, subset_covers
 from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
-from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, unpack
+from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
@@ -88,7 +88,14 @@ class Lattice(Concepts):
     def obstacle(self) -> Obstacle | None:
         """Two nodes that have no meet or no join, if there are such."""
         is_stock = self.kind in LATTICE_KINDS and self.packing.side is not Stored.BOTH
-        return None if is_stock and self.whole else self._ordered.obstacle(self.edges)
+        return None if is_stock and self.whole else self._sets.obstacle(self.edges)
+
+    @cached_property
+    def stability(self) -> Floats:
+        """For each concept, the share of its extent's subsets that have the same intent."""
+        from tca_asp.concepts.stability import stabilities
+
+        return stabilities(self)
 
     @cached_property
     def inheritance(self) -> str | None:
@@ -131,7 +138,7 @@ class Lattice(Concepts):
         return graph
 
     @cached_property
-    def _ordered(self) -> OrderedSets:
+    def _sets(self) -> OrderedSets:
         return OrderedSets(_growing(self))
 
     def _as_lattice(self) -> OrderedSets:
@@ -140,7 +147,7 @@ class Lattice(Concepts):
             raise TcaError(f"these concepts form no lattice: #{first} and #{second} have no {lack}")
         if not self.complete or not len(self):
             raise TcaError("meets and joins need all of a variant's concepts")
-        return self._ordered
+        return self._sets
 
     def _positions(self, nodes: tuple[int | Concept, ...]) -> list[int]:
         return [self._position(node) if isinstance(node, Concept) else node for node in nodes]
@@ -164,6 +171,7 @@ def build_lattice(
     kind: Kind | str | None = None,
     *,
     around: NameList | Signed | None = None,
+    stability: bool = False,
     cap: int | None = None,
     with_attributes: Literals | None = None,
     without_attributes: Literals | None = None,
@@ -194,6 +202,7 @@ def build_lattice(
     Args:
         data, kind, cap: As for `find_concepts`, and so are the other keywords.
         around: Only the concept that attributes such as `"a, not b"` generate, and its neighbours.
+        stability: Work out `stability` now, within the timeout, and show it beside each concept.
 
     >>> from tca_asp import read_context
     >>> lattice = build_lattice(read_context("example:mixed"))
@@ -201,12 +210,20 @@ def build_lattice(
     (11, 16, ('2', '3'))
     """
     search = ConceptSearch(data, kind, given(Query, locals()), cap)
-    if around is not None:
-        return _neighbourhood(search, around)
+    lattice = _ordered(search) if around is None else _neighbourhood(search, around)
+    if stability:
+        from tca_asp.concepts.stability import stabilities
+
+        lattice = replace(lattice, measures=(*lattice.measures, "stability"))
+        vars(lattice)["stability"] = stabilities(lattice, search.deadline)
+    return lattice
+
+
+def _ordered(search: ConceptSearch) -> Lattice:
     concepts = collect(search)
     selected = set(search.query.asked) - {"encoding", "const"}
     # Between two concepts that a lister's query selects, it selects every other.
-    convex = not search.needs_solver and not top and concepts.kind in LATTICE_KINDS
+    convex = not search.needs_solver and not search.query.top and concepts.kind in LATTICE_KINDS
     try:
         if concepts.stopped != "timeout":
             edges = _covers(concepts, search.deadline, convex=convex and concepts.complete)

@@ -12,8 +12,8 @@ from tca_asp.data.bits import Flags, Ints, freeze, from_ints, mask_of, unpack
 from tca_asp.data.crosses import Crosses
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.display import Displayed
-from tca_asp.data.errors import TcaError, check_choice, counted
-from tca_asp.data.kinds import LATTICE_KINDS, Kind, signed
+from tca_asp.data.errors import TcaError, counted
+from tca_asp.data.kinds import Kind, lattice_kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, Signed
 from tca_asp.data.options import Choices, Cuts, given
@@ -145,7 +145,7 @@ class Context(Displayed):
         >>> read_context("example:mixed").intent("1, 2")
         Signed(positive=('b',), negative=('a', 'c'))
         """
-        kind = _lattice_kind(kind)
+        kind = lattice_kind(kind)
         extent = mask_of(self.extent_items(objects, kind))
         return _side(self.attributes, kind.intent_parts, self._derivation(kind).intent(extent))
 
@@ -159,7 +159,7 @@ class Context(Displayed):
         >>> mixed.extent("b, not d"), mixed.extent("b", "ae")
         (('2',), Signed(positive=('1', '2'), negative=('3', '4')))
         """
-        kind = _lattice_kind(kind)
+        kind = lattice_kind(kind)
         intent = mask_of(self.intent_items(attributes, kind))
         return _side(self.objects, kind.extent_parts, self._derivation(kind).extent(intent))
 
@@ -172,7 +172,7 @@ class Context(Displayed):
         >>> read_context("example:mixed").close_objects("1, 3")
         ('1', '2', '3')
         """
-        kind = _lattice_kind(kind)
+        kind = lattice_kind(kind)
         derivation = self._derivation(kind)
         closed = derivation.extent(derivation.intent(mask_of(self.extent_items(objects, kind))))
         return _side(self.objects, kind.extent_parts, closed)
@@ -186,7 +186,7 @@ class Context(Displayed):
         >>> print(read_context("example:mixed").close_attributes("d"))
         b, d, not a, not c
         """
-        kind = _lattice_kind(kind)
+        kind = lattice_kind(kind)
         derivation = self._derivation(kind)
         closed = derivation.intent(derivation.extent(mask_of(self.intent_items(attributes, kind))))
         return _side(self.attributes, kind.intent_parts, closed)
@@ -304,11 +304,6 @@ class Context(Displayed):
 def _frozen(flags: Flags) -> Flags:
     freeze([flags])
     return flags
-
-
-def _lattice_kind(kind: Kind | str) -> Kind:
-    check_choice(kind, "kind", LATTICE_KINDS)
-    return Kind(kind)
 
 
 def _items(

@@ -181,6 +181,9 @@ def of_data(
     if is_frame(data):
         return as_chosen(to_sheet(data, attributes, objects), choices)
     matrix, choices = to_matrix(data), replace(choices, id=choices.id or NONE)
+    if matrix.shape == (0, 0) and attributes is not None:  # No rows show no width.
+        attributes = tuple(attributes)
+        matrix = np.zeros((0, len(attributes)), bool)
     numeric = matrix.dtype.kind in "iuf"
     binary = matrix.dtype == bool or (numeric and ((matrix == 0) | (matrix == 1)).all())
     if binary and not choices.na:

@@ -5,6 +5,7 @@ from itertools import compress
 
 from tca_asp.data.bits import Flags
 from tca_asp.data.choice import Choice
+from tca_asp.data.errors import check_choice
 from tca_asp.data.names import Signed
 
 
@@ -36,6 +37,12 @@ class Kind(Choice):
 
 LATTICE_KINDS = (Kind.OE, Kind.AE, Kind.CLASSICAL)
 """The others give ordered sets without meet and join."""
+
+
+def lattice_kind(kind: Kind | str | None) -> Kind:
+    """A kind whose concepts form a lattice; by default OE."""
+    check_choice(kind or Kind.OE, "kind", LATTICE_KINDS)
+    return Kind(kind or Kind.OE)
 
 
 def signed(names: Sequence[str], flags: Flags) -> Signed:

@@ -8,8 +8,8 @@ from tca_asp.data.bits import Flags, Ints, pack
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
-from tca_asp.data.errors import check_choice, counted, listed
-from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.errors import counted, listed
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.names import written
 from tca_asp.data.partitions import equal_rows, first_rows, joint
 
@@ -74,13 +74,6 @@ def reduce(
         "dropped", _others(context.objects, objects), _others(context.attributes, attributes)
     )
     return _part(context, objects, attributes, f"reduced for {kind.shown} concepts", changes)
-
-
-def lattice_kind(kind: Kind | str | None) -> Kind:
-    """One of the kinds that have a lattice; by default OE."""
-    chosen = Kind.OE if kind is None else kind
-    check_choice(chosen, "kind", LATTICE_KINDS)
-    return Kind(chosen)
 
 
 def _merged(lines: Flags, names: tuple[str, ...], signs: int) -> tuple[Flags, list[str]]:

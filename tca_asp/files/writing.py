@@ -10,7 +10,7 @@ from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
 from tca_asp.data.options import Choices, Cuts, given
@@ -71,7 +71,7 @@ def convert(
     simplified = clarify or reduce
     if kind is not None and not simplified:
         raise TcaError(Message("{kind} needs {clarify:True} or {reduce:True}"))
-    kind = simplifying.lattice_kind(kind)
+    kind = lattice_kind(kind)
     output = format_to_write(target, format)
     refuse_overwrite(target, locate(source))
     with naming(source):

@@ -7,7 +7,7 @@ from tca_asp.data.context import Context, Data, as_context, as_table, checked
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_choice
 from tca_asp.data.exact import exact
-from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.kinds import lattice_kind
 from tca_asp.data.message import Message
 from tca_asp.reducts.criteria import CRITERIA, Preserved
 from tca_asp.reducts.criterion import Criterion, Settings
@@ -135,8 +135,7 @@ def _settings(definition: Definition) -> Settings:
     epsilon = exact(definition.epsilon or 0, Message("{epsilon}"))
     if not 0 <= epsilon <= 1:
         raise TcaError(Message("{epsilon} must be from 0 to 1, not {}", definition.epsilon))
-    check_choice(definition.kind or Kind.OE, "kind", LATTICE_KINDS)
-    return Settings(exact_beta(definition.beta), epsilon, Kind(definition.kind or Kind.OE))
+    return Settings(exact_beta(definition.beta), epsilon, lattice_kind(definition.kind))
 
 
 def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncoding | None]":

@@ -64,3 +64,9 @@ def test_a_loop_over_tiny_contexts_gives_the_solvers_concepts(kind, monkeypatch)
     assert quick[-1].engine == "kernel"
     for found, each, query in zip(quick, cases, queries):
         assert list(found) == list(tca.find_concepts(each, kind, engine="solver", **query))
+
+
+def test_stability_is_shown_on_request(tca_command):
+    shown = tca_command("lattice", "example:mixed", "--stability", "--format", "json").json()
+    values = tca.build_lattice(tca.read_context("example:mixed")).stability.tolist()
+    assert [each["stability"] for each in shown["concepts"]] == values and values[-1] == 1

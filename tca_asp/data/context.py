@@ -258,7 +258,8 @@ class Context(Displayed):
     def attribute_names(self) -> Names:
         scaling = self.crosses.scaling
         absent = scaling.settled.schema.absences((Role.NAMES, Role.LEFT_OUT)) if scaling else {}
-        return Names(self.attributes, "attribute", absent)
+        columns = [*scaling.settled.conditions, *scaling.settled.decisions] if scaling else []
+        return Names(self.attributes, "attribute", absent, columns)
 
     def count_unknown(self) -> Ints:
         """The number of unknown cells of each attribute."""

@@ -4,25 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tca_asp.data.bits import members
 from tca_asp.data.errors import TcaError, quoted, unknown_name
 from tca_asp.data.message import Message
+from tca_asp.data.quoting import written as written
 from tca_asp.data.spelling import tidy
+from tca_asp.data.statements import Reader
+
+if TYPE_CHECKING:
+    from tca_asp.data.schema import Column
 
 NameList = str | Iterable[str]
 """Either text such as `a, "b, c"` or the names one by one."""
-
-_NEGATION = r"(?:(?i:not)\s+|[-¬!~]\s*)"
-_ITEM = re.compile(
-    rf"""\s*(?:(?P<negation>{_NEGATION})?
-              (?:"(?P<double>(?:[^"\\]|\\.|"")*)"|'(?P<single>[^']*+)')\s*
-            | (?P<bare>(?:(?!->|\s=>\s)[^,，→])*))
-        (?P<end>[,，]|->|→|\s?=>\s|\Z)""",
-    re.VERBOSE | re.DOTALL,
-)
-_NEEDS_QUOTES = re.compile(rf"""\A(?:{_NEGATION}|["'\s]|\Z)|[,，→\n\r]|->|\s=>(?:\s|\Z)|\s\Z""")
 
 
 class Signed(NamedTuple):
@@ -34,13 +29,6 @@ class Signed(NamedTuple):
     def __str__(self) -> str:
         negated = (f"not {written(name)}" for name in self.negative)
         return ", ".join([*map(written, self.positive), *negated])
-
-
-def written(name: str) -> str:
-    """A name in the form that reads back as itself."""
-    if _NEEDS_QUOTES.search(name):
-        return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    return name
 
 
 def assignments(text: str, parameter: str) -> list[tuple[str, str]]:
@@ -88,14 +76,20 @@ def named(names: Sequence[str], chosen: int) -> tuple[str, ...]:
 
 class Names:
     """Finds the positions of the names that a user writes. `what` is their noun in messages, and
-    `absent` says why some names that a user may expect are not among them."""
+    `absent` says why some names that a user may expect are not among them. If they were scaled
+    from `columns`, an implication may also hold the conditions of those columns' rules."""
 
     def __init__(
-        self, names: Sequence[str], what: str, absent: Mapping[str, str] | None = None
+        self,
+        names: Sequence[str],
+        what: str,
+        absent: Mapping[str, str] | None = None,
+        columns: "Sequence[Column]" = (),
     ) -> None:
         self.names = names
         self.what = what
         self._absent = absent or {}
+        self._columns = columns
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -109,6 +103,9 @@ class Names:
 
     def has_handle(self, name: str) -> bool:
         return name in self._positions
+
+    def knows(self, name: str) -> bool:
+        return name in self._positions or tidy(name) in self._positions
 
     def not_found(self, name: str) -> TcaError:
         if name in self.names:
@@ -136,44 +133,19 @@ class Names:
         if isinstance(names, Signed):
             return self.select(names.positive), self.select(names.negative)
         if not isinstance(names, str):
-            return self._split(map(self._literal, _each(names)))
-        first, *rest = self._sides(names)
+            return self._split(map(Reader(self).literal, _each(names)))
+        first, *rest = Reader(self).sides(names)
         if rest:
             raise TcaError(f"{quoted(names)}: expected a list of names, not an implication")
-        return first
+        return self._split(first)
 
-    def implication(self, text: str) -> list[tuple[list[int], list[int]]]:
-        """The premise and the conclusion of text such as `d -> b, not c`."""
-        sides = self._sides(text)
+    def implication(self, text: str, *, negation: bool = True) -> list[tuple[list[int], list[int]]]:
+        """The premise and the conclusion of text such as `d -> b, not c`. `negation` says whether
+        the conclusion `everything` includes the negated names."""
+        sides = Reader(self, self._columns).implication(text, negation=negation)
         if len(sides) != 2:
             raise TcaError(f"{quoted(text)}: an implication has one arrow, as in 'a, not b -> c'")
-        return sides
-
-    def _sides(self, text: str) -> list[tuple[list[int], list[int]]]:
-        sides: list[list[tuple[int, bool]]] = [[]]
-        for item in _ITEM.finditer(text):
-            if item["bare"] is None:
-                name = item["single"] or re.sub(r'\\([\\"])|"(")', r"\1\2", item["double"] or "")
-                sides[-1].append((self.find(name), bool(item["negation"])))
-            elif item["bare"].strip():
-                sides[-1].append(self._literal(item["bare"].strip()))
-            if item["end"] not in ",，":
-                sides.append([])
-        return [self._split(side) for side in sides]
-
-    def _literal(self, text: str) -> tuple[int, bool]:
-        negation = re.match(_NEGATION, text)
-        if not negation:
-            return self.find(text), False
-        rest = text[negation.end() :]
-        if text not in self.names:
-            return self.find(rest), True
-        if rest in self.names:
-            raise TcaError(
-                f"{quoted(text)} is ambiguous: write {written(text)} for that {self.what}, "
-                f'or not "{rest}" for the negation'
-            )
-        return self.find(text), False
+        return list(map(self._split, sides))
 
     @staticmethod
     def _split(literals: Iterable[tuple[int, bool]]) -> tuple[list[int], list[int]]:

@@ -61,7 +61,7 @@ class Basis(Items[Implication]):
     def follows(self, implication: str) -> bool:
         """Whether text such as `a, not b -> c` follows from the exact implications listed here."""
         names = self.context.attribute_names
-        premise, conclusion = literals(names, implication)
+        premise, conclusion = literals(names, implication, negation=self.form is not Form.CLASSICAL)
         if self.form is Form.CLASSICAL and (premise | conclusion)[len(names.names) :].any():
             raise TcaError("a classical basis says nothing about negated attributes")
         exact = self.confidences == 1

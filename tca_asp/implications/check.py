@@ -63,7 +63,7 @@ def check_implication(data: Data | Lattice, implication: str, *, objects: bool =
     original = data.context if isinstance(data, Lattice) else as_context(data)
     context = original.transpose() if objects else original
     names = original.object_names if objects else original.attribute_names
-    premise, conclusion = literals(names, implication)
+    premise, conclusion = literals(names, implication, negation=has_negation(data, objects))
     derivation = Derivation(context.incidence(Kind.OE))
     left, right = (derivation.extent(to_int(pack(side))) for side in (premise, conclusion))
     failing, refuted = left & ~right, 0
@@ -97,10 +97,15 @@ def _objects(context: Context, chosen: int) -> tuple[str, ...]:
     )
 
 
-def literals(names: Names, implication: str) -> Flags:
+def has_negation(data: Data | Lattice, objects: bool) -> bool:
+    """Whether an implication on this may negate its names."""
+    return not isinstance(data, Lattice) or data.kind is (Kind.AE if objects else Kind.OE)
+
+
+def literals(names: Names, implication: str, *, negation: bool = True) -> Flags:
     """The two sides of an implication, each as flags for all names and then their negations."""
     flags = np.zeros((2, 2, len(names.names)), bool)
-    for side, (positive, negative) in zip(flags, names.implication(implication)):
+    for side, (positive, negative) in zip(flags, names.implication(implication, negation=negation)):
         side[0, positive] = side[1, negative] = True
     return flags.reshape(2, -1)
 

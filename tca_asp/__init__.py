@@ -12,6 +12,6 @@ __version__ = "0.1.0"
 
 display.Displayed.presenter = display.Presenter(
     to_frame=lambda result: __getattr__("to_frame")(result),
-    to_latex=lambda result: __getattr__("render")(result, "latex"),
+    to_latex=lambda result, notation: __getattr__("render")(result, "latex", notation=notation),
     to_html=lambda result: __getattr__("preview")(result),
 )

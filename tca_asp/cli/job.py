@@ -58,6 +58,7 @@ class Job:
         self.output: str | None = values.pop("output", None)
         self.output = None if self.output == "-" else self.output
         self._format: str | None = values.pop("format", None)
+        self.notation: str = values.pop("notation", "plain")
         self._deadline = Deadline(values.pop("timeout", None))
         names = [str(p.name) for p in call.command.params if isinstance(p, ReadingOption)]
         self.reading = {
@@ -140,7 +141,7 @@ class Job:
         said = early.notes if early is not None and early is result else ()
         with self.opened(format, by_line=by_line) as file:
             self.say(*said)
-            write(result, file, format)
+            write(result, file, format, self.notation)
             refuse_empty_partial(result, self.output)
         return self.finish(result, len(said), marked=format == "text" and not self.output)
 

@@ -164,7 +164,18 @@ output = click.option(
 
 def result(*more: str) -> Decorator:
     formats = ", ".join(["text (default)", "json", "jsonl", "csv", "tsv", "latex", *more])
-    return together(click.option("--format", metavar="NAME", help=f"{formats}."), output, timeout)
+    return together(
+        click.option("--format", metavar="NAME", help=f"{formats}."),
+        click.option(
+            "--notation",
+            type=click.Choice(["plain", "paper", "short"]),
+            default="plain",
+            metavar="paper|short",
+            help="Write sets and implications as papers do.",
+        ),
+        output,
+        timeout,
+    )
 
 
 const = names("--const", metavar="k=2", text="Set a constant of your program.")

@@ -8,7 +8,7 @@ class Presenter(NamedTuple):
     """How to show things. That is the work of higher layers, so the package's root supplies it."""
 
     to_frame: Callable[[object], Any]
-    to_latex: Callable[[object], str]
+    to_latex: Callable[[object, str], str]
     to_html: Callable[[object], str]
 
 
@@ -19,9 +19,9 @@ class Displayed:
         """The rows as a pandas data frame (needs the `frames` extra)."""
         return self.presenter.to_frame(self)
 
-    def to_latex(self) -> str:
-        """The rows as a LaTeX `tabular`."""
-        return self.presenter.to_latex(self)
+    def to_latex(self, *, notation: str = "plain") -> str:
+        """The rows as a LaTeX `tabular`, in the notation `plain`, `paper` or `short`."""
+        return self.presenter.to_latex(self, notation)
 
     def _repr_html_(self) -> str:
         return self.presenter.to_html(self)

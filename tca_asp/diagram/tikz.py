@@ -7,7 +7,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.diagram.figure import MARGIN, Figure, text_width
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.scene import ROLES, Word
-from tca_asp.output.latex import escaped
+from tca_asp.output.latex_text import escaped
 
 _STYLES = r"""  every node/.style={font=\sffamily\fontsize{9}{9}\selectfont, inner sep=0.5pt},
   ordinary/.style={circle, draw, fill=white, minimum size=9pt},
@@ -61,8 +61,7 @@ def _commands(figure: Figure, deadline: Deadline) -> Iterator[str]:
         yield rf"\node[legend] at ({left + 13:.1f},{figure.key_y:.1f}) {{{meaning}}};"
         left += 0.8 * text_width(meaning) + 30
     for text, y in figure.legend:
-        sentence = escaped(text).replace("⁺", "$^{+}$").replace("⁻", "$^{-}$")
-        yield rf"\node[legend] at ({MARGIN},{y:.1f}) {{{sentence}}};"
+        yield rf"\node[legend] at ({MARGIN},{y:.1f}) {{{escaped(text)}}};"
 
 
 def _word(word: Word) -> str:

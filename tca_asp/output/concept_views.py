@@ -1,6 +1,7 @@
 """Views of concepts and lattices."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from tca_asp.concepts.find import Concepts
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.concepts.packing import Concept
 from tca_asp.data.errors import counted
-from tca_asp.output.text import braced, phrase
+from tca_asp.output.notation import PLAIN, Formulas
+from tca_asp.output.text import abridged, braced, is_long, phrase, size
 from tca_asp.output.views import Record, View, view
 
 FIELDS = ("support", "extent", "intent")
@@ -35,18 +37,35 @@ def _optimality(concepts: Concepts) -> Iterator[str]:
         yield f"cost {' '.join(map(str, concepts.costs))}: {proof}"
 
 
+def concept_text(extent: Sequence[Any], intent: Sequence[Any], formulas: Formulas) -> str:
+    """In plain text a long extent is cut, and follows the intent, which it would hide."""
+    if formulas is not PLAIN:
+        return formulas.together([extent, intent])
+    if is_long(extent):
+        return f"{braced(intent)}  {abridged(extent)}"
+    return f"{braced(extent)}  {braced(intent)}"
+
+
+def _label_text(side: Sequence[Any], formulas: Formulas, *, of_objects: bool) -> str:
+    if formulas is not PLAIN:
+        return formulas.side(side)
+    return abridged(side) if of_objects and is_long(side) else phrase(side)
+
+
 @view.register
 def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         yield f"{title(concepts)} ({concepts.engine} engine): support, extent, intent"
         yield from _optimality(concepts)
         digits = len(str(concepts.supports.max(initial=0)))
         yield from (
-            f"{concept.support:>{digits}}  {braced(concept.extent)}  {braced(concept.intent)}"
+            f"{concept.support:>{digits}}  {concept_text(concept.extent, concept.intent, formulas)}"
             for concept in items
         )
 
-    return View("concepts", FIELDS, map(record, items), lines(), _summary(concepts))
+    return View(
+        "concepts", FIELDS, map(record, items), lines(PLAIN), _summary(concepts), notated=lines
+    )
 
 
 @view.register
@@ -58,7 +77,7 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
             upper = lattice.edges[starts[node] : starts[node + 1], 1].tolist()
             yield {"node": node, **record(concept), "label": label, "upper": upper}
 
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         part = "" if lattice.whole else ", a part of the whole"
         yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
         yield from _optimality(lattice)
@@ -66,11 +85,14 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
             uppers = " ".join(f"#{node}" for node in each["upper"])
             below = f"  below {uppers}" if uppers else ""
             own = (
-                f"  {name}: {text}"
+                f"  {name}: {_label_text(side, formulas, of_objects=name == 'objects')}"
                 for name, side in each["label"]._asdict().items()
-                if (text := phrase(side))
+                if size(side)
             )
-            yield f"#{each['node']}  {braced(each['extent'])}  {braced(each['intent'])}{below}{''.join(own)}"
+            concept = concept_text(each["extent"], each["intent"], formulas)
+            yield f"#{each['node']}  {concept}{below}{''.join(own)}"
 
     summary = _summary(lattice) | {"whole": lattice.whole, "edges": lattice.edges}
-    return View("concepts", ("node", *FIELDS, "upper"), records(), lines(), summary)
+    return View(
+        "concepts", ("node", *FIELDS, "upper"), records(), lines(PLAIN), summary, notated=lines
+    )

@@ -1,6 +1,8 @@
 """Views of contexts, decision tables and lists of records."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,22 +11,26 @@ from tca_asp.data.errors import TcaError
 from tca_asp.data.names import handles
 from tca_asp.data.table import DecisionTable
 from tca_asp.output.text import aligned, flat
-from tca_asp.output.views import View, view
+from tca_asp.output.views import Table, View, view
 
 
 @view.register
 def _context(context: Context, _: object) -> View:
-    rows = (
-        [name, *map(_mark, has, unknowns)]
-        for name, has, unknowns in zip(context.objects, context.has, context.unknown)
-    )
-    return _grid(context.attributes, rows)
+    def grid(cross: str) -> View:
+        rows = (
+            [name, *map(partial(_mark, cross), has, unknowns)]
+            for name, has, unknowns in zip(context.objects, context.has, context.unknown)
+        )
+        return _grid(context.attributes, rows)
+
+    typeset = grid("×")
+    return replace(grid("X"), typeset=Table(typeset.fields, typeset.records, own_headings=True))
 
 
-def _mark(had: bool, unknown: bool) -> str:
+def _mark(cross: str, had: bool, unknown: bool) -> str:
     if unknown:
         return "?"
-    return "X" if had else ""
+    return cross if had else ""
 
 
 @view.register

@@ -15,9 +15,9 @@ from tca_asp.files.delimited import write_rows
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import spreadsheet_text_file, text_file
 from tca_asp.files.source import PathName
-from tca_asp.output import latex
+from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import flat, printable
-from tca_asp.output.views import Record, View, incomplete, plain, status_of, view_of
+from tca_asp.output.views import Record, Table, View, incomplete, plain, status_of, view_of
 
 FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
@@ -34,30 +34,37 @@ _FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
 
 
-def render(result: object, format: str = "text") -> str:
+def render(result: object, format: str = "text", *, notation: str = "plain") -> str:
     """Any result, context or table as text.
 
     Args:
         result: What to show. A list of dictionaries is a table of your own.
         format: `text`, `json`, `jsonl`, `csv`, `tsv` or `latex`.
+        notation: For text and LaTeX: `plain`, `paper` as in `({d}, ∅) → ({b}, {c})`, or `short` as
+            in `(d, ∅) → (b, c)`.
 
     >>> from tca_asp import find_reducts, read_table
     >>> print(render(find_reducts(read_table("example:cars"), 0.7), "csv"), end="")
     attributes,preserves,minimal
     "S, X",True,True
+    >>> render(find_reducts(read_table("example:cars"), 0.7), notation="short").splitlines()[0]
+    'SX'
     """
     text = io.StringIO()
-    write(result, text, format)
+    write(result, text, format, notation)
     return text.getvalue()
 
 
-def save(result: object, path: PathName, format: str | None = None) -> None:
+def save(
+    result: object, path: PathName, format: str | None = None, *, notation: str = "plain"
+) -> None:
     """Write a result to a file, whole or not at all.
 
     Args:
         result: What to write.
         path: The file.
         format: As for `render`. By default the suffix gives it.
+        notation: As for `render`.
 
     >>> from tca_asp import find_rules, load_rules, read_table
     >>> save(find_rules(read_table("example:cars")), "rules.json")
@@ -66,7 +73,7 @@ def save(result: object, path: PathName, format: str | None = None) -> None:
     """
     name = format or format_for(path, (*FORMATS, "dimacs"))
     with result_file(path, name) as file:
-        write(result, file, name)
+        write(result, file, name, notation)
         refuse_empty_partial(result, path)
 
 
@@ -95,9 +102,10 @@ def format_for(path: PathName, known: Collection[str]) -> str:
     return name if name in known else "text"
 
 
-def write(result: object, file: TextIO, format: str) -> None:
+def write(result: object, file: TextIO, format: str, notation: str = "plain") -> None:
     """Write to an open file. A partial result is marked as such."""
     check_choice(format, "format", (*FORMATS, "dimacs"))
+    chosen = Notation.of(notation, "notation")
     view = view_of(result)
     lines: Iterable[str] = ()
     if format in (*_DELIMITERS, "jsonl"):
@@ -105,12 +113,9 @@ def write(result: object, file: TextIO, format: str) -> None:
     elif format == "json":
         _write_json(result, view, file)
     elif format == "text":
-        lines = map(printable, view.lines)
+        lines = map(printable, view.notated(in_text(chosen)) if view.notated else view.lines)
     elif format == "latex":
-        lines = latex.tabular(
-            [name.replace("_", " ") if status_of(result) else name for name in view.fields],
-            _rows(view),
-        )
+        lines = _latex_lines(result, view, chosen)
     elif view.name == "discernibility":
         from tca_asp.output.reduct_views import dimacs_lines
 
@@ -119,8 +124,6 @@ def write(result: object, file: TextIO, format: str) -> None:
         raise TcaError("only a discernibility function can be written as DIMACS")
     for line in lines:
         file.write(line + "\n")
-    if format == "latex" and view.name == "discernibility":
-        file.write(f"\n${_formula(view.summary['function'])}$\n")
     if (status := status_of(result)) is not None and (mark := incomplete(status)):
         marks = {"text": mark, "latex": rf"\par\emph{{{mark}}}"}
         if status.stopped == "timeout":  # Who asks a program for N rows must get N rows.
@@ -190,8 +193,10 @@ def _write_json(result: object, view: View, file: TextIO) -> None:
     file.write(",\n".join(members) + "\n}\n")
 
 
-def _formula(function: Iterable[Iterable[str]]) -> str:
-    clauses = (
-        r" \vee ".join(rf"\mbox{{{latex.escaped(name)}}}" for name in clause) for clause in function
-    )
-    return r" \wedge ".join(f"({clause})" for clause in clauses) or r"\top"
+def _latex_lines(result: object, view: View, notation: Notation) -> Iterator[str]:
+    from tca_asp.output.latex import Latex, tabular
+
+    table = view.typeset or Table(view.fields, view.records, own_headings=status_of(result) is None)
+    yield from tabular(table, notation)
+    if view.name == "discernibility":
+        yield f"\n${Latex(notation).function(view.summary['function'])}$"

@@ -1,12 +1,16 @@
 """Views of implications and bases."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from tca_asp.data.errors import counted
+from tca_asp.data.statements import EVERYTHING
 from tca_asp.implications.basis import Basis
 from tca_asp.implications.check import Implication, Verdict
+from tca_asp.output.notation import PLAIN, Formulas, for_sets_of
 from tca_asp.output.text import phrase, share
-from tca_asp.output.views import View, view
+from tca_asp.output.views import Table, View, view
 
 _FORMS = {
     "mixed": "canonical mixed basis",
@@ -15,13 +19,14 @@ _FORMS = {
 }
 
 
-def verdict_lines(verdict: Verdict) -> Iterator[str]:
+def verdict_lines(verdict: Verdict, formulas: Formulas = PLAIN) -> Iterator[str]:
+    statement = formulas.implication(verdict.implication.premise, verdict.implication.conclusion)
     if verdict.vacuous:
-        yield f"holds vacuously, since nothing satisfies the premise: {verdict.implication}"
+        yield f"holds vacuously, since nothing satisfies the premise: {statement}"
     elif verdict.holds:
-        yield f"holds, with support {verdict.implication.support:,}: {verdict.implication}"
+        yield f"holds, with support {verdict.implication.support:,}: {statement}"
     else:
-        yield f"fails: {verdict.implication}"
+        yield f"fails: {statement}"
         yield f"{counted(len(verdict.counterexamples), 'counterexample')}: {phrase(verdict.counterexamples)}"
     if verdict.undecided:
         yield f"only for want of a known cell: {phrase(verdict.undecided)}"
@@ -31,12 +36,20 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
 def _verdict(verdict: Verdict, _: object) -> View:
     names = ("holds", "vacuous", "counterexamples", "undecided")
     record = verdict.implication._asdict() | {name: getattr(verdict, name) for name in names}
-    return View("verdict", tuple(record), [record], verdict_lines(verdict), record, listed=False)
+    lines = partial(verdict_lines, verdict)
+    return View("verdict", tuple(record), [record], lines(), record, listed=False, notated=lines)
 
 
 @view.register
 def _basis(basis: Basis, items: Iterable[Implication]) -> View:
-    def lines() -> Iterator[str]:
+    def sides(implication: Implication) -> dict[str, Any]:
+        """A classical basis is about sets, and any other about pairs of them."""
+        both = {"premise": implication.premise, "conclusion": implication.conclusion}
+        if basis.form == "classical":
+            return {name: side.positive for name, side in both.items()}
+        return both
+
+    def lines(formulas: Formulas) -> Iterator[str]:
         exact = int((basis.confidences == 1).sum())
         more = (
             f", and {counted(len(basis) - exact, 'association rule')}" if exact < len(basis) else ""
@@ -46,13 +59,20 @@ def _basis(basis: Basis, items: Iterable[Implication]) -> View:
         if basis.max_premise is not None:
             source = f"of a basis for those with at most {counted(basis.max_premise, 'premise')}"
         yield f"{counted(exact, noun)} {source}{more}"
+        if basis.form == "classical":
+            formulas = for_sets_of(formulas, basis.context.attributes)
         for each in items:
             confidence = f", confidence {share(each.confidence)}" if each.confidence < 1 else ""
-            statement = (
-                each if each.support else f"{each.premise} -> everything, as nothing has this"
-            )
+            if formulas is PLAIN and not each.support:
+                statement = f"{each.premise} -> {EVERYTHING}"
+            else:
+                statement = formulas.implication(**sides(each))
             yield f"{statement}  (support {each.support:,}{confidence})"
 
     records = (each._asdict() for each in items)
     summary = {"form": basis.form, "objects": basis.of_objects}
-    return View("implications", Implication._fields, records, lines(), summary)
+    fields = Implication._fields
+    typeset = Table(fields, (each._asdict() | sides(each) for each in items))
+    return View(
+        "implications", fields, records, lines(PLAIN), summary, notated=lines, typeset=typeset
+    )

@@ -1,12 +1,14 @@
 """Views of approximations, discernibility functions and reducts."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from tca_asp.data.errors import counted
 from tca_asp.data.listing import Stream
 from tca_asp.data.names import handles
-from tca_asp.output.text import aligned, braced, phrase, printable, share
-from tca_asp.output.views import Record, View, view
+from tca_asp.output.notation import PLAIN, Formulas
+from tca_asp.output.text import aligned, phrase, printable, share
+from tca_asp.output.views import Record, Table, View, view
 from tca_asp.reducts.check import ReductCheck
 from tca_asp.reducts.discernibility import Discernibility
 from tca_asp.reducts.find import Reduct, Reducts
@@ -25,19 +27,23 @@ def blocks_title(result: Approximation) -> str:
 def _approximation(result: Approximation, _: object) -> View:
     classes = {name: _class_record(result, name) for name in result.classes}
 
-    def lines() -> Iterator[str]:
-        yield f"{blocks_title(result)}: {' '.join(map(braced, result.blocks))}"
+    def telling(name: str) -> Iterator[tuple[str, Any]]:
+        for key, value in classes[name].items():
+            if not (result.is_partition and key.startswith(_SENSES)):
+                yield key, value
+
+    def lines(formulas: Formulas) -> Iterator[str]:
+        yield f"{blocks_title(result)}: {' '.join(map(formulas.side, result.blocks))}"
         for name, sets in result.characteristic_sets or ():
-            yield f"characteristic set of {name}: {braced(sets)}"
-        for name, values in classes.items():
+            yield f"characteristic set of {name}: {formulas.side(sets)}"
+        for name in classes:
             yield f"class {name}, beta {float(result.beta):g}"
             rows = (
-                (f"  {key}", braced(value) if isinstance(value, tuple) else share(value))
-                for key, value in values.items()
-                if not (result.is_partition and key.startswith(_SENSES))
+                (f"  {key}", formulas.side(value) if isinstance(value, tuple) else share(value))
+                for key, value in telling(name)
             )
             yield from aligned(rows)
-        yield f"positive region: {braced(result.positive_region)}"
+        yield f"positive region: {formulas.side(result.positive_region)}"
         yield f"dependency degree: {share(result.dependency)}"
         if result.is_partition:
             yield "the singleton, subset and concept approximations are the lower and upper ones"
@@ -52,7 +58,25 @@ def _approximation(result: Approximation, _: object) -> View:
     senses = (f"{sense}-{side}" for sense in _SENSES for side in Bounds._fields)
     fields = ("class", *BLOCK_FIELDS, *Regions._fields, *senses)
     records = ({"class": name, **values} for name, values in classes.items())
-    return View("approximation", fields, records, lines(), summary, listed=False)
+    # A column for each of these would be wider than a page.
+    typeset = Table(
+        ("class", "quantity", "value"),
+        (
+            {"class": name, "quantity": key, "value": value}
+            for name in classes
+            for key, value in telling(name)
+        ),
+    )
+    return View(
+        "approximation",
+        fields,
+        records,
+        lines(PLAIN),
+        summary,
+        listed=False,
+        notated=lines,
+        typeset=typeset,
+    )
 
 
 def _class_record(result: Approximation, name: str) -> Record:
@@ -76,22 +100,36 @@ def _discernibility(result: Discernibility, _: object) -> View:
             handles(["row" if result.blocks is None else "block", *(result.columns or ())])
         )
         records = [
-            dict.fromkeys(fields, ()) | dict(zip(fields, [name, *row]))
-            for name, row in zip(result.rows or (), result.matrix)
+            dict(zip(fields, [name, *row])) for name, row in zip(result.rows or (), result.matrix)
         ]
 
-    def lines() -> Iterator[str]:
+    def filled(blank: object) -> Iterator[Record]:
+        """The records, with something in the half of a symmetric matrix that is left out."""
+        return (dict.fromkeys(fields, blank) | record for record in records)
+
+    def lines(formulas: Formulas) -> Iterator[str]:
+        entry = phrase if formulas is PLAIN else formulas.side
         if result.matrix is not None:
             rows = (
-                [each[fields[0]], *(phrase(each[name]) for name in fields[1:])] for each in records
+                [
+                    entry(cell) if isinstance(cell, tuple) else formulas.reworded(cell)
+                    for cell in each.values()
+                ]
+                for each in filled("")
             )
-            yield from aligned([fields, *rows])
-        clauses = (
-            "(" + " or ".join(phrase([name]) for name in clause) + ")" for clause in result.function
-        )
-        yield f"discernibility function: {' and '.join(clauses) or 'true'}"
+            yield from aligned([list(map(formulas.reworded, fields)), *rows])
+        yield f"discernibility function: {formulas.function(result.function)}"
 
-    return View("discernibility", fields, records, lines(), summary, listed=False)
+    return View(
+        "discernibility",
+        fields,
+        filled(()),
+        lines(PLAIN),
+        summary,
+        listed=False,
+        notated=lines,
+        typeset=Table(fields, filled(None), own_headings=True),
+    )
 
 
 def dimacs_lines(result: Discernibility) -> Iterator[str]:
@@ -104,22 +142,22 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
     )
 
 
-def reduct_line(reduct: Reduct) -> str:
+def reduct_line(reduct: Reduct, formulas: Formulas = PLAIN) -> str:
     remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
     if not reduct.preserves:
         remarks.append("does NOT keep the distribution")
     if not reduct.minimal:
         remarks.append("verified, but not proven minimal")
-    return braced(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
+    return formulas.side(reduct.attributes) + "".join(f"  ({remark})" for remark in remarks)
 
 
 @view.register
 def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         count = 0
         for reduct in items:
             count += 1
-            yield reduct_line(reduct)
+            yield reduct_line(reduct, formulas)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
         noun = "published set" if final.published else "reduct"
@@ -128,7 +166,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
             yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
         for role in _ROLES:
             columns = getattr(final, role)
-            yield f"{role}: {'not proven' if columns is None else braced(columns)}"
+            yield f"{role}: {'not proven' if columns is None else formulas.side(columns)}"
 
     names = (
         "beta",
@@ -144,7 +182,12 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
     records = (dict(zip(fields, reduct)) for reduct in items)
     return View(
-        "reducts", fields, records, lines(), {name: getattr(result, name) for name in names}
+        "reducts",
+        fields,
+        records,
+        lines(PLAIN),
+        {name: getattr(result, name) for name in names},
+        notated=lines,
     )
 
 
@@ -152,13 +195,16 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
 def _check(result: ReductCheck, _: object) -> View:
     names = ("attributes", "is_reduct", "preserves", "changed", "lacking", "spare", "smaller")
     record = {name: getattr(result, name) for name in names}
-    lines = [f"{braced(result.attributes)} is {'' if result else 'not '}a reduct"]
-    if result.changed:
-        lines.append(f"objects that change: {phrase(result.changed)}")
-    if result.lacking:
-        lines.append(f"it needs one of: {phrase(result.lacking)}")
-    if result.spare:
-        lines.append(f"spare, one at a time: {phrase(result.spare)}")
-    if result.smaller is not None:
-        lines.append(f"a reduct inside it: {braced(result.smaller)}")
-    return View("reduct-check", names, [record], lines, record, listed=False)
+
+    def lines(formulas: Formulas) -> Iterator[str]:
+        yield f"{formulas.side(result.attributes)} is {'' if result else 'not '}a reduct"
+        if result.changed:
+            yield f"objects that change: {phrase(result.changed)}"
+        if result.lacking:
+            yield f"it needs one of: {phrase(result.lacking)}"
+        if result.spare:
+            yield f"spare, one at a time: {phrase(result.spare)}"
+        if result.smaller is not None:
+            yield f"a reduct inside it: {formulas.side(result.smaller)}"
+
+    return View("reduct-check", names, [record], lines(PLAIN), record, listed=False, notated=lines)

@@ -1,10 +1,13 @@
 """Views of rules, consistency, predictions, evaluations and trends."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from tca_asp.data.errors import counted, listed
-from tca_asp.output.text import aligned, braced, share
-from tca_asp.output.views import View, view
+from tca_asp.data.worded import worded
+from tca_asp.output.notation import PLAIN, Formulas
+from tca_asp.output.text import aligned, share
+from tca_asp.output.views import Record, Table, View, view
 from tca_asp.rules.consistency import Consistency
 from tca_asp.rules.evaluation import Evaluation, Fold
 from tca_asp.rules.methods import METHODS
@@ -20,7 +23,15 @@ RULE_SET_KEYS = (
 )
 
 
-def rule_line(rule: Rule) -> str:
+def _sides(rule: Rule) -> dict[str, Any]:
+    """A table's rule is about sets of conditions, and a context's about pairs of sets."""
+    both = {"premise": rule.premise, "conclusion": rule.conclusion}
+    if any(side.negative for side in both.values()) or rule.decision is None:
+        return both
+    return {name: side.positive for name, side in both.items()}
+
+
+def rule_line(rule: Rule, formulas: Formulas = PLAIN) -> str:
     remarks = [f"support {rule.support:,}"]
     if rule.confidence < 1:
         remarks.append(f"confidence {share(rule.confidence)}")
@@ -28,7 +39,8 @@ def rule_line(rule: Rule) -> str:
         remarks.append("mirrored")
     if rule.redundant:
         remarks.append("redundant")
-    return f"{rule}  ({', '.join(remarks)})"
+    sides, ending = _sides(rule), f"  ({', '.join(remarks)})"
+    return worded(formulas.implication(**sides) + ending, rule._replace(**sides), ending)
 
 
 def rules_title(rules: RuleSet) -> str:
@@ -48,23 +60,26 @@ def rules_title(rules: RuleSet) -> str:
 
 @view.register
 def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         yield rules_title(rules)
         digits = len(str(len(rules)))
         yield from (
-            f"{number:>{digits}}. {rule_line(rule)}" for number, rule in enumerate(items, 1)
+            f"{number:>{digits}}. {rule_line(rule, formulas)}"
+            for number, rule in enumerate(items, 1)
         )
         if rules.method == "partition" and rules.complete:
             yield f"the rules are {_certainty(rules)}"
         if rules.consistent is not None:
-            yield _consistency_line(rules.method, rules.witness)
+            yield _consistency_line(rules.method, rules.witness, formulas)
         if rules.uncovered:
             count = counted(len(rules.uncovered), "object")
             yield f"no certain rule covers {count}: {listed(rules.uncovered, _MOST_NAMED)}"
 
     fields = _FIELDS if METHODS[rules.method].predicts else (*_FIELDS, "mirrored", "redundant")
     summary = {name: getattr(rules, name) for name in RULE_SET_KEYS}
-    return View("rules", fields, (rule._asdict() for rule in items), lines(), summary)
+    records = (rule._asdict() for rule in items)
+    typeset = Table(fields, (rule._asdict() | _sides(rule) for rule in items))
+    return View("rules", fields, records, lines(PLAIN), summary, notated=lines, typeset=typeset)
 
 
 def _certainty(rules: RuleSet) -> str:
@@ -73,7 +88,7 @@ def _certainty(rules: RuleSet) -> str:
     return "all uncertain" if all(rule.confidence < 1 for rule in rules) else "mixed"
 
 
-def _consistency_line(kind: str, witness: Iterable[object] | None) -> str:
+def _consistency_line(kind: str, witness: Sequence[Any] | None, formulas: Formulas) -> str:
     if witness is None:
         return f"consistent ({kind})"
     faults = {
@@ -81,26 +96,39 @@ def _consistency_line(kind: str, witness: Iterable[object] | None) -> str:
         "ae-oe": "the OE extent {} is no side of an AE extent",
     }
     fault = faults.get(kind, "the decision extent {} is no condition extent")
-    return f"not consistent ({kind}): {fault.format(braced(witness))}"  # type: ignore[arg-type]
+    return f"not consistent ({kind}): {fault.format(formulas.side(witness))}"
 
 
 @view.register
 def _consistency(result: Consistency, _: object) -> View:
     record = {"kind": result.kind, "consistent": result.consistent, "witness": result.witness}
-    lines = [_consistency_line(result.kind, result.witness)]
-    return View("consistency", tuple(record), [record], lines, record, listed=False)
+
+    def lines(formulas: Formulas) -> Iterator[str]:
+        yield _consistency_line(result.kind, result.witness, formulas)
+
+    return View(
+        "consistency", tuple(record), [record], lines(PLAIN), record, listed=False, notated=lines
+    )
 
 
 @view.register
 def _predictions(_: Predictions, items: Iterable[Prediction]) -> View:
     fields = ("object", "decision", "basis", "number", "rule")
-    records = (each._asdict() | {"rule": each.rule and str(each.rule)} for each in items)
 
-    def lines() -> Iterator[str]:
-        rows = ([each[name] or "" for name in fields] for each in records)
+    def records(formulas: Formulas) -> Iterator[Record]:
+        for each in items:
+            yield each._asdict() | {"rule": each.rule and formulas.implication(**_sides(each.rule))}
+
+    def lines(formulas: Formulas) -> Iterator[str]:
+        rows = ([each[name] or "" for name in fields] for each in records(formulas))
         yield from aligned([fields, *rows])
 
-    return View("predictions", fields, records, lines())
+    blank = dict.fromkeys(("premise", "conclusion"))
+    typeset = Table(
+        (*fields[:-1], *blank),
+        (each._asdict() | (_sides(each.rule) if each.rule else blank) for each in items),
+    )
+    return View("predictions", fields, records(PLAIN), lines(PLAIN), notated=lines, typeset=typeset)
 
 
 @view.register
@@ -125,24 +153,25 @@ def _trend(trend: Trend, _: object) -> View:
     fields = ("change", *counts, "state", "predicted", "observed_lower", "observed_certain")
     records = [step._asdict() | {"state": step.state} for step in trend]
 
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         for start in trend[:1]:
-            yield f"start: conditions {braced(start.conditions)}, decisions {braced(start.decisions)}"
+            conditions, decisions = map(formulas.side, (start.conditions, start.decisions))
+            yield f"start: conditions {conditions}, decisions {decisions}"
         header = [name.replace("observed_", "seen: ") for name in fields]
         rows = (["" if each[name] is None else each[name] for name in fields] for each in records)
         yield from aligned([header, *rows])
         for step in trend:
             if step.details:
                 yield f"after {step.change}:"
-                yield from (f"  {line}" for line in _detail_lines(step.details))
+                yield from (f"  {line}" for line in _detail_lines(step.details, formulas))
 
-    return View("steps", fields, records, lines())
+    return View("steps", fields, records, lines(PLAIN), notated=lines)
 
 
-def _detail_lines(details: Details) -> Iterator[str]:
-    yield f"classes {' '.join(map(braced, details.classes))}"
+def _detail_lines(details: Details, formulas: Formulas) -> Iterator[str]:
+    yield f"classes {' '.join(map(formulas.side, details.classes))}"
     for name, lower in details.lower.items():
-        yield f"{name}: lower {braced(lower)}, upper {braced(details.upper[name])}"
-    yield f"boundary {braced(details.boundary)}"
-    yield from (f"gained {rule_line(rule)}" for rule in details.gained)
-    yield from (f"lost {rule_line(rule)}" for rule in details.lost)
+        yield f"{name}: lower {formulas.side(lower)}, upper {formulas.side(details.upper[name])}"
+    yield f"boundary {formulas.side(details.boundary)}"
+    yield from (f"gained {rule_line(rule, formulas)}" for rule in details.gained)
+    yield from (f"lost {rule_line(rule, formulas)}" for rule in details.lost)

@@ -5,22 +5,58 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from tca_asp.data.errors import counted
 from tca_asp.data.names import Signed, written
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CENTRAL_PARTS = ("conditions", "decisions")
+"""A central intent is one set in two halves, unlike the parts of a variant's side."""
+_MOST_IN_FULL, _FIRST_NAMES = 30, 5
+"""An extent of thirty numbers still fits on a line or two."""
+
+
+def parts_of(side: Sequence[Any]) -> dict[str, Any]:
+    """The named parts of a side; none for a plain set."""
+    return dict(zip(getattr(side, "_fields", ()), side))
+
+
+def _has_own_parts(side: Sequence[object]) -> bool:
+    parts = parts_of(side)
+    if isinstance(side, Signed) or tuple(parts) in ((), _CENTRAL_PARTS):
+        return False
+    return all(isinstance(part, tuple) for part in side)
 
 
 def phrase(names: Sequence[object]) -> str:
-    """`a, not b`: names as they would be typed. The parts of any other pair are kept apart."""
+    """`a, not b`: names as they would be typed. The parts of any other side are kept apart."""
     if isinstance(names, Signed):
         return str(names)
+    if _has_own_parts(names):
+        return "  ".join(f"{name} {braced(part)}" for name, part in parts_of(names).items())
     if names and not isinstance(names[0], str):
         return " | ".join(phrase(part) for part in names)  # type: ignore[arg-type]
     return ", ".join(map(written, names))  # type: ignore[arg-type]
 
 
 def braced(names: Sequence[object]) -> str:
-    return "{" + phrase(names) + "}"
+    return phrase(names) if _has_own_parts(names) else "{" + phrase(names) + "}"
+
+
+def size(side: Sequence[Any]) -> int:
+    """The number of names in all parts of a side."""
+    return sum(map(len, side)) if parts_of(side) else len(side)
+
+
+def is_long(extent: Sequence[Any]) -> bool:
+    return size(extent) > _MOST_IN_FULL
+
+
+def abridged(extent: Sequence[Any]) -> str:
+    """`2,300 objects {1, 2, 3, 4, 5, ...}`, for each part of an extent."""
+    if parts := parts_of(extent):
+        return "  ".join(f"{name} {abridged(part)}" for name, part in parts.items())
+    rest = ", ..." if len(extent) > _FIRST_NAMES else ""
+    return f"{counted(len(extent), 'object')} {{{phrase(extent[:_FIRST_NAMES])}{rest}}}"
 
 
 def flat(value: Any) -> Any:

@@ -2,18 +2,26 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, is_dataclass
 from fractions import Fraction
 from functools import singledispatch
-from typing import Any
+from typing import Any, NamedTuple
 
 from tca_asp import output
 from tca_asp.data.errors import TcaError
 from tca_asp.data.listing import Stream
 from tca_asp.data.results import Result
+from tca_asp.output.notation import Formulas
 
 Record = dict[str, Any]
+
+
+class Table(NamedTuple):
+    fields: tuple[str, ...]
+    records: Iterable[Record]
+    own_headings: bool = False
+    """The fields are the user's names, to be shown as they are."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,10 @@ class View:
     """The other keys of the JSON document."""
     listed: bool = True
     """False where the summary alone is the JSON document."""
+    notated: Callable[[Formulas], Iterable[str]] | None = None
+    """The lines in any notation, where that changes them."""
+    typeset: Table | None = None
+    """What LaTeX shows, where the fields and records would not do."""
 
 
 @singledispatch

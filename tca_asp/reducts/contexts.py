@@ -13,8 +13,9 @@ from tca_asp.data.context import Context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.kinds import Kind, signed
-from tca_asp.data.names import written
+from tca_asp.data.names import Signed
 from tca_asp.data.partitions import by_appearance, equal_rows
+from tca_asp.data.worded import worded
 from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.reducts.clauses import ExclusionCriterion
 from tca_asp.reducts.criterion import Criterion, Settings, TooManyClauses
@@ -52,16 +53,20 @@ class Conditions:
         return pack(literals.reshape(len(literals), self.parts, self.width))
 
     def literal_names(self) -> list[str]:
-        names = np.array(self.context.attributes, object)[~self.context.decisions]
-        return _with_negations(names.tolist(), self.parts)
+        names = np.array(self.context.attributes, object)[~self.context.decisions].tolist()
+        return [_heading(names, [item], self.parts) for item in range(len(names) * self.parts)]
 
     def row_names(self) -> list[str]:
-        items = np.array(_with_negations(self.context.objects, len(self.kind.extent_parts)), object)
-        return [", ".join(items[self.row_of == row]) for row in range(len(self.firsts))]
+        rows = (np.flatnonzero(self.row_of == row).tolist() for row in range(len(self.firsts)))
+        return [_heading(self.context.objects, row, len(self.kind.extent_parts)) for row in rows]
 
 
-def _with_negations(names: Sequence[str], parts: int) -> list[str]:
-    return [f"{sign}{written(name)}" for sign in ("", "not ")[:parts] for name in names]
+def _heading(names: Sequence[str], items: Sequence[int], parts: int) -> str:
+    """The names of some items. The negated items come after all others."""
+    positive = tuple(names[item] for item in items if item < len(names))
+    negative = tuple(names[item - len(names)] for item in items if item >= len(names))
+    side = Signed(positive, negative)
+    return worded(str(side), side if parts == 2 else positive)
 
 
 class Closures(ExclusionCriterion):

@@ -13,6 +13,7 @@ from tca_asp.data.kinds import Kind
 from tca_asp.data.names import written
 from tca_asp.data.options import given
 from tca_asp.data.results import Result
+from tca_asp.data.worded import worded
 from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
 from tca_asp.reducts.criterion import Matrix, check_matrix_size
@@ -107,5 +108,5 @@ def _block_matrix(
     blocks = tuple(tuple(objects[row] for row in block) for block in rows)
     apart = criterion.cells.disagreement(order[:, None], order[None])
     apart[criterion.groups[order, None] == criterion.groups[None, order]] = 0
-    headings = ["{" + ", ".join(map(written, block)) + "}" for block in blocks]
+    headings = [worded("{" + ", ".join(map(written, block)) + "}", block) for block in blocks]
     return blocks, Matrix(headings, headings, [row[:at] for at, row in enumerate(apart)])

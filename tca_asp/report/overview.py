@@ -18,7 +18,10 @@ from tca_asp.data.kinds import LATTICE_KINDS, Kind, signed
 from tca_asp.data.message import Message, for_command_line
 from tca_asp.data.results import Result
 from tca_asp.data.table import DecisionTable
+from tca_asp.data.worded import worded
 from tca_asp.implications.basis import find_basis
+from tca_asp.implications.check import Implication
+from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.reduct_views import reduct_line
 from tca_asp.output.rule_views import rule_line, rules_title
 from tca_asp.output.text import braced
@@ -139,7 +142,9 @@ class _Writer:
             )
 
         for support, intent in self._run(first_groups):
-            yield f"{counted(support, 'object')}: {signed(self.context.attributes, intent & self._telling)}"
+            count = f"{counted(support, 'object')}: "
+            shared = signed(self.context.attributes, intent & self._telling)
+            yield worded(f"{count}{shared}", count, shared)
 
     def implications(self) -> Iterator[str]:
         """The basis's shortest premises, beside what holds of every object."""
@@ -155,10 +160,12 @@ class _Writer:
         premises, conclusions = premises & ~constant, conclusions & self._telling
         telling = conclusions.any(axis=1) & ~(premises & ~self._telling).any(axis=1)
         for at in np.flatnonzero(telling)[:_SHOWN]:
-            sides = (
-                str(signed(self.context.attributes, side[at])) for side in (premises, conclusions)
+            premise, conclusion = (
+                signed(self.context.attributes, side[at]) for side in (premises, conclusions)
             )
-            yield f"{' -> '.join(sides).strip()}  (support {basis.supports[at]:,})"
+            implication = Implication(premise, conclusion, int(basis.supports[at]))
+            remark = f"  (support {implication.support:,})"
+            yield worded(f"{implication}{remark}", implication, remark)
 
     def rules(self, table: DecisionTable) -> Iterator[str]:
         rules = self._run(lambda seconds: find_rules(table, timeout=2 * seconds))
@@ -184,16 +191,18 @@ class _Writer:
 def _view(overview: Overview, _: object) -> View:
     sections = overview.sections | ({"Left out": overview.left_out} if overview.left_out else {})
 
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         for heading, body in sections.items():
             yield heading
-            yield from ("  " + _shortened(line) for line in body)
+            yield from ("  " + _shortened(formulas.reworded(line)) for line in body)
 
     records = (
         {"section": heading, "line": line} for heading, body in sections.items() for line in body
     )
     summary = {"sections": overview.sections, "left_out": overview.left_out}
-    return View("overview", ("section", "line"), records, lines(), summary, listed=False)
+    return View(
+        "overview", ("section", "line"), records, lines(PLAIN), summary, listed=False, notated=lines
+    )
 
 
 def _shortened(line: str) -> str:

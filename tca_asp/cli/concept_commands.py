@@ -120,7 +120,9 @@ def lattice(
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)
-    picture = tca.draw(ordered, labels=labels, highlight=highlight, timeout=job.timeout)
+    picture = tca.draw(
+        ordered, labels=labels, highlight=highlight, notation=job.notation, timeout=job.timeout
+    )
     if job.output:
         picture.save(job.output, format)
     else:

@@ -10,10 +10,12 @@ import numpy as np
 from tca_asp.data.bits import Floats
 from tca_asp.data.deadline import Deadline
 from tca_asp.diagram.layout import RADIUS, Box, Layout
-from tca_asp.diagram.scene import Scene, Word
+from tca_asp.diagram.scene import Formula, Scene, Word
 
 FONT_SIZE, LINE, MARGIN = 12.0, 15.0, 14.0
 _LABEL_WIDTH, _MOST_WORDS, _LEAST_WIDTH = 110.0, 60, 440.0
+_FORMULA_LETTERS = 36
+"""A line of this length holds a concept of a paper's example."""
 _WIDTHS_KEPT = 8_192
 """Each line of a label is measured several times."""
 
@@ -94,6 +96,11 @@ def _line_width(words: list[Word]) -> float:
 
 
 def _wrapped(words: list[Word]) -> list[list[Word]]:
+    if words and isinstance(words[0], Formula):
+        pieces = textwrap.wrap(
+            words[0].text, _FORMULA_LETTERS, break_long_words=False, break_on_hyphens=False
+        )
+        return [[Word(piece)] for piece in pieces]
     if len(words) > _MOST_WORDS:
         words = [*words[: _MOST_WORDS - 1], Word(f"and {len(words) - _MOST_WORDS + 1:,} more")]
     room = max(_LABEL_WIDTH, (_line_width(words) * LINE * 3) ** 0.5)

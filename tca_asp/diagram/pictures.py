@@ -23,6 +23,7 @@ from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.files.output import binary_file
 from tca_asp.files.source import PathName
 from tca_asp.output.formats import PICTURES, format_for, refuse_empty_partial
+from tca_asp.output.notation import Notation
 
 T = TypeVar("T")
 MOST_NODES = 1_000
@@ -45,16 +46,22 @@ class Picture:
     """A line diagram. A notebook shows it."""
 
     def __init__(
-        self, lattice: Lattice, labels: str | None, highlight: str | None, deadline: Deadline
+        self,
+        lattice: Lattice,
+        labels: str | None,
+        highlight: str | None,
+        deadline: Deadline,
+        notation: Notation,
     ) -> None:
         self._asked, self._labels, self._highlight = lattice, labels, highlight
+        self._notation = notation
         self._figure: Figure | None = None
         self._shortcuts: dict[str, None] = {}
         if deadline.remaining is not None:
             lattice = _largest(lattice, max(MOST_NODES, int(deadline.remaining * _NODES_A_SECOND)))
         try:
             self._scene = scene_of(
-                lattice, labels, highlight, halved(deadline), _last(lattice, deadline)
+                lattice, labels, highlight, halved(deadline), _last(lattice, deadline), notation
             )
         except TimeLimit:
             self._shrink()
@@ -98,7 +105,9 @@ class Picture:
 
     def _shrink(self) -> None:
         part = _largest(self._asked, _FEW_NODES)
-        self._scene = scene_of(part, self._labels, self._highlight, Deadline(0), Deadline())
+        self._scene = scene_of(
+            part, self._labels, self._highlight, Deadline(0), Deadline(), self._notation
+        )
         self._figure, self._shortcuts = None, {}
 
     def _text(self, format: str, deadline: Deadline) -> str:
@@ -160,6 +169,7 @@ def draw(
     *,
     labels: str | None = None,
     highlight: str | None = None,
+    notation: str = "plain",
     timeout: float | None = None,
 ) -> Picture:
     """The line diagram of a lattice.
@@ -169,6 +179,7 @@ def draw(
         labels: `reduced`, `full`, `counts` or `support`.
         highlight: An implication such as `a -> b`, to show why it holds or fails. On an AE
             lattice its names are objects.
+        notation: `paper` labels each node `({1}, ({b, d}, {a, c}))`, and `short` `(1, (bd, ac))`.
         timeout: The seconds for this call and one `text` or `save` together. When they run short
             the layout is rougher, and at worst only the largest concepts are drawn; see the
             picture's `notes` and `lattice`.
@@ -179,7 +190,7 @@ def draw(
     """
     if not isinstance(lattice, Lattice):
         raise TcaError("only a lattice can be drawn; make one with build_lattice")
-    return Picture(lattice, labels, highlight, Deadline(timeout))
+    return Picture(lattice, labels, highlight, Deadline(timeout), Notation.of(notation, "notation"))
 
 
 def drawable_lattice(data: Data, kind: str | None, format: str, query: dict[str, Any]) -> Lattice:

@@ -14,9 +14,10 @@ from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
+from tca_asp.implications.check import check_implication, has_negation, literals
 from tca_asp.data.parts import Parts
-from tca_asp.implications.check import check_implication, literals
 from tca_asp.output.concept_views import title
+from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import printable
 from tca_asp.output.views import incomplete
 from tca_asp.rules.central import CentralProcedure
@@ -46,6 +47,10 @@ class Word(NamedTuple):
         return self.text + {"+": "⁺", "-": "⁻", "": ""}[self.sign]
 
 
+class Formula(Word):
+    """A whole concept in the papers' notation, which may be broken at any space."""
+
+
 @dataclass
 class Node:
     above: list[Word]
@@ -72,15 +77,30 @@ class Scene:
 
 
 def scene_of(
-    lattice: Lattice, labels: str | None, highlight: str | None, marks: Deadline, deadline: Deadline
+    lattice: Lattice,
+    labels: str | None,
+    highlight: str | None,
+    marks: Deadline,
+    deadline: Deadline,
+    notation: Notation,
 ) -> Scene:
     """The search for the concepts that gave a rule ends at `marks`; `deadline` raises `TimeLimit`."""
     style = labels or _default_labels(lattice)
     check_choice(style, "labels", LABELS)
+    if notation is not Notation.PLAIN:
+        if labels not in (None, "full"):
+            raise TcaError(
+                Message("{notation} shows whole concepts, so leave out {labels:{}}", labels)
+            )
+        style = "concepts"
     pairs = lattice.labels if style in ("reduced", "support") else map(tuple, lattice)
     nodes = []
     for extent, intent in pairs:
         deadline.check()
+        if style == "concepts":
+            text = in_text(notation).together([extent, intent])
+            nodes.append(Node([Formula(printable(text))], []))
+            continue
         nodes.append(
             Node(_words(intent, style), [] if style == "support" else _words(extent, style))
         )
@@ -132,6 +152,8 @@ def _words(side: Side, style: str) -> list[Word]:
 
 
 def _how_to_read(lattice: Lattice, style: str) -> str:
+    if style == "concepts":
+        return "Each node is (extent, intent)."
     attributes = {
         "down": "Attributes are inherited downwards",
         "up": "Attributes are inherited upwards",
@@ -199,7 +221,8 @@ def _highlight(scene: Scene, text: str) -> None:
             step = next(node for node in covers if lattice.is_below(node, upper))
             scene.paths[lower, step], lower = style, step
 
-    for node, side, style in zip(verdict.nodes, literals(names, text), ("premise", "conclusion")):
+    stated = literals(names, text, negation=has_negation(lattice, objects))
+    for node, side, style in zip(verdict.nodes, stated, ("premise", "conclusion")):
         scene.nodes[node].tag += style[0].upper()
         for item in np.flatnonzero(side).tolist():
             trace(node, labelled(item, objects), style)

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import tca_asp as tca
-from tca_asp.output.latex import tabular
 
 
 class Comparison:
@@ -72,6 +71,5 @@ def experiment(description, measure):
     cells = [[row.get(key, "") for key in header] for row in rows]
     with Path(f"{arguments.output}.csv").open("w", newline="", encoding="utf-8") as output:
         csv.writer(output).writerows([[*header, "made with"], *([*row, made] for row in cells)])
-    texts = ([str(cell) for cell in row] for row in cells)
-    latex = "\n".join([f"% {made}", *tabular(header, texts), ""])
+    latex = f"% {made}\n{tca.render(rows, 'latex')}"
     Path(f"{arguments.output}.tex").write_text(latex, encoding="utf-8")

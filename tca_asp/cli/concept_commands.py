@@ -40,7 +40,7 @@ def concepts(
     format, context = job.format(), job.context()
     query["timeout"] = job.timeout
     if not (count or shards):
-        if format in ("jsonl", "csv", "tsv") and query["limit"] is not None:
+        if format in ("jsonl", "csv", "tsv") and query["limit"] is not None and not query["top"]:
             return job.show(tca.iter_concepts(context, kind, **query))
         return job.show(tca.find_concepts(context, kind, cap=LISTING, **query))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -170,7 +170,7 @@ def iter_concepts(
     """
     search = ConceptSearch(data, kind, given(Query, locals()))
     concepts = (each for batch in search.batches() for each in search.packing.concepts(*batch))
-    return Stream(concepts, search.listing, lambda: _result(search, []))
+    return Stream(concepts, search.listing, lambda: replace(_result(search, []), measures=()))
 
 
 def count_concepts(

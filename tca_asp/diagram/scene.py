@@ -14,8 +14,8 @@ from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
-from tca_asp.implications.check import check_implication, has_negation, literals
 from tca_asp.data.parts import Parts
+from tca_asp.implications.check import check_implication, has_negation, literals
 from tca_asp.output.concept_views import title
 from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import printable

@@ -7,6 +7,7 @@ from html import escape
 from tca_asp.concepts.packing import CentralIntent, Side
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.names import Signed
+from tca_asp.data.parts import Parts
 from tca_asp.diagram.figure import FONT_SIZE, MARGIN, Figure, text_width
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.scene import ROLES, Word
@@ -82,7 +83,7 @@ def _tooltip(side: Side) -> str:
     """The start of a side. Quoting all the names of a large one would take most of the drawing."""
     if isinstance(side, Signed):
         side = Signed(side.positive[:_TOOLTIP_LENGTH], side.negative[:_TOOLTIP_LENGTH])
-    elif not isinstance(side, CentralIntent):
+    elif not isinstance(side, CentralIntent | Parts):
         side = side[:_TOOLTIP_LENGTH]
     return braced(side)[:_TOOLTIP_LENGTH]
 

@@ -10,13 +10,20 @@ from tca_asp.concepts.lattice import Lattice
 from tca_asp.concepts.packing import Concept
 from tca_asp.data.errors import counted
 from tca_asp.output.notation import PLAIN, Formulas
-from tca_asp.output.text import abridged, braced, is_long, phrase, size
+from tca_asp.output.text import abridged, braced, is_long, phrase, share, size
 from tca_asp.output.views import Record, View, view
 
 FIELDS = ("support", "extent", "intent")
+_INHERITANCES = {
+    "down": "attributes are inherited downwards",
+    "up": "attributes are inherited upwards",
+    None: "a label has all its node's attributes",
+}
 
 
 def title(concepts: Concepts) -> str:
+    if concepts.encoding:
+        return f"{counted(len(concepts), 'concept')} of {concepts.encoding}"
     return counted(len(concepts), f"{concepts.kind.shown} concept")
 
 
@@ -24,8 +31,33 @@ def record(concept: Concept) -> Record:
     return {"extent": concept.extent, "intent": concept.intent, "support": concept.support}
 
 
+def _fields(concepts: Concepts) -> tuple[str, ...]:
+    shape = concepts.packing.shape
+    sides = FIELDS[1:] if shape.kind else shape.parts
+    return _key(concepts, "support"), *concepts.measures, *sides
+
+
+def _key(concepts: Concepts, name: str) -> str:
+    """One of our own keys. It gives way to a variant's part of the same name."""
+    return f"node_{name}" if name in concepts.packing.shape.parts else name
+
+
+def _record(concepts: Concepts, at: int, concept: Concept) -> Record:
+    if not concepts.packing.shape.kind:
+        return concept.parts | {_key(concepts, "support"): concept.support}
+    return record(concept) | _measured(concepts, at)
+
+
+def _measured(concepts: Concepts, at: int) -> Record:
+    return {name: getattr(concepts, name)[at].item() for name in concepts.measures}
+
+
 def _summary(concepts: Concepts) -> Record:
-    summary: Record = {"kind": concepts.kind, "engine": concepts.engine}
+    shape = concepts.packing.shape
+    summary: Record = {"kind": shape.kind or "variant", "engine": concepts.engine}
+    if concepts.encoding:
+        parts = {"objects": shape.extent_parts, "attributes": shape.intent_parts}
+        summary |= {"encoding": concepts.encoding, "parts": parts}
     if concepts.optimal is not None:
         summary |= {"optimal": concepts.optimal, "costs": concepts.costs}
     return summary
@@ -54,45 +86,65 @@ def _label_text(side: Sequence[Any], formulas: Formulas, *, of_objects: bool) ->
 
 @view.register
 def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
+    fields = _fields(concepts)
+
     def lines(formulas: Formulas) -> Iterator[str]:
-        yield f"{title(concepts)} ({concepts.engine} engine): support, extent, intent"
+        yield f"{title(concepts)} ({concepts.engine} engine): {', '.join(fields)}"
         yield from _optimality(concepts)
         digits = len(str(concepts.supports.max(initial=0)))
-        yield from (
-            f"{concept.support:>{digits}}  {concept_text(concept.extent, concept.intent, formulas)}"
-            for concept in items
-        )
+        for at, concept in enumerate(items):
+            numbers = (concept.support, *_measured(concepts, at).values())
+            cells = [f"{number:>{digits}}" for number in numbers]
+            yield "  ".join([*cells, concept_text(concept.extent, concept.intent, formulas)])
 
-    return View(
-        "concepts", FIELDS, map(record, items), lines(PLAIN), _summary(concepts), notated=lines
-    )
+    records = (_record(concepts, at, concept) for at, concept in enumerate(items))
+    return View("concepts", fields, records, lines(PLAIN), _summary(concepts), notated=lines)
 
 
 @view.register
 def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
     starts = np.searchsorted(lattice.edges[:, 0], np.arange(len(lattice) + 1)).tolist()
+    node_key, label_key, upper_key = (_key(lattice, name) for name in ("node", "label", "upper"))
+    is_judged = lattice.encoding is not None and lattice.complete
+
+    def uppers(node: int) -> list[int]:
+        return list(lattice.edges[starts[node] : starts[node + 1], 1].tolist())
 
     def records() -> Iterator[Record]:
         for node, (concept, label) in enumerate(zip(items, lattice.labels)):
-            upper = lattice.edges[starts[node] : starts[node + 1], 1].tolist()
-            yield {"node": node, **record(concept), "label": label, "upper": upper}
+            own = _record(lattice, node, concept)
+            yield {node_key: node, **own, label_key: label, upper_key: uppers(node)}
 
     def lines(formulas: Formulas) -> Iterator[str]:
         part = "" if lattice.whole else ", a part of the whole"
         yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
         yield from _optimality(lattice)
-        for each in records():
-            uppers = " ".join(f"#{node}" for node in each["upper"])
-            below = f"  below {uppers}" if uppers else ""
-            own = (
-                f"  {name}: {_label_text(side, formulas, of_objects=name == 'objects')}"
-                for name, side in each["label"]._asdict().items()
+        if is_judged:
+            yield f"{_verdict(lattice)}; {_INHERITANCES[lattice.inheritance]}"
+        for node, (concept, label) in enumerate(zip(items, lattice.labels)):
+            cells = [f"#{node}", concept_text(concept.extent, concept.intent, formulas)]
+            cells += [f"{name} {share(value)}" for name, value in _measured(lattice, node).items()]
+            if above := uppers(node):
+                cells.append("below " + " ".join(f"#{each}" for each in above))
+            cells += [
+                f"{name}: {_label_text(side, formulas, of_objects=name == 'objects')}"
+                for name, side in label._asdict().items()
                 if size(side)
-            )
-            concept = concept_text(each["extent"], each["intent"], formulas)
-            yield f"#{each['node']}  {concept}{below}{''.join(own)}"
+            ]
+            yield "  ".join(cells)
 
     summary = _summary(lattice) | {"whole": lattice.whole, "edges": lattice.edges}
-    return View(
-        "concepts", ("node", *FIELDS, "upper"), records(), lines(PLAIN), summary, notated=lines
-    )
+    if is_judged:
+        summary |= {
+            name: getattr(lattice, name) for name in ("is_lattice", "obstacle", "inheritance")
+        }
+    fields = (node_key, *_fields(lattice), upper_key)
+    return View("concepts", fields, records(), lines(PLAIN), summary, notated=lines)
+
+
+def _verdict(lattice: Lattice) -> str:
+    if lattice.obstacle is None:
+        return "they form a lattice" if len(lattice) else "not a lattice, since it is empty"
+    first, second, lack = lattice.obstacle
+    fault = "have the same extent" if lack == "order" else f"have no {lack}"
+    return f"not a lattice: #{first} and #{second} {fault}"

@@ -1,17 +1,19 @@
 """The view of an exploration. Its JSON is the file from which it resumes."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from tca_asp.data.errors import counted
 from tca_asp.files.formats.cxt import cell_rows
 from tca_asp.implications.exploration import Exploration
+from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import phrase
 from tca_asp.output.views import View, view
 
 _FIELDS = ("premise", "conclusion", "support")
 
 
-def _lines(exploration: Exploration) -> Iterator[str]:
+def _lines(exploration: Exploration, formulas: Formulas) -> Iterator[str]:
     context = exploration.context
     noun = "classical implication" if exploration.classical else "implication"
     heading = f"{counted(len(exploration.implications), noun)}"
@@ -19,7 +21,7 @@ def _lines(exploration: Exploration) -> Iterator[str]:
         heading += f" (and {len(exploration.background):,} in the background)"
     yield f"{heading} on {counted(len(context), 'object')}"
     for each in exploration.implications:
-        yield f"{each}  (support {each.support:,})"
+        yield f"{formulas.formula(each)}  (support {each.support:,})"
     if exploration.added:
         names = phrase(context.objects[-exploration.added :])
         yield f"{counted(exploration.added, 'counterexample')}: {names}"
@@ -42,4 +44,5 @@ def _exploration(exploration: Exploration, _: object) -> View:
         "background": background,
         "implications": records,
     }
-    return View("exploration", _FIELDS, records, _lines(exploration), summary, listed=False)
+    lines = partial(_lines, exploration)
+    return View("exploration", _FIELDS, records, lines(PLAIN), summary, listed=False, notated=lines)

@@ -113,10 +113,7 @@ class PlainText(Formulas):
         return braced(value)
 
     def implication(self, premise: Sequence[Any], conclusion: Sequence[Any]) -> str:
-        sides = (
-            side if isinstance(side, Signed) else Signed(tuple(side))
-            for side in (premise, conclusion)
-        )
+        sides = (side if parts_of(side) else Signed(tuple(side)) for side in (premise, conclusion))
         return " -> ".join(map(str, sides)).strip()
 
 

@@ -18,7 +18,7 @@ from tca_asp.trends.trend import Details, Trend
 _FIELDS = ("premise", "conclusion", "support", "confidence")
 _MOST_NAMED = 50
 RULE_SET_KEYS = (
-    *("method", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
+    *("method", "encoding", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
     *("missing", "class_sizes", "schema", "value_counts"),
 )
 
@@ -26,9 +26,9 @@ RULE_SET_KEYS = (
 def _sides(rule: Rule) -> dict[str, Any]:
     """A table's rule is about sets of conditions, and a context's about pairs of sets."""
     both = {"premise": rule.premise, "conclusion": rule.conclusion}
-    if any(side.negative for side in both.values()) or rule.decision is None:
+    if rule.decision is None or any(negative for _, negative in both.values()):
         return both
-    return {name: side.positive for name, side in both.items()}
+    return {name: positive for name, (positive, _) in both.items()}
 
 
 def rule_line(rule: Rule, formulas: Formulas = PLAIN) -> str:
@@ -44,6 +44,8 @@ def rule_line(rule: Rule, formulas: Formulas = PLAIN) -> str:
 
 
 def rules_title(rules: RuleSet) -> str:
+    if rules.encoding:
+        return f"{counted(len(rules), 'rule')} from equal extents of {rules.encoding}"
     proof = ""
     if rules.optimal is not None and rules.complete:
         certain = sum(rule.confidence == 1 for rule in rules)
@@ -70,7 +72,7 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
         if rules.method == "partition" and rules.complete:
             yield f"the rules are {_certainty(rules)}"
         if rules.consistent is not None:
-            yield _consistency_line(rules.method, rules.witness, formulas)
+            yield _consistency_line(rules.encoding or rules.method, rules.witness, formulas)
         if rules.uncovered:
             count = counted(len(rules.uncovered), "object")
             yield f"no certain rule covers {count}: {listed(rules.uncovered, _MOST_NAMED)}"

@@ -1,34 +1,39 @@
 """Views of irreducibles, arrow relations and minimal generators."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from tca_asp.concepts.arrows import Arrow, Arrows
 from tca_asp.concepts.generators import Generators, MinimalGenerator
 from tca_asp.concepts.irreducibles import Irreducible, Irreducibles
+from tca_asp.data.bits import Ints
 from tca_asp.data.errors import counted
-from tca_asp.output.text import braced, cell_width, phrase, printable
-from tca_asp.output.views import View, view
+from tca_asp.data.names import Signed, handles
+from tca_asp.output.notation import PLAIN, Formulas
+from tca_asp.output.text import cell_width, phrase, printable
+from tca_asp.output.views import Table, View, view
 
 _MARKS = np.array([".", "↙", "↗", "↕", "X"], object)
 """By code: 1 for a down arrow, plus 2 for an up arrow; 4 for a cross."""
+_TYPESET_MARKS = np.array(["", "↙", "↗", "↕", "×"], object)
 
 
 @view.register
 def _irreducibles(found: Irreducibles, items: Iterable[Irreducible]) -> View:
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         counts = Counter(each.side for each in found)
         yield (
             f"{counts['object']:,} join-irreducible and {counts['attribute']:,} meet-irreducible "
             f"{found.kind.shown} concepts, each with its own objects or attributes"
         )
-        yield from (f"{each.side:<9}  {braced(each.names)}" for each in items)
+        yield from (f"{each.side:<9}  {formulas.side(each.names)}" for each in items)
 
     summary = {"kind": found.kind, "objects": found.objects, "attributes": found.attributes}
     records = (each._asdict() for each in items)
-    return View("irreducibles", Irreducible._fields, records, lines(), summary)
+    return View("irreducibles", Irreducible._fields, records, lines(PLAIN), summary, notated=lines)
 
 
 @view.register
@@ -38,7 +43,29 @@ def _arrows(arrows: Arrows, items: Iterable[Arrow]) -> View:
         yield from _cross_table(arrows)
 
     records = (each._asdict() for each in items)
-    return View("arrows", Arrow._fields, records, lines(), {"kind": arrows.kind})
+    summary = {"kind": arrows.kind}
+    return View("arrows", Arrow._fields, records, lines(), summary, typeset=_typeset(arrows))
+
+
+def _typeset(arrows: Arrows) -> Table:
+    objects, attributes = arrows.headings
+    fields = tuple(handles(["", *map(_signed_name, attributes)]))
+    rows = (
+        dict(zip(fields, [_signed_name(item), *_TYPESET_MARKS[codes]]))
+        for item, codes in zip(objects, _codes(arrows))
+    )
+    return Table(fields, rows, own_headings=True)
+
+
+def _signed_name(item: Sequence[Any]) -> str:
+    if isinstance(item, Signed):
+        return item.positive[0] if item.positive else f"¬{item.negative[0]}"
+    return str(item[0])
+
+
+def _codes(arrows: Arrows) -> Iterator[Ints]:
+    for down, up, cross in zip(arrows.down, arrows.up, arrows.context.incidence(arrows.kind)):
+        yield down + 2 * up + 4 * cross
 
 
 def _cross_table(arrows: Arrows) -> Iterator[str]:
@@ -47,24 +74,24 @@ def _cross_table(arrows: Arrows) -> Iterator[str]:
     margin = max(map(cell_width, objects), default=0)
     gaps = np.array([" " * (cell_width(name) + 1) for name in attributes], object)
     yield "  ".join([" " * margin, *attributes]).rstrip()
-    crosses = arrows.context.incidence(arrows.kind)
-    for name, down, up, cross in zip(objects, arrows.down, arrows.up, crosses):
-        cells = "".join(_MARKS[down + 2 * up + 4 * cross] + gaps)
+    for name, codes in zip(objects, _codes(arrows)):
+        cells = "".join(_MARKS[codes] + gaps)
         yield f"{name}{' ' * (margin - cell_width(name))}  {cells}".rstrip()
 
 
 @view.register
 def _generators(found: Generators, items: Iterable[MinimalGenerator]) -> View:
-    def lines() -> Iterator[str]:
+    def lines(formulas: Formulas) -> Iterator[str]:
         title = counted(len(found), "minimal generator")
         yield f"{title} of {found.kind.shown} concepts: support, generator, intent"
         digits = len(str(found.supports.max(initial=0)))
         for attributes, concept in items:
-            yield f"{concept.support:>{digits}}  {braced(attributes)}  {braced(concept.intent)}"
+            sides = "  ".join(map(formulas.side, (attributes, concept.intent)))
+            yield f"{concept.support:>{digits}}  {sides}"
 
     records = (
         {"support": concept.support, "generator": attributes, "intent": concept.intent}
         for attributes, concept in items
     )
     fields = ("support", "generator", "intent")
-    return View("generators", fields, records, lines(), {"kind": found.kind})
+    return View("generators", fields, records, lines(PLAIN), {"kind": found.kind}, notated=lines)

@@ -7,6 +7,7 @@ from typing import Any
 
 from tca_asp.data.errors import counted
 from tca_asp.data.names import Signed, written
+from tca_asp.data.parts import Parts
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CENTRAL_PARTS = ("conditions", "decisions")
@@ -32,7 +33,7 @@ def phrase(names: Sequence[object]) -> str:
     if isinstance(names, Signed):
         return str(names)
     if _has_own_parts(names):
-        return "  ".join(f"{name} {braced(part)}" for name, part in parts_of(names).items())
+        return str(Parts(parts_of(names)))
     if names and not isinstance(names[0], str):
         return " | ".join(phrase(part) for part in names)  # type: ignore[arg-type]
     return ", ".join(map(written, names))  # type: ignore[arg-type]

@@ -4,7 +4,7 @@ from collections import namedtuple
 
 import numpy as np
 import pytest
-from support import AWKWARD
+from support import AWKWARD, ROOT
 
 import tca_asp as tca
 from tca_asp.output import latex_text
@@ -90,7 +90,14 @@ def every_result():
     yield tca.discernibility(MIXED, preserve="lattice", kind="oe")
     yield tca.discernibility(MIXED, preserve="lattice", kind="ae")
     yield tca.find_counterexample(lambda context: len(context) < 2, tca.small_contexts(2, 2))
-    yield tca.check_encoding(tca.stock_encoding("classical"), kind="classical")
+    yield tca.check_encoding(tca.stock_encoding("classical"), kind="classical", trials=0)
+    yield from (job(odd) for job in (tca.find_arrows, tca.find_irreducibles, tca.find_generators))
+    yield from (tca.explore(MIXED, lambda _: None), tca.build_lattice(MIXED, stability=True))
+    variant = ROOT / "examples/variants/three-way-object-oriented.lp"
+    yield from (
+        tca.build_lattice(odd, encoding=variant),
+        tca.find_rules(deciding, encoding=variant),
+    )
 
 
 def compile_latex(folder, body):

@@ -4,77 +4,24 @@ The tables go between the markers of docs/benchmarks.md, and the plot to docs/be
 """
 
 import compileall
-import multiprocessing
 import os
 import platform
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import concepts
-import fim
 import matplotlib.pyplot as plt
 import odis
-from inputs import DATA, contexts, matrix_of, random_context, transactions
+from inputs import DATA, contexts, matrix_of, random_context
+from measuring import command, fim_closed, peer, process, ratio, timed, yardstick
 from publish import DOCS, publish, table
 from pysat.examples.hitman import Hitman
 
 import tca_asp as tca
-
-PEER_SECONDS = 20
-
-
-def timed(job, repeats=5):
-    """The least time of a few runs after one to warm up, and the answer."""
-    answer, times = job(), []
-    while len(times) < repeats and sum(times) < 2:
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times), answer
-
-
-def peer(job):
-    """A peer's least time and its answer, or None if it takes too long. It runs in a fork."""
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-
-    def work():
-        start = time.perf_counter()
-        answer = job()
-        first = time.perf_counter() - start
-        sender.send((min(first, timed(job, 2)[0]) if first < 1 else first, answer))
-
-    process = multiprocessing.get_context("fork").Process(target=work)
-    process.start()
-    result = receiver.recv() if receiver.poll(PEER_SECONDS) else None
-    process.kill()
-    process.join()
-    return result
-
-
-def ratio(ours, result, wanted):
-    if result is None:
-        return f"> {PEER_SECONDS / ours:,.0f}"
-    if result[1] != wanted:
-        sys.exit(f"a peer answers {result[1]}, and we {wanted}")
-    return f"{result[0] / ours:,.1f}"
-
-
-def fim_closed(matrix, **report):
-    """pyfim leaves out the set that no row holds, and the one that all do."""
-    rows = transactions(matrix)
-    omitted = 1 + int(not matrix.all(axis=1).any())
-
-    def job():
-        found = fim.fpgrowth(rows, target="c", supp=-1, zmin=0, **report)
-        return int(sum(found.values()) if report else len(found)) + omitted
-
-    return job
 
 
 def closed_sets():
@@ -148,20 +95,10 @@ def other_peers():
     return table(["Job", "Results", "Seconds", "Peer", "× peer"], rows)
 
 
-def process(*arguments):
-    return partial(
-        subprocess.run, [sys.executable, *map(str, arguments)], check=True, capture_output=True
-    )
-
-
-def command(*arguments):
-    return process("-m", "tca_asp", *arguments)
-
-
-def yardstick():
+def whole_jobs():
     mushroom, tables = tca.read_context(DATA / "contexts/mushroom.cxt"), DATA / "tables"
     skin = tca.read_table(tables / "dermatology.arff", discretize="none")
-    unit = peer(fim_closed(mushroom.has, report="#"))[0]
+    unit = yardstick()
     all_rules = "rules", tables / "mushroom.arff", "--method", "all", "--missing", "value"
     jobs = [
         ("`build_lattice`, mushroom", partial(tca.build_lattice, mushroom, "classical"), 3),
@@ -235,6 +172,6 @@ if __name__ == "__main__":
         closed_sets,
         other_peers,
         engines_and_start,
-        *[yardstick] * DATA.is_dir(),
+        *[whole_jobs] * DATA.is_dir(),
     ]:
         publish(section.__name__, section())

@@ -46,6 +46,8 @@ class Concepts(Items[Concept]):
     """With `best`: clingo's costs, in which a maximised sum is negative."""
     optimal: bool | None = None
     """With `best`: whether optimality is proven."""
+    upper_bound: int | None = None
+    """With `top`, after a timeout: no concept that is left out scores more, if that is known."""
     measures: tuple[str, ...] = ()
     """The names of the arrays, such as `delta`, that are shown beside the support."""
 
@@ -251,7 +253,7 @@ def _fitting(search: ConceptSearch) -> Iterator[Batch]:
 def _has_more_than(search: ConceptSearch, most: int) -> bool:
     total = 0
     with suppress(TimeLimit):  # The search itself stops at its next step.
-        for keys, _ in search.lister().batches(search.query.jobs, search.deadline, counting=True):
+        for keys, *_ in search.lister().batches(search.query.jobs, search.deadline, counting=True):
             if (total := total + len(keys)) > most:
                 return True
     return False
@@ -270,8 +272,9 @@ def _result(search: ConceptSearch, batches: Iterable[Batch]) -> Concepts:
         supports=supports[order],
         engine=search.listing.engine,
         table=search.table,
-        costs=search.costs,
-        optimal=search.optimal,
+        costs=search.solver.costs if search.query.best else None,
+        optimal=search.solver.optimal if search.query.best else None,
+        upper_bound=search.ceiling,
         measures=("delta",) if search.query.measure is Measure.DELTA else (),
         notes=tuple(search.listing.notes),
         stopped=search.listing.stopped,

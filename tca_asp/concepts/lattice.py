@@ -222,7 +222,7 @@ def build_lattice(
 def _ordered(search: ConceptSearch) -> Lattice:
     concepts = collect(search)
     selected = set(search.query.asked) - {"encoding", "const"}
-    # Between two concepts that a lister's query selects, it selects every other.
+    # Without ASP or a ranking, a query that selects two concepts selects all between them.
     convex = not search.needs_solver and not search.query.top and concepts.kind in LATTICE_KINDS
     try:
         if concepts.stopped != "timeout":
@@ -273,8 +273,7 @@ def _selection(concepts: Concepts, nodes: Ints | slice) -> Concepts:
 
 def _neighbourhood(search: ConceptSearch, around: NameList | Signed) -> Lattice:
     packing, query = search.packing, search.query
-    narrowed = search.required or query.min_support or query.top
-    if packing.kind not in LATTICE_KINDS or search.needs_solver or narrowed:
+    if packing.kind not in LATTICE_KINDS or search.needs_solver or query.asked:
         raise TcaError(
             Message("{around} works on the stock oe, ae and classical concepts, with no query")
         )

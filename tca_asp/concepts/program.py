@@ -1,15 +1,16 @@
 """The ASP program that a concept query compiles to."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
+from tca_asp.concepts.bounds import Bounds, SideBounds
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.shape import Shape, shape_of
-from tca_asp.data.context import Context
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
@@ -18,8 +19,15 @@ from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
 from tca_asp.solvers.program_text import parse_program, read_encoding, read_program
-from tca_asp.solvers.programs import LARGEST_NUMBER, Program, UserProgram, outline_of
+from tca_asp.solvers.programs import Program, UserProgram, outline_of
 
+_DENIALS = {
+    Kind.CLASSICAL: (["excluded"], ["unshared"]),
+    Kind.CENTRAL: (["excluded"], ["unshared"]),
+    Kind.OE: (["excluded"], ["not_all_have", "not_all_lack"]),
+    Kind.AE: (["misses_some", "may_have_some"], ["excluded"]),
+}
+"""In each stock encoding, the predicates that keep a name out of each part of an answer."""
 _HIGHEST_LEVEL = 32_000
 """A heuristic's level has 16 bits."""
 
@@ -66,7 +74,7 @@ class QueryProgram:
         if self.user and self.user.outline.optimises and not self.query.best:
             yield Message("the program's #minimize or #maximize counts only with {best:True}")
 
-    def on(self, packing: Packing) -> Program:
+    def on(self, packing: Packing, bounds: Bounds) -> Program:
         """The whole program, with the facts of a context."""
         context, shape = packing.context, self.shape
         facts = Facts(context)
@@ -80,8 +88,9 @@ class QueryProgram:
             packing.side
         ]
         rules = [
-            *self._constraints(context, extent, intent),
-            *self._bounds(),
+            *self._bounds(bounds.extent, shape.extent_parts, extent),
+            *self._bounds(bounds.intent, shape.intent_parts, intent),
+            *(() if self.variant else _foregone(packing, bounds, facts)),
             *_hints(packing, extent, intent),
         ]
         if self.user:
@@ -96,40 +105,18 @@ class QueryProgram:
         own = "\n".join([facts.text(lacks=lacks, pooled=True), self.stock, *rules])
         return Program(own, atoms, self.user, context.has.size)
 
-    def _constraints(self, context: Context, extent: list[str], intent: list[str]) -> list[str]:
-        query, kind = self.query, self.shape.kind or Kind.CLASSICAL
-        if self.shape.kind is None:
-            self._check_one_part(self.shape.extent_parts, "with_objects", "without_objects")
-            self._check_one_part(self.shape.intent_parts, "with_attributes", "without_attributes")
-        return [
-            *(f":- not {intent[at]}." for at in context.intent_items(query.with_attributes, kind)),
-            *(f":- {intent[at]}." for at in context.intent_items(query.without_attributes, kind)),
-            *(f":- not {extent[at]}." for at in context.extent_items(query.with_objects, kind)),
-            *(f":- {extent[at]}." for at in context.extent_items(query.without_objects, kind)),
-        ]
-
-    def _check_one_part(self, parts: tuple[str, ...], *parameters: str) -> None:
-        if len(parts) != 1 and (asked := [name for name in parameters if name in self.query.asked]):
-            template = "{} does not say which of the parts ({}) it means; use {where}"
-            raise TcaError(Message(template, Message.naming(asked[0]), ", ".join(parts)))
-
-    def _bounds(self) -> Iterator[str]:
-        query, extent, intent = self.query, self.shape.extent_parts, self.shape.intent_parts
-        signed = intent if len(intent) == 2 else extent
-        if (len(signed) < 2 or not self.shape.kind) and (query.min_positive or query.min_negative):
-            kind = self.shape.kind or "these"
-            raise TcaError(Message("{} concepts have no signed side; use {min_intent}", kind))
-        bounds = [
-            (extent, query.min_support, query.max_support),
-            (intent, query.min_intent, query.max_intent),
-            (signed[:1], query.min_positive, None),
-            (signed[1:], query.min_negative, None),
-        ]
-        for predicates, least, most in bounds:
+    def _bounds(
+        self, bounds: SideBounds, parts: tuple[str, ...], atoms: list[str]
+    ) -> Iterator[str]:
+        yield from (f":- not {atoms[at]}." for at in bounds.required)
+        yield from (f":- {atoms[at]}." for at in bounds.forbidden)
+        if bounds.least:
+            yield f":- {_count(parts)} < {bounds.least}."
+        if bounds.most is not None:
+            yield f":- {_count(parts)} > {bounds.most}."
+        for part, least in zip(parts, bounds.least_of_parts):
             if least:
-                yield f":- {_count(predicates)} < {min(least, LARGEST_NUMBER)}."
-            if most is not None:
-                yield f":- {_count(predicates)} > {min(most, LARGEST_NUMBER)}."
+                yield f":- {_count([part])} < {least}."
 
     def below(self, packing: Packing, score: int) -> str:
         """A rule body that holds when a concept scores less than `score`."""
@@ -153,6 +140,18 @@ class QueryProgram:
 
 def _count(predicates: Iterable[str]) -> str:
     return "#count{" + ";".join(f"{name},X:{name}(X)" for name in predicates) + "}"
+
+
+def _foregone(packing: Packing, bounds: Bounds, facts: Facts) -> Iterator[str]:
+    """Facts that are true in every answer to the query, and spare the grounding of most rules."""
+    if packing.kind not in _DENIALS or not (bounds.intent.required or bounds.extent.least):
+        return
+    candidates = packing.matrix[:, bounds.intent.required].all(axis=1)
+    frequent = packing.matrix[candidates].sum(axis=0) >= bounds.extent.least
+    sides = zip(_DENIALS[packing.kind], (facts.objects, facts.attributes), (candidates, frequent))
+    for predicates, names, possible in sides:
+        atoms = (f"{predicate}({term})." for predicate in predicates for term in names)
+        yield from compress(atoms, np.logical_not(possible))
 
 
 def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:

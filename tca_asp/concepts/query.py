@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Literals
@@ -76,6 +77,14 @@ class Query:
         return Measure(self.by or Measure.SUPPORT)
 
     @property
+    def names_objects(self) -> bool:
+        return self.with_objects is not None or self.without_objects is not None
+
+    @property
+    def names_attributes(self) -> bool:
+        return self.with_attributes is not None or self.without_attributes is not None
+
+    @cached_property
     def asked(self) -> list[str]:
         """The keywords that were given and bear on which concepts are the answer."""
         values = ((field, getattr(self, field.name)) for field in fields(self))

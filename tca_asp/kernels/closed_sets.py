@@ -1,6 +1,7 @@
 """The closed-set lister: every intersection of rows of a matrix, each once."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,
     Array,
+    count_bits,
     lowest_bit,
     scratch,
     unsigned,
@@ -18,6 +20,12 @@ from tca_asp.kernels.words import (
     width_of,
     with_room,
 )
+
+_MARK_BITS = 31
+"""A row weighs 2 to this power, and one more if it is marked, so one sum counts both."""
+_WORDS_IN_A_BATCH = 1 << 17
+_SETS_UNDER_A_FLOOR = 4_096
+"""A floor rises only between two batches, so those are then short."""
 
 
 class Unit(NamedTuple):
@@ -29,25 +37,62 @@ class Unit(NamedTuple):
     seconds: int = 1
 
 
-class ClosedSets:
-    """The closed sets of columns that at least `min_support` rows share. It can be pickled.
+class Pruning(NamedTuple):
+    """What the search may skip. Only `min_support` is exact: the caller filters by the rest."""
 
-    Column `c` is reported as item `labels[c]` of a set over `count` items.
+    min_support: int = 0
+    min_size: int = 0
+    max_size: int | None = None
+    least_sizes: Sequence[tuple[Flags, int]] = ()
+    """Some sets of columns, and how many of each a closed set needs."""
+    barred: Flags | None = None
+    """The columns that no set may hold."""
+    carried: Flags | None = None
+    """The columns that select no rows: they join a set only if its other columns imply them."""
+
+
+@dataclass
+class Floor:
+    """Bounds that a caller raises while the search runs."""
+
+    rows: int = 0
+    size: int = 0
+
+
+class ClosedSets:
+    """The closed sets of columns that enough rows share. It can be pickled.
+
+    Column `c` is reported as item `labels[c]` of a set over `count` items. With `marked`, each set
+    also comes with the number of its rows that are marked.
     """
 
-    def __init__(self, matrix: Flags, labels: Ints, count: int, min_support: int = 0) -> None:
-        supports = np.count_nonzero(matrix, axis=0)
-        # Rarest first keeps the rows of a branch few, and most branches new.
-        order = supports.argsort(kind="stable")
-        order = order[supports[order] >= min_support]
-        self._min_support, self._words = min_support, word_count(count)
+    def __init__(
+        self, matrix: Flags, labels: Ints, count: int, pruning: Pruning, marked: Flags | None = None
+    ) -> None:
+        supports, none = np.count_nonzero(matrix, axis=0), np.zeros(len(labels), bool)
+        # Rarest first keeps the rows of a branch few, and most branches new. The columns of which
+        # many are needed go before all others, so that a lack of them shows early.
+        needed = max(pruning.least_sizes, key=lambda each: each[1], default=(none, 0))[0]
+        order = np.lexsort([supports, ~needed])
+        order = order[supports[order] >= pruning.min_support]
+        self._pruning, self._words = pruning, word_count(count)
         self._labels = labels[order].astype(np.int64)
-        self._rows = weighted_rows(matrix.take(order, axis=1))
+        self._shift = 0 if marked is None else _MARK_BITS
+        weights = None if marked is None else marked + (1 << _MARK_BITS)
+        self._rows = weighted_rows(matrix.take(order, axis=1), weights)
         top = supports[order] == len(matrix)
-        self._open = pack(~top & (supports[order] > 0)).view(np.int64)
+        barred, carried = (
+            none if each is None else each for each in (pruning.barred, pruning.carried)
+        )
+        self._open = _signed(~top & (supports[order] > 0) & ~(barred | carried)[order])
+        self._barred, self._carried = _signed(barred[order]), _signed(carried[order])
+        self._needs = np.array(
+            [[*_signed(part[order]), least] for part, least in [(~none, 0), *pruning.least_sizes]]
+        )
         # The search finds neither what all rows share nor the full set that no row holds.
-        ends = [(self._labels[top], len(matrix))] if len(matrix) >= min_support else []
-        if len(matrix) and not min_support and not matrix.all(axis=1).any():
+        everyone = int(self._rows[:, -1].sum())
+        ends = [(self._labels[top], everyone)] if len(matrix) >= pruning.min_support else []
+        if len(matrix) and not pruning.min_support and not matrix.all(axis=1).any():
             ends.append((self._labels, 0))
         self._ends = [(from_ints([mask_of(items)], count), np.array([n])) for items, n in ends]
 
@@ -58,23 +103,35 @@ class ClosedSets:
         return [Unit(i, firsts, j, seconds) for i in range(firsts) for j in range(seconds)]
 
     def batches(
-        self, unit: Unit, deadline: Deadline, *, counting: bool = False
+        self, unit: Unit, deadline: Deadline, counting: bool = False, floor: Floor | None = None
+    ) -> Iterator[tuple[Words, Ints, Ints | None]]:
+        """A unit's sets, their supports and their marked rows. When `counting`, the sets are empty."""
+        for sets, weights in self._weighed(unit, deadline, counting, floor):
+            if self._shift:
+                yield sets, weights >> self._shift, weights & (1 << self._shift) - 1
+            else:
+                yield sets, weights, None
+
+    def _weighed(
+        self, unit: Unit, deadline: Deadline, counting: bool, floor: Floor | None
     ) -> Iterator[tuple[Words, Ints]]:
-        """A unit's sets and their supports. When `counting`, the sets are left empty."""
         if unit.first == unit.second == 0:
             yield from self._ends
         rows = with_room(self._rows, 2 * len(self._rows) + 1)
         bounds = np.zeros(min(len(self._labels), len(self._rows)) + 3, np.int64)
         bounds[1] = len(self._rows)
         opened, passed = np.zeros((2, len(bounds), len(self._open)), np.int64)
-        opened[0] = self._open
+        opened[0], passed[0] = self._open, self._barred
         width, share = width_of(len(self._open)), np.array(unit).reshape(2, 2)
-        words = 0 if counting else self._words
-        advance, depth = Runner(_advance, deadline, large=True), 0
+        words, pruning, needs = 0 if counting else self._words, self._pruning, self._needs.copy()
+        room = _SETS_UNDER_A_FLOOR if floor else 256 + _WORDS_IN_A_BATCH // (words + 1)
+        advance, depth, floor = Runner(_advance, deadline, large=True), 0, floor or Floor()
         while depth >= 0:
             deadline.check()
             rows = with_room(rows, 2 * int(bounds[depth + 1]) - int(bounds[depth]) + 1)
-            found = np.empty((256 + (1 << 17) // (words + 1), words + 1), np.int64)
+            found = np.empty((room, words + 1), np.int64)
+            needs[0, -1] = max(pruning.min_size, floor.size)
+            is_sized = pruning.max_size is not None or bool(needs[:, -1].any())
             depth, count = advance(
                 width,
                 rows,
@@ -83,11 +140,18 @@ class ClosedSets:
                 passed,
                 depth,
                 share,
-                self._min_support,
+                max(pruning.min_support, floor.rows) << self._shift,
+                needs[: len(needs) * is_sized],
+                len(self._labels) if pruning.max_size is None else pruning.max_size,
+                self._carried,
                 self._labels,
                 found,
             )
             yield found[:count, :words].view(np.uint64), found[:count, words]
+
+
+def _signed(columns: Flags) -> Array:
+    return pack(columns).view(np.int64)
 
 
 def few_closed_sets(lines: Iterable[int], everything: int, most: int) -> set[int] | None:
@@ -117,6 +181,9 @@ def _advance(
     depth: int,
     share: Array,
     min_support: int,
+    needs: Array,
+    max_size: int,
+    carried: Array,
     labels: Array,
     found: Array,
     steps: int,
@@ -128,6 +195,9 @@ def _advance(
     `passed[depth]` those that an earlier branch has dealt with: a closure that holds a passed item
     has been listed already. Rows that are equal on the open items are always selected together,
     so they are merged into their intersection; the order of the rows makes them neighbours.
+
+    Each of `needs` is some items and a number. A branch ends if it cannot reach that many of them, or
+    has `max_size` items; without any needs, sizes are not looked at.
     """
     words = len(width)
     shared, possible, elsewhere = scratch(width), scratch(width), scratch(width)
@@ -178,6 +248,18 @@ def _advance(
         passed[level, at] |= ONE << bit
         if listed or support < min_support:
             continue
+        if len(needs):
+            size, reachable = 0, True
+            for w in range(words):
+                size += count_bits(shared[w])
+            for need in range(len(needs)):
+                most = 0
+                for w in range(words):
+                    most += count_bits((shared[w] | possible[w] | carried[w]) & needs[need, w])
+                reachable &= most >= needs[need, words]
+            if size > max_size or not reachable:
+                continue
+            growing = 0 if size == max_size else growing
         result = found[unsigned(count)]
         if len(result) > 1:
             result[:] = 0

@@ -44,12 +44,16 @@ def unsigned(index: Any) -> int:
     return int(index)
 
 
-def weighted_rows(matrix: Flags) -> Array:
-    """The different rows, ordered by their last items first, each followed by its count."""
+def weighted_rows(matrix: Flags, weights: Array | None = None) -> Array:
+    """The different rows, ordered by their last items first, each followed by its count or weight."""
     rows = pack(matrix)
-    rows = rows[np.lexsort(rows.T)]
+    order = np.lexsort(rows.T)
+    rows = rows[order]
     starts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1))[: len(rows)])
-    return np.column_stack([rows[starts].view(np.int64), np.diff(starts, append=len(rows))])
+    totals = np.diff(starts, append=len(rows))
+    if weights is not None and len(rows):
+        totals = np.add.reduceat(weights[order], starts)
+    return np.column_stack([rows[starts].view(np.int64), totals])
 
 
 def with_room(array: Array, rows: int) -> Array:

@@ -58,6 +58,8 @@ def _summary(concepts: Concepts) -> Record:
     if concepts.encoding:
         parts = {"objects": shape.extent_parts, "attributes": shape.intent_parts}
         summary |= {"encoding": concepts.encoding, "parts": parts}
+    if concepts.upper_bound is not None:
+        summary["upper_bound"] = concepts.upper_bound
     if concepts.optimal is not None:
         summary |= {"optimal": concepts.optimal, "costs": concepts.costs}
     return summary

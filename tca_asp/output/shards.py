@@ -107,7 +107,7 @@ def _write_shard(
 
     def records() -> Iterator[Record]:
         nonlocal count
-        for keys, supports in lister.unit_batches(unit, deadline):
+        for keys, supports, *_ in lister.unit_batches(unit, deadline):
             count += len(keys)
             yield from map(record, lister.packing.concepts(keys, supports))
 

@@ -38,7 +38,7 @@ class EqualExtents:
         if not decided.complete:
             raise TimeLimit
         extents = decided.packing.extents(decided.keys)
-        with closing(self.conditions.with_extents(extents, most)) as matches:
+        with closing(self.conditions.solver.with_extents(extents, most)) as matches:
             yield from zip(decided, matches)
 
     def witness(self) -> Side | None:

@@ -11,8 +11,11 @@ from tca_asp.data.bits import Flags, Words, pack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.solvers.answers import LEVEL_BITS, Progress, levels_for
-from tca_asp.solvers.programs import LARGEST_NUMBER, Program
+from tca_asp.solvers.programs import Program
 from tca_asp.solvers.worker import Worker
+
+_LARGEST_NUMBER = 1 << 30
+"""clingo's integers wrap at 32 bits, so any larger limit is given as this."""
 
 
 class GroundProgram:
@@ -38,7 +41,7 @@ class GroundProgram:
 
     def answers(self, most: int = 0, unless: str = "") -> Iterator[Words]:
         """Batches of up to `most` answers (0: all) in which the rule body `unless` is false."""
-        for progress in self._search(min(most, LARGEST_NUMBER), unless, best=False):
+        for progress in self._search(min(most, _LARGEST_NUMBER), unless, best=False):
             if progress.answers:
                 yield self._decode(progress.answers)
 

@@ -15,8 +15,6 @@ from tca_asp.solvers.outline import Fault, Outline, Signature
 from tca_asp.solvers.program_text import Part, read_encoding
 from tca_asp.solvers.worker import Worker
 
-LARGEST_NUMBER = 1 << 30
-"""clingo's integers wrap at 32 bits, so any larger bound is given as this."""
 _LEAST_SECONDS_TO_READ = 2
 """Reading always gets this long, since before it not even an empty result has a form."""
 _MOST_OUTLINES_KEPT = 16

@@ -98,8 +98,8 @@ def test_a_timeout_is_marked_in_every_format(format, tca_command):
         ("concepts example:mixed --limit -1", "--limit"),
         ("concepts example:mixed --frobnicate", "No such option"),
         (
-            "concepts example:mixed --engine kernel --max-support 1",
-            "--max-support needs the solver",
+            "concepts example:mixed --engine kernel --where a.",
+            "--where needs the solver",
         ),
         ("lattice example:mixed -o a.jpg", "cannot be written as jpg"),
         ("concepts example:mixed -o a.svg", "cannot be written as svg"),

@@ -7,8 +7,12 @@ import pytest
 from support import as_sets, context_pair
 
 import tca_asp as tca
+from tca_asp import reference
+from tca_asp.concepts import by_lister, race, search
 from tca_asp.data import limits
+from tca_asp.kernels import closed_sets
 
+ENGINES = ["solver", "kernel"]
 KINDS = ["classical", "oe", "ae", "merged", "central"]
 
 
@@ -80,7 +84,7 @@ def random_query(chance, context, kind):
     }
     if signed_intent or signed_extent:
         options |= {"min_positive": chance.randint(0, 2), "min_negative": chance.randint(0, 2)}
-    return dict(chance.sample(sorted(options.items()), chance.randint(1, 2)))
+    return dict(chance.sample(sorted(options.items()), chance.randint(1, 3)))
 
 
 def meets(concept, context, query):
@@ -108,33 +112,63 @@ def meets(concept, context, query):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_query_equals_filtering_the_reference(kind):
-    for seed in range(2, 120):
-        context, truth = context_pair(seed, awkward=True, decisions=int(kind == "central"))
-        query = random_query(random.Random(seed), context, kind)
+def test_a_query_equals_filtering_the_reference(kind, monkeypatch):
+    monkeypatch.setattr(search, "_CELLS_FOR_ANY_SIDE", 0)
+    for seed in range(2, 250):
+        chance = random.Random(seed)
+        decisions = int(kind == "central") * (1 + seed % 2)
+        context, truth = context_pair(seed, awkward=True, decisions=decisions, most=6)
+        query = random_query(chance, context, kind)
         wanted = {c for c in truth.concepts(kind) if meets(c, context, query)}
-        as_text = {k: str(v) if isinstance(v, tca.Signed) else v for k, v in query.items()}
-        assert {
-            as_sets(c, context) for c in tca.find_concepts(context, kind, **as_text)
-        } == wanted, (seed, query)
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_lister_answers_support_and_required_attributes(kind):
-    for seed in range(2, 50):
-        context, truth = context_pair(seed, decisions=int(kind == "central"))
-        query = {"with_attributes": tca.Signed(("m0",) * (seed % 2)), "min_support": seed % 3}
+        query = {k: str(v) if isinstance(v, tca.Signed) else v for k, v in query.items()}
         found = tca.find_concepts(context, kind, engine="kernel", **query)
-        assert {as_sets(c, context) for c in found} == {
-            c for c in truth.concepts(kind) if meets(c, context, query)
-        }
-        assert list(found) == list(tca.find_concepts(context, kind, engine="solver", **query))
+        assert {as_sets(c, context) for c in found} == wanted, (seed, query)
+        assert tca.count_concepts(context, kind, engine="kernel", **query) == len(wanted)
+        if seed % 2:
+            measures = ["support", "size", "area", *["delta"] * (kind not in ("merged", "central"))]
+            query |= {"top": chance.randint(1, 3), "by": chance.choice(measures)}
+        solver, kernel = (tca.find_concepts(context, kind, engine=e, **query) for e in ENGINES)
+        assert list(solver) == list(kernel), (seed, query)
 
 
-@pytest.mark.parametrize(
-    ("by", "engine"),
-    [("support", "kernel"), ("support", "solver"), ("size", "auto"), ("area", "auto")],
-)
+@pytest.mark.parametrize("kind", ["classical", "oe", "ae"])
+def test_a_querys_lattice_has_the_covers_of_its_concepts(kind):
+    for seed in range(5, 60):
+        context, _ = context_pair(seed, most=7)
+        found = tca.build_lattice(context, kind, **random_query(random.Random(seed), context, kind))
+        nodes = range(len(found))
+        covers = reference.covers(nodes, lambda low, up, f=found: low != up and f.is_below(low, up))
+        assert set(map(tuple, found.edges.tolist())) == covers, seed
+
+
+@pytest.mark.parametrize("by", ["support", "size", "area"])
+def test_a_rising_floor_loses_none_of_the_best(by, monkeypatch):
+    monkeypatch.setattr(closed_sets, "_SETS_UNDER_A_FLOOR", 3)
+    monkeypatch.setattr(search, "_CELLS_FOR_ANY_SIDE", 0)
+    monkeypatch.setattr(by_lister, "_CONCEPTS_BEFORE_CLIMBING", 10)
+    for seed, shape in enumerate([(30, 8), (7, 30), (12, 9)] * 3):
+        context, kind = tca.random_context(*shape, seed=seed), ("classical", "oe", "ae")[seed // 3]
+        solver, kernel = (tca.find_concepts(context, kind, top=5, by=by, engine=e) for e in ENGINES)
+        assert list(solver) == list(kernel), seed
+
+
+def test_the_solver_takes_over_where_the_lister_cannot_prune(monkeypatch):
+    monkeypatch.setattr(race, "_HEAD_START_SECONDS", 0)
+    context = tca.random_context(200, 60)
+    found = tca.find_concepts(context, max_support=1, timeout=120)
+    assert (found.engine, found.complete) == ("solver", True)
+    assert sorted(found.supports.tolist()) == [0] + [1] * 200
+
+
+def test_the_top_by_area_gives_its_best_and_a_bound_at_a_timeout():
+    found = tca.find_concepts(tca.random_context(400, 70, 0.05), top=2, by="area", timeout=1)
+    areas = [each.support * sum(map(len, each.intent)) for each in found]
+    assert found.stopped == "timeout" and found.upper_bound >= max(areas)
+    assert f"above {found.upper_bound:,}" in found.notes[-1]
+
+
+@pytest.mark.parametrize("by", ["support", "size", "area"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_top_gives_the_best_scores(by, engine):
     def score(extent, intent):
         return {"support": size(extent), "size": size(intent), "area": size(extent) * size(intent)}[

@@ -1,0 +1,87 @@
+"""A query's bounds on each side of a concept, in terms of that side's items."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tca_asp.concepts.query import Query
+from tca_asp.concepts.shape import Shape
+from tca_asp.data.bits import Flags, Ints
+from tca_asp.data.context import Context
+from tca_asp.data.errors import TcaError
+from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
+
+
+@dataclass(frozen=True)
+class SideBounds:
+    required: list[int]
+    forbidden: list[int]
+    least: int
+    most: int | None
+    least_of_parts: tuple[int, int] = (0, 0)
+    """For a signed side: the least sizes of its positive and its negative part."""
+
+    @property
+    def has_part_bounds(self) -> bool:
+        return any(self.least_of_parts)
+
+    def admits_sizes(self, sizes: Ints, positives: Ints | None) -> Flags:
+        admitted = sizes >= self.least
+        if self.most is not None:
+            admitted &= sizes <= self.most
+        if positives is not None:
+            least_positive, least_negative = self.least_of_parts
+            admitted &= (positives >= least_positive) & (sizes - positives >= least_negative)
+        return admitted
+
+
+@dataclass(frozen=True)
+class Bounds:
+    extent: SideBounds
+    intent: SideBounds
+
+    @classmethod
+    def of(cls, query: Query, context: Context, shape: Shape) -> "Bounds":
+        _check_parts(query, shape)
+        kind = shape.kind or Kind.CLASSICAL
+        parts, none = (_small(query.min_positive), _small(query.min_negative)), (0, 0)
+        signed_intent = len(shape.intent_parts) == 2
+        return cls(
+            SideBounds(
+                context.extent_items(query.with_objects, kind) if query.names_objects else [],
+                context.extent_items(query.without_objects, kind) if query.names_objects else [],
+                _small(query.min_support),
+                None if query.max_support is None else _small(query.max_support),
+                none if signed_intent else parts,
+            ),
+            SideBounds(
+                context.intent_items(query.with_attributes, kind) if query.names_attributes else [],
+                context.intent_items(query.without_attributes, kind)
+                if query.names_attributes
+                else [],
+                _small(query.min_intent),
+                None if query.max_intent is None else _small(query.max_intent),
+                parts if signed_intent else none,
+            ),
+        )
+
+
+def _small(bound: int) -> int:
+    """No side is larger, and the solver's and the lister's integers hold this."""
+    return min(int(bound), np.iinfo(np.int32).max // 2)
+
+
+def _check_parts(query: Query, shape: Shape) -> None:
+    is_signed = shape.kind is not None and len(shape.parts) > 2
+    if (query.min_positive or query.min_negative) and not is_signed:
+        kind = shape.kind or "these"
+        raise TcaError(Message("{} concepts have no signed side; use {min_intent}", kind))
+    sides = [
+        (shape.extent_parts, ("with_objects", "without_objects")),
+        (shape.intent_parts, ("with_attributes", "without_attributes")),
+    ]
+    for parts, parameters in sides if shape.kind is None else ():
+        if len(parts) != 1 and (asked := [name for name in parameters if name in query.asked]):
+            template = "{} does not say which of the parts ({}) it means; use {where}"
+            raise TcaError(Message(template, Message.naming(asked[0]), ", ".join(parts)))

@@ -11,7 +11,7 @@ from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import LATTICE_KINDS
 
-_LEAST_ROOM, _GROWTH = 64, 4
+_LEAST_ROOM, _GROWTH = 40, 4
 
 
 def deltas_of(packing: Packing, keys: Words) -> Ints:
@@ -58,29 +58,36 @@ def _above_a_floor(
 ) -> tuple[Words, int]:
     items, columns = derivation.extent_items, derivation.columns
     extents = start[None][: int(sizes(start) >= min_support)]
-    least, shared, floor = np.full(len(extents), items + 1), np.zeros(len(extents), int), 0
+    supports, floor = sizes(extents), 0
+    least, shared = np.full(len(extents), items + 1), np.zeros(len(extents), int)
     for at, column in enumerate(columns):
         deadline.check(f"deltas: attribute {at:,} of {len(columns):,}, with room for {room:,}")
         narrower = extents & column
-        supports = sizes(narrower)
-        loss = sizes(extents) - supports
-        promising = (loss > 0) & (supports >= min_support)
-        promising &= delta_scores(least, supports, items) > floor
-        losses = _losses(narrower[promising], columns[:at])
-        # An intersection is new only if no earlier column joins its intent.
-        new = np.count_nonzero(losses == 0, axis=1) == shared[promising]
-        least = np.concatenate(
-            [
-                np.where(loss > 0, np.minimum(least, loss), least),
-                _least_loss(losses[new], items + 1),
-            ]
-        )
-        shared = np.concatenate([shared + (loss == 0), shared[promising][new] + 1])
-        extents = np.concatenate([extents, narrower[promising][new]])
-        scores = delta_scores(least, sizes(extents), items)
+        left = sizes(narrower)
+        splits = left < supports
+        best_case = delta_scores(least, left, items)
+        parents = np.flatnonzero(splits & (left >= min_support) & (best_case > floor))
+        np.minimum(least, supports - left, out=least, where=splits)
+        shared += ~splits
+        if len(parents):
+            losses = _losses(narrower[parents], columns[:at])
+            # An intersection is new only if no earlier column joins its intent.
+            new = np.count_nonzero(losses == 0, axis=1) == shared[parents]
+            parents = parents[new]
+            extents = np.concatenate([extents, narrower[parents]])
+            supports = np.concatenate([supports, left[parents]])
+            least = np.concatenate([least, _least_loss(losses[new], items + 1)])
+            shared = np.concatenate([shared, shared[parents] + 1])
+        scores = delta_scores(least, supports, items)
         if len(scores) > room:
             floor = max(floor, int(np.partition(scores, -room - 1)[-room - 1]))
-        extents, least, shared = (each[scores > floor] for each in (extents, least, shared))
+        if not (kept := scores > floor).all():
+            extents, supports, least, shared = (
+                extents[kept],
+                supports[kept],
+                least[kept],
+                shared[kept],
+            )
     return extents, floor
 
 

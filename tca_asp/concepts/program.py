@@ -11,6 +11,7 @@ from tca_asp.concepts.bounds import Bounds, SideBounds
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.shape import Shape, shape_of
+from tca_asp.data.bits import Flags
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
@@ -18,6 +19,7 @@ from tca_asp.data.names import Names
 from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
+from tca_asp.solvers.outline import Signature
 from tca_asp.solvers.program_text import parse_program, read_encoding, read_program
 from tca_asp.solvers.programs import Program, UserProgram, outline_of
 
@@ -57,8 +59,11 @@ class QueryProgram:
             raise TcaError(Message("{best} needs a #minimize or #maximize in {where} or {include}"))
         self.variant = self.edited
         """Whether answers may be other than stock concepts, so that both sides must be read."""
+        self._read: set[Signature] = set()
+        """The predicates of the facts and the stock encoding that the user's text asks for."""
         if self.user:
             supplied = CONTEXT_INPUTS | outline_of(self.stock, None).derived
+            self._read = self.user.outline.used.keys() & supplied
             self.user.check_defined(supplied)
             self.variant |= not supplied.isdisjoint(self.user.outline.derived)
             if self.edited:
@@ -90,7 +95,6 @@ class QueryProgram:
         rules = [
             *self._bounds(bounds.extent, shape.extent_parts, extent),
             *self._bounds(bounds.intent, shape.intent_parts, intent),
-            *(() if self.variant else _foregone(packing, bounds, facts)),
             *_hints(packing, extent, intent),
         ]
         if self.user:
@@ -102,8 +106,36 @@ class QueryProgram:
         lacks = "lacks(" in self.stock or bool(
             self.user and "lacks" in self.user.outline.predicates
         )
-        own = "\n".join([facts.text(lacks=lacks, pooled=True), self.stock, *rules])
+        kept: tuple[Flags | None, Flags | None] = None, None
+        if (
+            not self.variant
+            and packing.kind in _DENIALS
+            and (bounds.intent.required or bounds.extent.least)
+        ):
+            denials, kept = self._narrowing(packing, bounds, facts)
+            rules += denials
+        own = "\n".join([facts.text(*kept, lacks=lacks, pooled=True), self.stock, *rules])
         return Program(own, atoms, self.user, context.has.size)
+
+    def _narrowing(
+        self, packing: Packing, bounds: Bounds, facts: Facts
+    ) -> tuple[list[str], tuple[Flags | None, Flags | None]]:
+        """What spares the grounding of items that are in no answer: facts that say so, which are true
+        in every answer; and the objects and attributes whose own facts are still needed."""
+        denials: list[str] = []
+        needed = []
+        sides = zip(
+            _DENIALS[packing.kind], (facts.objects, facts.attributes), _possible(packing, bounds)
+        )
+        for predicates, names, possible in sides:
+            atoms = (f"{predicate}({term})." for predicate in predicates for term in names)
+            denials += compress(atoms, ~possible)
+            needed.append(np.logical_or.reduce(possible.reshape(len(predicates), len(names))))
+        # An addition that looks past the answer's own parts must see the whole context.
+        if any(name not in self.shape.parts for name, _ in self._read):
+            return denials, (None, None)
+        # Any object can make a central concept's rule uncertain.
+        return denials, (None if packing.kind is Kind.CENTRAL else needed[0], needed[1])
 
     def _bounds(
         self, bounds: SideBounds, parts: tuple[str, ...], atoms: list[str]
@@ -142,16 +174,10 @@ def _count(predicates: Iterable[str]) -> str:
     return "#count{" + ";".join(f"{name},X:{name}(X)" for name in predicates) + "}"
 
 
-def _foregone(packing: Packing, bounds: Bounds, facts: Facts) -> Iterator[str]:
-    """Facts that are true in every answer to the query, and spare the grounding of most rules."""
-    if packing.kind not in _DENIALS or not (bounds.intent.required or bounds.extent.least):
-        return
-    candidates = packing.matrix[:, bounds.intent.required].all(axis=1)
-    frequent = packing.matrix[candidates].sum(axis=0) >= bounds.extent.least
-    sides = zip(_DENIALS[packing.kind], (facts.objects, facts.attributes), (candidates, frequent))
-    for predicates, names, possible in sides:
-        atoms = (f"{predicate}({term})." for predicate in predicates for term in names)
-        yield from compress(atoms, np.logical_not(possible))
+def _possible(packing: Packing, bounds: Bounds) -> tuple[Flags, Flags]:
+    """The items that can be in the extent of an answer to the query, and in its intent."""
+    candidates: Flags = np.logical_and.reduce(packing.matrix[:, bounds.intent.required], axis=1)
+    return candidates, packing.matrix[candidates].sum(axis=0) >= bounds.extent.least
 
 
 def _hints(packing: Packing, extent: list[str], intent: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import cached_property
+from math import comb
 from typing import TYPE_CHECKING
 
 from tca_asp.concepts.bounds import Bounds
@@ -19,7 +20,7 @@ from tca_asp.data.bits import Ints, Words
 from tca_asp.data.context import Context, Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.solvers.engines import Engine, engine_for_concepts
@@ -29,11 +30,20 @@ if TYPE_CHECKING:
 
 _WAYS_OUT = Message("use {count:count_concepts()}, {min_support:N}, or {limit:N} (0 lifts the cap)")
 _ASP = ("where", "include", "encoding", "const", "best")
-_HARDLY_PRUNED = {"max_support", "min_intent", "without_objects", "min_positive", "min_negative"}
+_HARDLY_PRUNED = {
+    "max_support",
+    "min_intent",
+    "max_intent",
+    "without_objects",
+    "min_positive",
+    "min_negative",
+}
 """The lister may visit far more concepts than these keep, where the solver can learn why."""
 _RESULTS_THAT_WIN = 100_000
 _CELLS_FOR_ANY_SIDE = 10_000
 """In so small a context, the side that is listed makes no difference to the time."""
+_FEW_SETS, _FEW_ITEMS = 200_000, 1_000
+"""So many sets of a side that is so wide are listed in some hundredths of a second."""
 
 
 class ConceptSearch:
@@ -59,18 +69,23 @@ class ConceptSearch:
         """If time ran out in a search for the top: no concept that is left out scores more."""
 
     def _stored_side(self, context: Context) -> Stored | None:
-        """By default the narrower. Only among intents does a bound on the support prune well."""
+        """By default the narrower. A least support prunes well only among intents, and a greatest
+        size only on its own side."""
         query = self.query
         if self.program.variant:
             return Stored.BOTH
-        if not (query.min_support or query.top):
-            return None
         objects, attributes = context.shape
+        ranked_by_support = query.top and query.measure in (Measure.SUPPORT, Measure.DELTA)
         if objects * attributes <= _CELLS_FOR_ANY_SIDE:
+            return Stored.INTENT if query.min_support or query.top else None
+        if (
+            ranked_by_support
+            or query.min_support**2 > objects
+            or _few(attributes, query.max_intent)
+        ):
             return Stored.INTENT
-        if query.top and query.measure in (Measure.SUPPORT, Measure.DELTA):
-            return Stored.INTENT
-        return Stored.INTENT if query.min_support**2 > objects else None
+        is_plain = self.program.shape.kind in LATTICE_KINDS
+        return Stored.EXTENT if is_plain and _few(objects, query.max_support) else None
 
     def _reason_for_solver(self) -> str | None:
         if self.program.edited:
@@ -142,3 +157,10 @@ class ConceptSearch:
             for batch in batches:
                 self.listing.engine = Engine.SOLVER if race.second_won else Engine.KERNEL
                 yield batch
+
+
+def _few(items: int, most: int | None) -> bool:
+    """Whether there are few sets of at most so many items."""
+    return (
+        most is not None and items <= _FEW_ITEMS and comb(items, min(most, items // 2)) <= _FEW_SETS
+    )

@@ -30,26 +30,42 @@ class Facts:
         self.objects = terms(context.objects)
         self.attributes = terms(context.attributes)
 
-    def text(self, *, lacks: bool = True, pooled: bool = False) -> str:
-        """The facts. They ground faster without an unused `lacks/2`, and parse faster `pooled`."""
-        decisions = np.flatnonzero(self.context.decisions)
+    def text(
+        self,
+        objects: Flags | None = None,
+        attributes: Flags | None = None,
+        *,
+        lacks: bool = True,
+        pooled: bool = False,
+    ) -> str:
+        """The facts about some objects and attributes; by default all.
+
+        They ground faster without an unused `lacks/2`, and parse faster `pooled`.
+        """
+        context = self.context
+        rows, columns = (
+            np.arange(count) if kept is None else np.flatnonzero(kept)
+            for kept, count in zip((objects, attributes), context.shape)
+        )
+        firsts, seconds = [self.objects[at] for at in rows], [self.attributes[at] for at in columns]
+
+        def pairs(predicate: str, cells: Flags) -> Iterator[str]:
+            for term, row in zip(firsts, cells[rows][:, columns].tolist()):
+                had = list(compress(seconds, row))
+                for second in [f"({';'.join(had)})"] if pooled and had else had:
+                    yield f"{predicate}({term},{second}).\n"
+
         return "".join(
             [
                 declared(CONTEXT_INPUTS) + "\n",
-                *(f"object({term}).\n" for term in self.objects),
-                *(f"attribute({term}).\n" for term in self.attributes),
-                *(f"decision({self.attributes[at]}).\n" for at in decisions),
-                *self._pairs("has", self.context.has, pooled),
-                *self._pairs("unknown", self.context.unknown, pooled),
+                *(f"object({term}).\n" for term in firsts),
+                *(f"attribute({term}).\n" for term in seconds),
+                *(f"decision({term}).\n" for term in compress(seconds, context.decisions[columns])),
+                *pairs("has", context.has),
+                *pairs("unknown", context.unknown),
                 LACKS if lacks else "",
             ]
         )
-
-    def _pairs(self, predicate: str, cells: Flags, pooled: bool) -> Iterator[str]:
-        for term, row in zip(self.objects, cells.tolist()):
-            attributes = list(compress(self.attributes, row))
-            for second in [f"({';'.join(attributes)})"] if pooled and attributes else attributes:
-                yield f"{predicate}({term},{second}).\n"
 
 
 def check_ground_cells(cells: int) -> None:

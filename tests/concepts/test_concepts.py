@@ -1,5 +1,6 @@
 import pickle
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -152,12 +153,42 @@ def test_a_rising_floor_loses_none_of_the_best(by, monkeypatch):
         assert list(solver) == list(kernel), seed
 
 
-def test_the_solver_takes_over_where_the_lister_cannot_prune(monkeypatch):
+@pytest.mark.parametrize("limit", [None, 5])
+def test_the_solver_takes_over_from_a_lister_that_finds_nothing(limit, monkeypatch):
+    def fruitless(self, counting):
+        while True:
+            time.sleep(0.001)
+            yield np.zeros((0, 1), np.uint64), np.zeros(0, int)
+
+    context, query = tca.random_context(5_000, 7), {"min_intent": 7, "limit": limit}
+    listed = tca.find_concepts(context, **query)
     monkeypatch.setattr(race, "_HEAD_START_SECONDS", 0)
-    context = tca.random_context(200, 60)
-    found = tca.find_concepts(context, max_support=1, timeout=120)
-    assert (found.engine, found.complete) == ("solver", True)
-    assert sorted(found.supports.tolist()) == [0] + [1] * 200
+    monkeypatch.setattr(by_lister.ListerSearch, "batches", fruitless)
+    raced = tca.find_concepts(context, **query)
+    assert (listed.engine, raced.engine, len(raced)) == ("kernel", "solver", limit or 129)
+    assert limit or list(raced) == list(listed)
+
+
+def test_small_extents_of_a_lattice_that_cannot_be_listed():
+    assert tca.count_concepts(tca.random_context(200, 60), max_support=2, timeout=60) == 20_101
+
+
+@pytest.mark.parametrize("where", [":- not X(_).", ":- object(O), lacks(O, _), X(O)."])
+@pytest.mark.parametrize("kind", ["classical", "oe", "ae", "central"])
+def test_grounding_less_changes_no_answer(kind, where):
+    where = where.replace("X", "positive" if kind == "ae" else "extent")
+    for seed in range(5, 30):
+        context, _ = context_pair(seed, decisions=int(kind == "central"))
+        least = seed % 4
+        found = tca.find_concepts(
+            context, kind, where=where, with_attributes="m0", min_support=least
+        )
+        assert set(found) == {
+            each
+            for each in tca.find_concepts(context, kind, where=where)
+            if each.support >= least
+            and "m0" in each.parts["positive" if kind == "oe" else "intent"]
+        }
 
 
 def test_the_top_by_area_gives_its_best_and_a_bound_at_a_timeout():

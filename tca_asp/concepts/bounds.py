@@ -1,16 +1,18 @@
 """A query's bounds on each side of a concept, in terms of that side's items."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
 
 from tca_asp.concepts.query import Query
 from tca_asp.concepts.shape import Shape
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.context import Context
+from tca_asp.data.context import Context, Literals
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
+
+_LARGEST = 1 << 30
+"""No side is larger, and the solver's and the lister's integers hold this."""
 
 
 @dataclass(frozen=True)
@@ -47,19 +49,21 @@ class Bounds:
         kind = shape.kind or Kind.CLASSICAL
         parts, none = (_small(query.min_positive), _small(query.min_negative)), (0, 0)
         signed_intent = len(shape.intent_parts) == 2
+
+        def items(find: Callable[[Literals, Kind], list[int]], names: Literals | None) -> list[int]:
+            return [] if names is None else find(names, kind)
+
         return cls(
             SideBounds(
-                context.extent_items(query.with_objects, kind) if query.names_objects else [],
-                context.extent_items(query.without_objects, kind) if query.names_objects else [],
+                items(context.extent_items, query.with_objects),
+                items(context.extent_items, query.without_objects),
                 _small(query.min_support),
                 None if query.max_support is None else _small(query.max_support),
                 none if signed_intent else parts,
             ),
             SideBounds(
-                context.intent_items(query.with_attributes, kind) if query.names_attributes else [],
-                context.intent_items(query.without_attributes, kind)
-                if query.names_attributes
-                else [],
+                items(context.intent_items, query.with_attributes),
+                items(context.intent_items, query.without_attributes),
                 _small(query.min_intent),
                 None if query.max_intent is None else _small(query.max_intent),
                 parts if signed_intent else none,
@@ -68,8 +72,7 @@ class Bounds:
 
 
 def _small(bound: int) -> int:
-    """No side is larger, and the solver's and the lister's integers hold this."""
-    return min(int(bound), np.iinfo(np.int32).max // 2)
+    return min(int(bound), _LARGEST)
 
 
 def _check_parts(query: Query, shape: Shape) -> None:

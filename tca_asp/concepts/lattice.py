@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from tca_asp.concepts.find import Concepts, collect
-from tca_asp.concepts.order import Obstacle, OrderedSets, subset_covers
+from tca_asp.concepts.order import FEW_SETS, Obstacle, OrderedSets, subset_covers
 from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
@@ -26,6 +26,7 @@ from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 Node = TypeVar("Node", bound=int | Concept)
+_SHARED_FIELDS = [field.name for field in fields(Concepts)]
 _KEPT_ON_TIMEOUT = 2_000
 """So many concepts can be ordered in a moment, after time has run out."""
 
@@ -241,6 +242,7 @@ def _ordered(search: ConceptSearch) -> Lattice:
 
 def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
     packing, keys = concepts.packing, concepts.keys
+    convex = convex and len(keys) > FEW_SETS
     if convex and packing.side is Stored.EXTENT:
         return closed_set_covers(packing.matrix.T, keys, deadline)
     if convex:
@@ -263,7 +265,7 @@ def _growing(concepts: Concepts) -> Flags:
 def _lattice(concepts: Concepts, edges: Ints, *, whole: bool) -> Lattice:
     codes = np.sort(edges[:, 0].astype(np.int64) << 32 | edges[:, 1])
     ordered = np.ascontiguousarray(codes.view(np.int32).reshape(-1, 2)[:, ::-1])
-    shared = {field.name: getattr(concepts, field.name) for field in fields(Concepts)}
+    shared = {name: getattr(concepts, name) for name in _SHARED_FIELDS}
     return Lattice(**shared, edges=ordered, whole=whole)
 
 

@@ -12,6 +12,8 @@ from tca_asp.data.message import Message
 from tca_asp.data.partitions import earlier, equal_rows, groups
 
 MOST_SETS = 100_000
+FEW_SETS = 200
+"""For so many, products of matrices are quicker than any loop takes to start."""
 
 
 class Inclusion:
@@ -91,6 +93,12 @@ def subset_covers(flags: Flags, deadline: Deadline) -> Ints:
                 MOST_SETS,
             )
         )
+    if len(flags) <= FEW_SETS:
+        items = flags.astype(np.float32)
+        shared = items @ items.T
+        lengths = shared.diagonal()
+        inside = ((shared == lengths[:, None]) & (lengths[:, None] < lengths)).astype(np.float32)
+        return np.argwhere((inside > 0) & (inside @ inside == 0))
     # With the largest first, the highest bit of any selection is one of its minimal sets.
     order = np.argsort(-flags.sum(axis=1), kind="stable")
     flags = flags[order]

@@ -76,21 +76,15 @@ class Query:
     def measure(self) -> Measure:
         return Measure(self.by or Measure.SUPPORT)
 
-    @property
-    def names_objects(self) -> bool:
-        return self.with_objects is not None or self.without_objects is not None
-
-    @property
-    def names_attributes(self) -> bool:
-        return self.with_attributes is not None or self.without_attributes is not None
-
     @cached_property
     def asked(self) -> list[str]:
         """The keywords that were given and bear on which concepts are the answer."""
-        values = ((field, getattr(self, field.name)) for field in fields(self))
         return [
-            field.name
-            for field, value in values
-            if field.name not in _HOW_TO_RUN
-            and (len(value) > 0 if isinstance(value, Sized) else value != field.default)
+            name
+            for name, default in _DEFAULTS.items()
+            if (value := getattr(self, name)) is not default
+            and (len(value) > 0 if isinstance(value, Sized) else value != default)
         ]
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Query) if field.name not in _HOW_TO_RUN}

@@ -104,8 +104,8 @@ def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -
 
 def sort_order(sets: Words, items: int, rank: Ints) -> Ints:
     """The order by `rank` (below 2 ** 32), then with the sets that hold earlier items first."""
-    order: Ints = np.arange(len(sets), dtype=np.int32)
     halves = np.ascontiguousarray(sets).view(np.uint32)
+    order: Ints = np.arange(len(sets), dtype=np.int32)
     for half in reversed(range(-(-items // 32))):
         order = _resorted(order, _RANKS[halves[:, half].byteswap().view(np.uint16)].view(np.uint32))
     return _resorted(order, rank)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,12 +30,12 @@ def given(options: type[T], arguments: Mapping[str, Any]) -> T:
 
     None leaves a field its default, and an iterator becomes a tuple, so that it is not used up.
     """
-    values = ((field.name, arguments.get(field.name)) for field in fields(options))  # type: ignore[arg-type]
+    known = options.__dataclass_fields__  # type: ignore[attr-defined]
     return options(
         **{
             name: tuple(value) if isinstance(value, Iterator) else value
-            for name, value in values
-            if value is not None
+            for name, value in arguments.items()
+            if value is not None and name in known
         }
     )
 

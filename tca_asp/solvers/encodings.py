@@ -34,8 +34,9 @@ def stock_encoding(kind: str) -> str:
 
 
 def digest(kind: str) -> str:
-    text = encoding_path(kind).read_bytes().replace(b"\r\n", b"\n")
-    return hashlib.sha256(text).hexdigest()[:16]
+    # A loop over tiny contexts asks every time, and would notice the making of a `Path`.
+    with open(f"{bundled_folder('encodings')}/{kind}.lp", "rb", buffering=0) as file:  # noqa: PTH123
+        return hashlib.sha256(file.readall().replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def is_unedited(kind: str) -> bool:

@@ -1,6 +1,5 @@
 import pickle
 import random
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,7 +8,7 @@ from support import as_sets, context_pair
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.concepts import by_lister, race, search
+from tca_asp.concepts import by_lister, lattice, search
 from tca_asp.data import limits
 from tca_asp.kernels import closed_sets
 
@@ -133,8 +132,9 @@ def test_a_query_equals_filtering_the_reference(kind, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["classical", "oe", "ae"])
-def test_a_querys_lattice_has_the_covers_of_its_concepts(kind):
+def test_a_querys_lattice_has_the_covers_of_its_concepts(kind, monkeypatch):
     for seed in range(5, 60):
+        monkeypatch.setattr(lattice, "FEW_SETS", seed % 2 * 1000)
         context, _ = context_pair(seed, most=7)
         found = tca.build_lattice(context, kind, **random_query(random.Random(seed), context, kind))
         nodes = range(len(found))
@@ -154,19 +154,11 @@ def test_a_rising_floor_loses_none_of_the_best(by, monkeypatch):
 
 
 @pytest.mark.parametrize("limit", [None, 5])
-def test_the_solver_takes_over_from_a_lister_that_finds_nothing(limit, monkeypatch):
-    def fruitless(self, counting):
-        while True:
-            time.sleep(0.001)
-            yield np.zeros((0, 1), np.uint64), np.zeros(0, int)
-
-    context, query = tca.random_context(5_000, 7), {"min_intent": 7, "limit": limit}
-    listed = tca.find_concepts(context, **query)
-    monkeypatch.setattr(race, "_HEAD_START_SECONDS", 0)
-    monkeypatch.setattr(by_lister.ListerSearch, "batches", fruitless)
-    raced = tca.find_concepts(context, **query)
-    assert (listed.engine, raced.engine, len(raced)) == ("kernel", "solver", limit or 129)
-    assert limit or list(raced) == list(listed)
+def test_the_solver_takes_over_where_the_lister_cannot_prune(limit):
+    context = tca.random_context(200, 60)
+    found = tca.find_concepts(context, without_objects=context.objects[2:], limit=limit, timeout=60)
+    assert (found.engine, found.complete) == ("solver", True)
+    assert {each.extent for each in found} == {("1", "2"), ("1",), ("2",), ()}
 
 
 def test_small_extents_of_a_lattice_that_cannot_be_listed():

@@ -1,4 +1,4 @@
-"""Views of rules, consistency, predictions, evaluations and trends."""
+"""Views of rules, predictions and evaluations."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -8,12 +8,10 @@ from tca_asp.data.worded import worded
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import aligned, share
 from tca_asp.output.views import Record, Table, View, view
-from tca_asp.rules.consistency import Consistency
 from tca_asp.rules.evaluation import Evaluation, Fold
 from tca_asp.rules.methods import METHODS
 from tca_asp.rules.prediction import Prediction, Predictions
 from tca_asp.rules.rule_set import Rule, RuleSet
-from tca_asp.trends.trend import Details, Trend
 
 _FIELDS = ("premise", "conclusion", "support", "confidence")
 _MOST_NAMED = 50
@@ -72,7 +70,7 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
         if rules.method == "partition" and rules.complete:
             yield f"the rules are {_certainty(rules)}"
         if rules.consistent is not None:
-            yield _consistency_line(rules.encoding or rules.method, rules.witness, formulas)
+            yield consistency_line(rules.encoding or rules.method, rules.witness, formulas)
         if rules.uncovered:
             count = counted(len(rules.uncovered), "object")
             yield f"no certain rule covers {count}: {listed(rules.uncovered, _MOST_NAMED)}"
@@ -90,7 +88,7 @@ def _certainty(rules: RuleSet) -> str:
     return "all uncertain" if all(rule.confidence < 1 for rule in rules) else "mixed"
 
 
-def _consistency_line(kind: str, witness: Sequence[Any] | None, formulas: Formulas) -> str:
+def consistency_line(kind: str, witness: Sequence[Any] | None, formulas: Formulas) -> str:
     if witness is None:
         return f"consistent ({kind})"
     faults = {
@@ -99,18 +97,6 @@ def _consistency_line(kind: str, witness: Sequence[Any] | None, formulas: Formul
     }
     fault = faults.get(kind, "the decision extent {} is no condition extent")
     return f"not consistent ({kind}): {fault.format(formulas.side(witness))}"
-
-
-@view.register
-def _consistency(result: Consistency, _: object) -> View:
-    record = {"kind": result.kind, "consistent": result.consistent, "witness": result.witness}
-
-    def lines(formulas: Formulas) -> Iterator[str]:
-        yield _consistency_line(result.kind, result.witness, formulas)
-
-    return View(
-        "consistency", tuple(record), [record], lines(PLAIN), record, listed=False, notated=lines
-    )
 
 
 @view.register
@@ -147,33 +133,3 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     names = ("accuracy", "rules", "length", "method", "half", "seed")
     summary = {name: getattr(result, name) for name in names}
     return View("folds", Fold._fields, (fold._asdict() for fold in items), lines, summary)
-
-
-@view.register
-def _trend(trend: Trend, _: object) -> View:
-    counts = ("classes", "certain", "uncertain", "lower", "boundary", "gained", "lost")
-    fields = ("change", *counts, "state", "predicted", "observed_lower", "observed_certain")
-    records = [step._asdict() | {"state": step.state} for step in trend]
-
-    def lines(formulas: Formulas) -> Iterator[str]:
-        for start in trend[:1]:
-            conditions, decisions = map(formulas.side, (start.conditions, start.decisions))
-            yield f"start: conditions {conditions}, decisions {decisions}"
-        header = [name.replace("observed_", "seen: ") for name in fields]
-        rows = (["" if each[name] is None else each[name] for name in fields] for each in records)
-        yield from aligned([header, *rows])
-        for step in trend:
-            if step.details:
-                yield f"after {step.change}:"
-                yield from (f"  {line}" for line in _detail_lines(step.details, formulas))
-
-    return View("steps", fields, records, lines(PLAIN), notated=lines)
-
-
-def _detail_lines(details: Details, formulas: Formulas) -> Iterator[str]:
-    yield f"classes {' '.join(map(formulas.side, details.classes))}"
-    for name, lower in details.lower.items():
-        yield f"{name}: lower {formulas.side(lower)}, upper {formulas.side(details.upper[name])}"
-    yield f"boundary {formulas.side(details.boundary)}"
-    yield from (f"gained {rule_line(rule, formulas)}" for rule in details.gained)
-    yield from (f"lost {rule_line(rule, formulas)}" for rule in details.lost)

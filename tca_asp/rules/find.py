@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca_asp.concepts.query import Query
 from tca_asp.data import limits
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
@@ -60,6 +59,8 @@ def find_rules(
     if encoding is not None or const:
         if encoding is None or method not in (None, "encoding", *Kind):
             raise TcaError(Message("an {encoding}, with any {const}, takes the place of {method}"))
+        from tca_asp.concepts.query import Query
+
         kind = None if method == "encoding" else method
         method, encoded = "encoding", (kind, Query(encoding=encoding, const=const, timeout=timeout))
     method = method or "fewest"

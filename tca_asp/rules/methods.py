@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tca_asp.data.errors import check_choice
 from tca_asp.data.kinds import Kind
-from tca_asp.rules import from_concepts, from_encoding, partition, simplest
+from tca_asp.rules import partition, simplest
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet
 
@@ -17,16 +17,29 @@ class Method(NamedTuple):
     """Its rules are a table's, which name classes; else they relate a context's attributes."""
 
 
+# These two load all that lists concepts, which a table's rules start sooner without.
+def _concept_rules(kind: Kind, request: Request) -> RuleSet:
+    from tca_asp.rules.from_concepts import concept_rules
+
+    return concept_rules(kind, request)
+
+
+def _encoded_rules(request: Request) -> RuleSet:
+    from tca_asp.rules.from_encoding import encoded_rules
+
+    return encoded_rules(request)
+
+
 METHODS = {
     "fewest": Method(simplest.fewest_rules),
     "central": Method(simplest.central_rules),
     "all": Method(simplest.all_rules),
     "partition": Method(partition.partition_rules),
     **{
-        str(kind): Method(partial(from_concepts.concept_rules, kind), predicts=False)
+        str(kind): Method(partial(_concept_rules, kind), predicts=False)
         for kind in (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED)
     },
-    "encoding": Method(from_encoding.encoded_rules, predicts=False),
+    "encoding": Method(_encoded_rules, predicts=False),
 }
 
 

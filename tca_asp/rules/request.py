@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from tca_asp.concepts.query import Query
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.listing import Listing
 from tca_asp.data.table import DecisionTable
+
+if TYPE_CHECKING:
+    from tca_asp.concepts.query import Query
 
 T = TypeVar("T")
 
@@ -24,7 +26,7 @@ class Request:
     deadline: Deadline
     listing: Listing
     """It holds the limit, and takes the method's notes."""
-    encoded: tuple[str | None, Query] | None = None
+    encoded: "tuple[str | None, Query] | None" = None
     """For a user's kind of concept: the stock kind that was named, and the query with the encoding."""
 
     @cached_property

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tca_asp.concepts.packing import Side
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.choice import Choice
 from tca_asp.data.names import Signed
@@ -12,6 +11,9 @@ from tca_asp.data.parts import Parts
 from tca_asp.data.results import TupleItems
 from tca_asp.data.schema import STAR, Column, ColumnSchema
 from tca_asp.data.table import DecisionTable
+
+if TYPE_CHECKING:
+    from tca_asp.concepts.packing import Side
 
 
 class Operator(Choice):
@@ -76,7 +78,7 @@ class RuleSet(TupleItems[Rule]):
     uncovered: tuple[str, ...] = ()
     """The objects that no certain rule can cover; after a timeout, that none of these covers."""
     consistent: bool | None = None
-    witness: Side | None = None
+    witness: "Side | None" = None
     """If inconsistent: a decision extent that is no condition extent, or a mixed class."""
     schema: tuple[ColumnSchema, ...] = ()
     """How the columns that the rules use were read, and will be in new rows."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data.bits import Ints, Words, chunks, sizes
+from tca_asp.data.bits import Ints, Words, chunks, distinct, sizes
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TcaError
@@ -17,11 +17,13 @@ _LEAST_ROOM, _GROWTH = 40, 4
 def deltas_of(packing: Packing, keys: Words) -> Ints:
     """The delta of each concept. The bottom has none, and gets 0."""
     check_has_deltas(packing)
-    endless, found = packing.extent_items + 1, np.zeros(len(keys), np.int32)
-    for part in packing.chunks(len(keys)):
-        losses = _losses(packing.extents(keys[part]), packing.columns)
-        found[part] = _least_loss(losses, endless) % endless
-    return found
+    parts = (_deltas(packing, packing.extents(keys[part])) for part in packing.chunks(len(keys)))
+    return np.concatenate([np.zeros(0, np.int32), *parts])
+
+
+def _deltas(derivation: Derivation, extents: Words) -> Ints:
+    endless = derivation.extent_items + 1
+    return _least_loss(_losses(extents, derivation.columns), endless) % endless
 
 
 def check_has_deltas(packing: Packing) -> None:
@@ -45,20 +47,37 @@ def highest_deltas(
     too high, the search starts again with more.
     """
     room = max(_LEAST_ROOM, _GROWTH * count)
+    safe = _safe_floor(derivation, start, min_support, count, room)
     while True:
-        extents, floor = _above_a_floor(derivation, start, min_support, room, deadline)
+        extents, floor = _above_a_floor(derivation, start, min_support, safe, room, deadline)
         yield extents
-        if not floor or len(extents) > count:  # One of them may be the bottom.
+        if floor == safe or len(extents) > count:  # One of them may be the bottom.
             return
         room *= _GROWTH
 
 
+def _safe_floor(
+    derivation: Derivation, start: Words, min_support: int, count: int, room: int
+) -> int:
+    """A score that `count` of the commonest columns' extents exceed, or else 0."""
+    columns, items = start & derivation.columns, derivation.extent_items
+    extents = distinct(columns[np.argsort(-sizes(columns))[:room]])
+    extents = extents[sizes(extents) >= min_support]
+    scores = np.sort(delta_scores(_deltas(derivation, extents), sizes(extents), items))
+    return max(0, int(scores[-count]) - 1) if len(scores) >= count else 0
+
+
 def _above_a_floor(
-    derivation: Derivation, start: Words, min_support: int, room: int, deadline: Deadline
+    derivation: Derivation,
+    start: Words,
+    min_support: int,
+    floor: int,
+    room: int,
+    deadline: Deadline,
 ) -> tuple[Words, int]:
     items, columns = derivation.extent_items, derivation.columns
     extents = start[None][: int(sizes(start) >= min_support)]
-    supports, floor = sizes(extents), 0
+    supports = sizes(extents)
     least, shared = np.full(len(extents), items + 1), np.zeros(len(extents), int)
     for at, column in enumerate(columns):
         deadline.check(f"deltas: attribute {at:,} of {len(columns):,}, with room for {room:,}")

@@ -8,7 +8,7 @@ from tca_asp.data import limits
 from tca_asp.data.bits import mask_of, members
 from tca_asp.data.context import Context, Data, Literals, as_context
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, counted, quoted
+from tca_asp.data.errors import TcaError, TooLarge, counted, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles, named
 from tca_asp.data.results import Result
@@ -20,6 +20,8 @@ from tca_asp.implications.scales import scale_implications
 from tca_asp.solvers.sat import Formula
 
 UNFINISHED = "unfinished"
+_MOST_ATTRIBUTES = 1_000
+"""There is a question for nearly every two of them."""
 
 Expert = Callable[[Implication], tuple[str, Literals] | None]
 Background = str | Iterable[str | Implication]
@@ -115,6 +117,9 @@ def starting_point(data: Data | Exploration, classical: bool) -> Exploration:
             )
         return data
     context = as_context(data)
+    if context.shape[1] > _MOST_ATTRIBUTES:
+        template = "exploring {:,} attributes is past the limit of {:,}; choose some with {only}"
+        raise TooLarge(Message(template, context.shape[1], _MOST_ATTRIBUTES))
     if unknown := int(context.count_unknown().sum()):
         template = "exploration needs every cell: fill in the {}, or give {missing:value}"
         raise TcaError(Message(template, counted(unknown, "unknown cell")))

@@ -18,7 +18,8 @@ def deltas_of(packing: Packing, keys: Words) -> Ints:
     """The delta of each concept. The bottom has none, and gets 0."""
     check_has_deltas(packing)
     parts = (_deltas(packing, packing.extents(keys[part])) for part in packing.chunks(len(keys)))
-    return np.concatenate([np.zeros(0, np.int32), *parts])
+    found: Ints = np.concatenate([np.zeros(0, np.int32), *parts])
+    return found
 
 
 def _deltas(derivation: Derivation, extents: Words) -> Ints:

@@ -9,10 +9,10 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import cgutils, event, types
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, overload, register_jitable
 
 from tca_asp.data.deadline import Deadline, log
-from tca_asp.kernels import words
+from tca_asp.kernels import premise_trie, words
 from tca_asp.kernels.cache import KernelCache
 from tca_asp.kernels.status import compiler_status
 
@@ -77,6 +77,8 @@ def _scratch(width):  # type: ignore[no-untyped-def]
     return lambda width: np.empty(len(width), np.int64)
 
 
+for _step in (premise_trie.insert, premise_trie.first_difference, premise_trie.keys_before):
+    register_jitable(_step)
 event.register("numba:compile", _Announcer())
 overload(words.scratch, inline="always")(_scratch)
 overload(words.lowest_bit, strict=False)(

@@ -6,10 +6,12 @@ import numpy as np
 
 from tca_asp.data.bits import Flags, Words, pack, singletons, unite
 from tca_asp.data.deadline import Deadline
+from tca_asp.kernels.premise_trie import COMMON, KEYS, MENTIONED, NONE, RULE, empty_trie, insert
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,
     Array,
+    count_bits,
     lowest_bit,
     scratch,
     unsigned,
@@ -19,6 +21,7 @@ from tca_asp.kernels.words import (
 )
 
 _ITEM, _FLOOR, _START, _STOP = range(4)
+"""A level of the search: the last item tried, the least to try, and the range of its rows."""
 
 
 def pseudo_closed_sets(
@@ -29,40 +32,36 @@ def pseudo_closed_sets(
         return
     items = matrix.shape[1]
     order = matrix.sum(axis=0).argsort(kind="stable")
-    matrix = matrix[:, order]
+    matrix, labels = matrix[:, order], singletons(order, items)
     rows = weighted_rows(matrix)
     everything, top = pack(np.array([np.ones(items, bool), matrix.all(axis=0)])).view(np.int64)
     words = len(everything)
     basis = np.zeros((len(impossible) + 1, 2, words), np.int64)
     basis[:-1, 0], basis[:-1, 1] = pack(impossible[:, order]).view(np.int64), everything
     basis[-1, 1] = top
-    reported, count, indexed = len(impossible), len(impossible) + int(top.any()), 0
+    reported, count = len(impossible), len(impossible) + int(top.any())
 
     deepest = min(items, len(rows) + 1) + 2
     levels = np.zeros((deepest, 4), np.int64)
     levels[0] = items, 0, 0, len(rows)
     closed = np.tile(top, (deepest, 1))
-    blockers = np.full((deepest, items), -1, np.int16)
-    fits = np.zeros((max(1, -(-items // 8)), 256, 0), np.int64)
-    applied = np.zeros((deepest, 0), np.int64)
-    advance, depth = Runner(_advance, deadline), 0
+    blockers = np.full((deepest, items), NONE, np.int16)
+    trie, children = empty_trie(words), np.zeros(0, np.int64)
+    advance = Runner(_advance, deadline)
+    depth, indexed, nodes, slots = 0, 0, 1, 0
     while True:
         premises, closures = basis[reported:count].view(np.uint64).transpose(1, 0, 2)
-        labels = singletons(order, items)
         yield unite(premises, labels), unite(closures, labels)
         reported = count
         if depth < 0:
             return
         deadline.check(f"{count - len(impossible):,} implications")
-        if count >= 64 * fits.shape[2]:
-            more = count // 64 - fits.shape[2] + 4 + count // 256
-            fits = np.pad(fits, [(0, 0), (0, 0), (0, more)])
-            applied = np.pad(applied, [(0, 0), (0, more)])
-            basis = with_room(basis, 64 * fits.shape[2])
+        basis, trie = with_room(basis, count + 1), with_room(trie, nodes + 2)
+        children = with_room(children, slots + 2 * items + 2)
         rows = with_room(rows, 2 * int(levels[depth, _STOP]) - int(levels[depth, _START]) + 1)
-        depth, count, indexed = advance(
-            *(width_of(words), rows, everything, levels, closed, blockers, applied, fits, basis),
-            *(depth, count, indexed, min_support),
+        depth, count, indexed, nodes, slots = advance(
+            *(width_of(words), rows, everything, levels, closed, blockers, basis, trie, children),
+            *(depth, count, indexed, nodes, slots, min_support),
         )
 
 
@@ -73,35 +72,42 @@ def _advance(
     levels: Array,
     closed: Array,
     blockers: Array,
-    applied: Array,
-    fits: Array,
     basis: Array,
+    trie: Array,
+    children: Array,
     depth: int,
     count: int,
     indexed: int,
+    nodes: int,
+    slots: int,
     min_support: int,
     steps: int,
-) -> tuple[int, int, int]:
-    """Close-by-One under the implications found so far. Returns `depth`, `count` and `indexed`.
+) -> tuple[int, int, int, int, int]:
+    """Close-by-One under the implications found so far. Returns `depth` to `slots`.
 
-    A node tries its items from the last down, so every subset is visited before its supersets, and
+    A level tries its items from the last down, so every subset is visited before its supersets, and
     a set that respects the basis so far without being closed is a new premise. `blockers[depth, i]`
-    is an earlier item that item `i` was seen to bring with it; while that is outside the node's set,
-    `i` leads nowhere new. Bit `r` of `fits[b, v]` says that byte `b` of premise `r` lies inside `v`,
-    so one look-up a byte finds all the implications that apply.
+    is an earlier item that item `i` was seen to bring with it; while that is outside the level's
+    set, `i` leads nowhere new. The rows' closure comes first, since no implication leads beyond it.
+
+    The first `indexed` premises are in the trie. A search of it enters only the nodes whose common
+    items are all known, and which mention one that is fresh since the last search.
     """
     words = len(width)
-    current, shared = np.empty(words, np.int64), scratch(width)
-    pending = np.empty(fits.shape[2], np.int64)
-    while depth >= 0 and steps > 0 and count < 64 * fits.shape[2]:
+    common, mentioned, keys = COMMON * words, MENTIONED * words, KEYS * words
+    rule_of, first_of = RULE * words, RULE * words + 1
+    current, shared, early = scratch(width), scratch(width), scratch(width)
+    fresh, searched = scratch(width), scratch(width)
+    pending = np.empty(len(trie), np.int64)
+    while depth >= 0 and steps > 0 and count < len(basis):
         if indexed < count:
-            for byte in range(len(fits)):
-                part = (basis[indexed, 0, byte // 8] >> (byte % 8 * 8)) & 255
-                marks = ((np.arange(256) & part) == part) * (ONE << (indexed % 64))
-                fits[byte, :, indexed // 64] |= marks
+            if nodes + 2 > len(trie) or slots + 2 * blockers.shape[1] + 2 > len(children):
+                break
+            nodes, slots = insert(width, trie, children, basis, indexed, nodes, slots)
             indexed += 1
-            steps -= 8 * len(fits)
+            steps -= 20 * words
             continue
+
         start, stop = levels[depth, _START], levels[depth, _STOP]
         if 2 * stop - start >= len(rows):
             break
@@ -117,38 +123,7 @@ def _advance(
             depth -= 1
             continue
 
-        at, bit, below, used = item >> 6, item & 63, depth + 1, (count + 63) // 64
-        for w in range(words):
-            current[w] = closed[depth, w]
-        current[at] |= ONE << bit
-        for r in range(used):
-            applied[below, r] = applied[depth, r]
-        blocker, grown = -1, True
-        while grown and blocker < 0:
-            grown = False
-            for r in range(used):
-                pending[r] = ~applied[below, r]
-            for byte in range(len(fits)):
-                fitting = fits[byte, (current[byte >> 3] >> ((byte & 7) * 8)) & 255]
-                for r in range(used):
-                    pending[r] &= fitting[r]
-            steps -= len(fits) * (1 + used // 4)
-            for r in range(used):
-                rest = pending[r]
-                applied[below, r] |= rest
-                while rest:
-                    rule = 64 * r + lowest_bit(rest)
-                    rest &= rest - 1
-                    for w in range(words):
-                        grown |= basis[rule, 1, w] & ~current[w] != 0
-                        current[w] |= basis[rule, 1, w]
-            for w in range(at, -1, -1):
-                early = current[w] & ~closed[depth, w] & ((ONE << bit) - 1 if w == at else -1)
-                blocker = 64 * w + lowest_bit(early) if early else blocker
-        if blocker >= 0:
-            blockers[depth, item] = blocker
-            continue
-
+        at, bit, below = item >> 6, item & 63, depth + 1
         for w in range(words):
             shared[w] = everything[w]
         end, support = unsigned(stop), 0
@@ -160,25 +135,70 @@ def _advance(
             rows[end, words] = rows[row, words]
             support += rows[row, words] & -selected
             end += unsigned(selected)
-        steps -= (stop - start) * words
-        is_premise = False
-        for w in range(words):
-            is_premise |= shared[w] != current[w]
-            closed[below, w] = shared[w]
-            basis[count, 0, w], basis[count, 1, w] = current[w], shared[w]
+        steps -= (1 + stop - start) * words
         if support < min_support:
             blockers[depth, item] = item
             continue
-        count += is_premise
-        for w in range(at, -1, -1):
-            early = closed[below, w] & ~closed[depth, w] & ((ONE << bit) - 1 if w == at else -1)
-            blocker = 64 * w + lowest_bit(early) if early else blocker
-        if blocker >= 0:
+
+        lacking = blocking = gained = np.int64(0)
+        for w in range(words):
+            fresh[w] = ONE << bit if w == at else 0
+            early[w] = 0 if w > at else (fresh[w] - 1) & ~closed[depth, w]
+            current[w] = closed[depth, w] | fresh[w]
+            lacking |= shared[w] & ~current[w]
+            gained |= fresh[w]
+        while lacking and gained and not blocking:
+            for w in range(words):
+                searched[w] = current[w]
+            pending[0], waiting = 0, 1
+            while waiting and lacking and not blocking:
+                waiting -= 1
+                visited = unsigned(pending[unsigned(waiting)])
+                rule = trie[visited, rule_of]
+                if rule != NONE:
+                    lacking = np.int64(0)
+                    for w in range(words):
+                        current[w] |= basis[unsigned(rule), 1, w]
+                        lacking |= shared[w] & ~current[w]
+                        blocking |= current[w] & early[w]
+                first = trie[visited, first_of]
+                for w in range(words):
+                    all_keys = trie[visited, keys + w]
+                    known_keys = all_keys & current[w]
+                    while known_keys:
+                        place = count_bits(all_keys & ((known_keys & -known_keys) - 1))
+                        known_keys &= known_keys - 1
+                        entered = unsigned(children[unsigned(first + place)])
+                        unknown = news = np.int64(0)
+                        for v in range(words):
+                            unknown |= trie[entered, common + v] & ~current[v]
+                            news |= trie[entered, mentioned + v] & fresh[v]
+                        pending[unsigned(waiting)] = entered
+                        waiting += int((unknown == 0) & (news != 0))
+                        steps -= words
+                    first += count_bits(all_keys)
+            gained = np.int64(0)
+            for w in range(words):
+                fresh[w] = current[w] & ~searched[w]
+                gained |= fresh[w]
+
+        if lacking and not blocking:
+            for w in range(words):
+                basis[count, 0, w], basis[count, 1, w] = current[w], shared[w]
+            count += 1
+        blocker = NONE
+        for w in range(words - 1, -1, -1):
+            brought = (current[w] if blocking else shared[w]) & early[w]
+            if brought:
+                blocker = 64 * w + lowest_bit(brought)
+        if blocker != NONE:
             blockers[depth, item] = blocker
         elif support:
+            for w in range(words):
+                closed[below, w] = shared[w]
             for later in range(unsigned(item + 1), unsigned(blockers.shape[1])):
                 blockers[below, later] = blockers[depth, later]
             levels[below, _ITEM], levels[below, _FLOOR] = blockers.shape[1], item + 1
             levels[below, _START], levels[below, _STOP] = stop, end
             depth = below
-    return depth, int(count), indexed
+    return depth, count, indexed, nodes, slots

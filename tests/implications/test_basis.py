@@ -1,5 +1,6 @@
 from itertools import product
 
+import numpy as np
 import pytest
 from support import context_pair, literals
 
@@ -100,3 +101,23 @@ def test_the_object_basis_is_that_of_the_transposed_context():
     assert len(basis) and all(
         tca.check_implication(context, str(each), objects=True) for each in basis
     )
+
+
+@pytest.mark.parametrize("seconds", [0, 100], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("classical", [True, False])
+def test_the_basis_does_not_depend_on_the_words_that_its_items_lie_in(
+    classical, seconds, monkeypatch
+):
+    """Columns that no object has come first in the search, and push the others over a word's end."""
+    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+    for seed in range(2, 12):
+        context, truth = context_pair(seed, most=7 if classical else 4, unknown=False)
+        width = context.shape[1]
+        has = np.pad(context.has, [(0, 0), (0, 61)])
+        wide = tca.Context(has, attributes=[f"m{at}" for at in range(width + 61)])
+        found = {
+            tuple(frozenset(item for item in side if item[0] < width) for side in pair)
+            for pair in pairs(tca.find_basis(wide, classical, min_support=1))
+        }
+        wanted = {pair for pair in truth.basis(classical) if truth.satisfying(pair[0])}
+        assert {(p, c) for p, c in found if p != c} == wanted, seed

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from tca_asp.data.bits import Floats, Ints
+from tca_asp.data.deferred import each_as
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.partitions import earlier
@@ -18,12 +20,15 @@ FEW_NUMBERS = 7
 MANY_NUMBERS = 20
 """Where cuts may merge rows, or a scale keeps the order, this many whole numbers stay."""
 _BINS = 3
+_MOST_CUTS_COMPARED = 40
+"""Up to here, comparing all numbers with each cut is quicker than a search for each number."""
 _MOST_SUPERVISED_ROWS = 50_000
 
 
 def has_fractions(column: Column) -> bool:
     assert column.measured is not None
-    return column.schema.type is CellType.NUMBER and bool((column.measured % 1).any())
+    numbers = column.measured
+    return column.schema.type is CellType.NUMBER and bool((numbers != np.trunc(numbers)).any())
 
 
 def count_numbers(column: Column) -> int:
@@ -47,29 +52,34 @@ def as_values(column: Column) -> Column:
     """The column with each different number as a value, in rising order."""
     assert column.measured is not None
     levels, ranks = np.unique(column.measured, return_inverse=True)
-    numbers = tuple(levels.tolist())
-    return column.recoded(
-        ranks, [*map(column.schema.written, numbers)], levels=numbers, ordered=True
-    )
+    values = each_as(column.schema.written, levels)
+    return column.recoded(ranks, values, levels=each_as(float, levels), ordered=True)
 
 
 def cut(column: Column, cuts: Sequence[float]) -> Column:
     """The column with one value for each interval. An interval includes its upper end."""
     assert column.measured is not None
     ends = ["-inf", *map(column.schema.written, cuts), "inf"]
-    names = [f"({low}..{high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
-    intervals = np.searchsorted(cuts, column.measured)
-    return column.recoded(intervals, names if cuts else ["known"], cuts=tuple(cuts), ordered=True)
+    names = tuple(f"({low}..{high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends))
+    intervals: Ints = np.zeros(len(column.measured), np.int8)
+    if len(cuts) > _MOST_CUTS_COMPARED:
+        intervals = np.searchsorted(cuts, column.measured)
+    else:
+        for end in cuts:
+            intervals += column.measured > end
+    return column.recoded(intervals, names if cuts else ("known",), cuts=tuple(cuts), ordered=True)
 
 
 def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
     """Where `method` cuts a column, given each row's class if there is a decision."""
-    numbers = column.numbers()
-    known = ~np.isnan(numbers)
-    numbers = numbers[known]
-    if not len(numbers):
-        return []
+    assert column.measured is not None
     name, _, bins = method.partition(":")
+    rows = np.flatnonzero(column.codes >= 0)
+    if not len(rows):
+        return []
+    if name in SUPERVISED:
+        rows = rows[_sample(len(rows))]
+    numbers = column.measured[column.codes[rows]]
     shares = np.linspace(0, 1, int(bins or _BINS) + 1)[1:-1]
     if name == "width":
         ends = numbers.min() * (1 - shares) + numbers.max() * shares
@@ -81,17 +91,17 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
     elif labels is None:
         raise TcaError(Message("{discretize:{}} needs a decision: name one with {decision}", name))
     else:
-        rows = sample(len(numbers), _MOST_SUPERVISED_ROWS)
-        levels, ranks = np.unique(numbers[rows], return_inverse=True)
-        gaps = _entropy_gaps(ranks, labels[known][rows])
+        levels, ranks = np.unique(numbers, return_inverse=True)
+        gaps = _entropy_gaps(ranks.astype(np.min_scalar_type(len(levels))), labels[rows])
     return [between(column, levels[gap], levels[gap + 1]) for gap in sorted(gaps)]
 
 
-def sample(count: int, most: int) -> Ints:
+@lru_cache(maxsize=1)
+def _sample(count: int) -> Ints:
     """The rows to learn from: all, or a fixed choice among very many."""
-    if count <= most:
+    if count <= _MOST_SUPERVISED_ROWS:
         return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    return np.sort(np.random.default_rng(0).choice(count, _MOST_SUPERVISED_ROWS, replace=False))
 
 
 def between(column: Column, low: float, high: float) -> float:
@@ -110,21 +120,21 @@ def _entropy_gaps(ranks: Ints, labels: Ints) -> set[int]:
     """Fayyad and Irani's cuts: split at least entropy while that shortens the description."""
     order = ranks.argsort(kind="stable")
     gaps = set()
+    weights, steps = _weights(len(ranks))
     pending = [(ranks[order], labels[order])]
     while pending:
         part, classes = pending.pop()
         places = np.flatnonzero(part[1:] != part[:-1]) + 1
         if not len(places):
             continue
-        left, right = _information(classes), _information(classes[::-1])
-        size = len(part)
+        size, counts, before = len(part), np.bincount(classes), earlier(classes)
+        after = counts.take(classes) - 1 - before
+        left, right = (_information(each, weights, steps) for each in (before, after[::-1]))
         best = int(places[(left[places] + right[size - places]).argmin()])
-        pieces = [(classes, left[size]), (classes[:best], left[best])]
-        pieces.append((classes[best:], right[size - best]))
-        whole, lower, upper = (
-            np.count_nonzero(np.bincount(piece)) * bits / len(piece) for piece, bits in pieces
-        )
-        kinds = int(np.count_nonzero(np.bincount(classes)))
+        kinds = int(np.count_nonzero(counts))
+        whole = kinds * left[size] / size
+        lower = np.count_nonzero(before[:best] == 0) * left[best] / best
+        upper = np.count_nonzero(after[best:] == 0) * right[size - best] / (size - best)
         price = math.log2(size - 1) + math.log2(3**kinds - 2)
         if left[size] - left[best] - right[size - best] > price - whole + lower + upper:
             gaps.add(int(part[best - 1]))
@@ -132,9 +142,17 @@ def _entropy_gaps(ranks: Ints, labels: Ints) -> set[int]:
     return gaps
 
 
-def _information(classes: Ints) -> Floats:
-    """For each k, the class entropy in bits of the first k rows, times k."""
-    sizes = np.arange(len(classes) + 1)
+@lru_cache(maxsize=1)
+def _weights(rows: int) -> tuple[Floats, Floats]:
+    """k log k for each k up to `rows`, and the step from each to the next."""
+    sizes = np.arange(rows + 1.0)
     weights = sizes * np.log2(np.maximum(sizes, 1))
-    information: Floats = weights - np.append(0, np.cumsum(np.diff(weights)[earlier(classes)]))
+    return weights, np.diff(weights)
+
+
+def _information(before: Ints, weights: Floats, steps: Floats) -> Floats:
+    """For each k, the class entropy in bits of the first k rows, times k. Each row comes as the
+    number of rows of its class before it."""
+    information = weights[: len(before) + 1].copy()
+    information[1:] -= steps.take(before).cumsum()
     return information

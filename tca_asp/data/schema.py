@@ -46,7 +46,7 @@ class ColumnSchema:
     name: str
     type: CellType = CellType.UNREAD
     role: Role = Role.CONDITION
-    values: tuple[str, ...] = ()
+    values: Sequence[str] = ()
     """What the codes stand for: categories, numbers or intervals."""
     gaps: tuple[str, ...] = ()
     """The spellings of a missing cell."""
@@ -58,7 +58,7 @@ class ColumnSchema:
     """For categories: `Sunny` is not `sunny`."""
     ordered: bool = False
     """The values go from least to greatest."""
-    levels: tuple[float, ...] | None = None
+    levels: Sequence[float] | None = None
     """For numbers and dates that are not cut: the number of each value."""
     cuts: tuple[float, ...] | None = None
     """For those that are: the upper ends of all intervals but the last."""
@@ -114,7 +114,7 @@ class Column:
         return self.schema.name
 
     @property
-    def values(self) -> tuple[str, ...]:
+    def values(self) -> Sequence[str]:
         return self.schema.values
 
     def numbers(self) -> Floats:
@@ -128,8 +128,8 @@ class Column:
 
     def recoded(self, new_codes: Ints, values: Sequence[str], **facts: Any) -> "Column":
         """The column with code `c` turned into `new_codes[c]`, a position in `values`."""
-        table = narrowed(np.append(new_codes, [MISSING, STAR]), len(values))
-        return Column(replace(self.schema, values=tuple(values), **facts), table[self.codes])
+        table = code_table(new_codes, len(values))
+        return Column(replace(self.schema, values=values, **facts), table.take(self.codes))
 
     def take(self, rows: Ints | Flags) -> "Column":
         return replace(self, codes=self.codes[rows])
@@ -140,7 +140,7 @@ class Column:
             return self
         size = len(self.values if self.measured is None else self.measured)
         used = np.bincount(self.codes[self.codes >= 0], minlength=size) > 0
-        codes = narrowed(np.append(np.cumsum(used) - 1, [MISSING, STAR]), size)[self.codes]
+        codes = code_table(np.cumsum(used) - 1, size)[self.codes]
         if self.measured is not None:
             return Column(self.schema, codes, self.measured[used])
         values = tuple(value for value, kept in zip(self.values, used) if kept)
@@ -155,6 +155,12 @@ class Column:
             return replace(self, codes=np.where(absent, STAR, self.codes))
         codes = np.where(absent, len(self.values), self.codes)
         return Column(replace(self.schema, values=(*self.values, "?")), codes)
+
+
+def code_table(codes: Ints | Sequence[int], values: int) -> Ints:
+    """New codes for so many values, to be indexed by old ones: `STAR` and `MISSING` stay."""
+    unknown = narrowed(np.array([MISSING, STAR]), values)
+    return np.append(np.asarray(codes, unknown.dtype), unknown)
 
 
 def missing_note(columns: Sequence[Column], missing_as: str, star_as: str) -> list[str]:

@@ -9,6 +9,7 @@ from functools import singledispatch
 from typing import Any, NamedTuple
 
 from tca_asp import output
+from tca_asp.data.deferred import Deferred
 from tca_asp.data.errors import TcaError
 from tca_asp.data.listing import Stream
 from tca_asp.data.results import Result
@@ -96,6 +97,8 @@ def plain(value: Any) -> Any:
         return plain(vars(value))
     if hasattr(value, "_asdict"):
         return plain(value._asdict())
+    if isinstance(value, Deferred):
+        return tuple(value)
     if isinstance(value, tuple | list) and value and not isinstance(value[0], str | int):
         return [plain(inner) for inner in value]
     return float(value) if isinstance(value, Fraction) else value

@@ -161,7 +161,7 @@ def _column(schema: ColumnSchema, column: Column | None, condition: str) -> Insp
         name=schema.name,
         role=condition if schema.role is Role.CONDITION else schema.role.value,
         type=schema.type.value,
-        values=schema.values,
+        values=tuple(schema.values),
         marks=tuple(
             f"{mark or 'blank'}={'yes' if says else 'no'}" for mark, says in schema.marks.items()
         ),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +15,11 @@ _FEW_CODES = 7
 """More texts of two digits than this are hours or months, though 01 alone would be a code."""
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
-_WHOLE = r"0|[1-9]\d{0,14}+"
-_NO_PLAIN_NUMBER = re.compile(
-    rf"\n(?![-+]?(?:(?:{_WHOLE})(?:\.\d*)?|\.\d+){_EXPONENT}\n|\Z)", re.ASCII
-)
+_WHOLE = r"0|[1-9]\d{0,14}"
+PLAIN_NUMBER = rf"[-+]?(?:(?:{_WHOLE})(?:\.\d*)?|\.\d+){_EXPONENT}"
+PLAIN_NUMBERS_END = 1e15
+"""Without an exponent, a plain number is less than this."""
+_NO_PLAIN_NUMBER = re.compile(rf"\n(?!{PLAIN_NUMBER}\n|\Z)", re.ASCII)
 _NUMBERS = {
     decimal: re.compile(
         rf"[-+]?(?:(?:{_WHOLE}|[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}}){{1,4}})"
@@ -62,10 +63,10 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
         len(text) == 2 and text.isascii() and text.isdigit() for text in texts
     ):
         return Amounts(read_floats(texts))
-    lines = "\n".join(["", *texts, ""])
-    points, commas = "." in lines, "," in lines
+    joined = "".join(texts)
+    points, commas = "." in joined, "," in joined
     simple = not points or (decimal or likely) != "comma"
-    if simple and lines.count("\n") == len(texts) + 1 and not _NO_PLAIN_NUMBER.search(lines):
+    if simple and are_plain_numbers(texts):
         numbers = np.fromiter(map(float, texts), np.float64, len(texts))
         return Amounts(_finite(numbers), "point" if points else decimal)
     bare, unit = _without_unit(texts)
@@ -85,6 +86,12 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
         differing = np.flatnonzero(~np.isnan(point) & (point != comma))
         return Amounts(point, None, unit, texts[differing[0]] if len(differing) else None)
     return Amounts(comma, "comma", unit) if takes_comma else Amounts(point, "point", unit)
+
+
+def are_plain_numbers(texts: Collection[str]) -> bool:
+    """Whether all are numbers as a program writes them."""
+    lines = "\n".join(["", *texts, ""])
+    return lines.count("\n") == len(texts) + 1 and not _NO_PLAIN_NUMBER.search(lines)
 
 
 def are_comparable(unit: str, other: str) -> bool:

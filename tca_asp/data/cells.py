@@ -13,13 +13,15 @@ from tca_asp.data.dates import Dates
 from tca_asp.data.errors import quoted
 from tca_asp.data.marks import BLANK, marks_of
 from tca_asp.data.message import Message
-from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.schema import MISSING, STAR, code_table
 from tca_asp.data.sheet import FEW_TEXTS, TEXT, RawColumn, narrowed
 from tca_asp.data.spelling import all_plain
 
 SURE_GAPS = ("?", BLANK)
 LIKELY_GAPS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>")
 """These are missing too, except among declared categories."""
+_FIRST_NUMBERS = 16
+"""Enough to show the decimal mark of nearly any column."""
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 
 
@@ -27,26 +29,37 @@ class Known(NamedTuple):
     """A column's cells, with the missing ones and `*` told from the rest."""
 
     texts: list[str]
-    """The known cells, as plain text. Empty for a frame's floats."""
+    """The known cells, as plain text. Empty for floats."""
     positions: Ints
     """For each cell of the raw column: its position among the known, `STAR` or `MISSING`."""
 
     def coded(self, raw: RawColumn, meanings: Ints | Sequence[int], values: int) -> Ints:
         """Each row's code, given that of each known cell."""
-        table = np.append(np.array(meanings, np.int64), [MISSING, STAR])
-        return narrowed(table[self.positions], values)[raw.codes]
+        codes = code_table(meanings, values)
+        if len(meanings) < len(self.positions):
+            codes = codes.take(self.positions)
+        return codes.take(raw.codes)
 
 
 def known_cells(raw: RawColumn, gaps: Collection[str]) -> Known:
     if raw.cells.dtype != TEXT:
-        texts, signs = [], np.where(np.isnan(raw.cells), MISSING, 0)
+        texts, signs = [], np.isnan(raw.cells) * np.int8(MISSING)
     else:
         texts = all_plain(raw.cells.tolist())
         meanings = {"*": STAR} | dict.fromkeys(gaps, MISSING)
         signs = np.fromiter(map(meanings.get, texts, repeat(0)), np.int8, len(texts))
         texts = list(compress(texts, (signs == 0).tolist())) if signs.any() else texts
-    positions = np.where(signs == 0, np.cumsum(signs == 0) - 1, signs)
-    return Known(texts, narrowed(positions, len(signs)))
+    return Known(texts, positions_of_known(signs))
+
+
+def positions_of_known(signs: Ints) -> Ints:
+    """Each 0 replaced by the number of those before it, and `MISSING` and `STAR` as they are."""
+    known = signs == 0
+    if known.all():
+        return narrowed(np.arange(len(signs), dtype=np.int32), len(signs))
+    positions = narrowed(signs, len(signs))
+    positions[known] = np.arange(np.count_nonzero(known), dtype=positions.dtype)
+    return positions
 
 
 def marks_in(raw: RawColumn, na: Collection[str]) -> frozenset[str] | None:
@@ -58,11 +71,26 @@ def marks_in(raw: RawColumn, na: Collection[str]) -> frozenset[str] | None:
 
 def amounts_in(raw: RawColumn, known: Known, decimal: str | None, likely: str | None) -> Amounts:
     """The numbers of the known cells. A program's numbers have no style to be guessed."""
+    if raw.parsed:
+        return Amounts(raw.cells[known.positions >= 0], raw.parsed.decimal or decimal)
     if raw.cells.dtype != TEXT:
         return Amounts(raw.cells[known.positions >= 0])
     if raw.declared.type == "number":
         return Amounts(read_floats(known.texts))
     return read_amounts(known.texts, decimal, likely)
+
+
+def parse_holds(raw: RawColumn, na: Sequence[str], decimal: str | None, likely: str | None) -> bool:
+    """Whether a column's texts would give the numbers that its file's reader parsed.
+
+    All fit the reader's decimal mark, so if the first few are read with it, then all are.
+    """
+    if raw.parsed is None or raw.declared.type or any(map(str.isdigit, "".join(na))):
+        return False
+    first = np.flatnonzero(~np.isnan(raw.cells[:FEW_TEXTS]))[:_FIRST_NUMBERS]
+    found = read_amounts(raw.spellings(first), decimal, likely)
+    may_be_marks = set(found.numbers.tolist()) <= {0, 1}
+    return not (may_be_marks or found.doubt) and found.decimal == (raw.parsed.decimal or decimal)
 
 
 def stand_for_gaps(numbers: Floats, gaps: Sequence[str]) -> Flags:

@@ -17,6 +17,8 @@ from tca_asp.data.cells import (
     doubt_in,
     known_cells,
     marks_in,
+    parse_holds,
+    positions_of_known,
     spreadsheet_error,
     stand_for_gaps,
     stray_cell,
@@ -52,11 +54,19 @@ class ColumnTypes:
         self._as_written, self._to_cut = set(as_written), set(to_cut)
         self._na = tuple(map(plain, (*sheet.na, *choices.na)))
         self._typed: dict[int, Typed] = {}
+        self._columns = [self._to_read(at, raw) for at, raw in enumerate(sheet.columns)]
+
+    def _to_read(self, at: int, raw: RawColumn) -> RawColumn:
+        """The column as text, unless it is parsed and no option reads it otherwise."""
+        if at in self._as_written or at in self._to_cut:
+            return raw.unparsed()
+        holds = parse_holds(raw, self._na, self._choices.decimal, self._sheet.decimal)
+        return raw if holds else raw.unparsed()
 
     def __getitem__(self, at: int) -> Typed:
         if at not in self._typed:
             column, fault = self._type(at)
-            self._typed[at] = Typed(column, self._sheet.columns[at].fault or fault)
+            self._typed[at] = Typed(column, self._columns[at].fault or fault)
         return self._typed[at]
 
     def as_decision(self, at: int) -> Typed:
@@ -65,11 +75,11 @@ class ColumnTypes:
         schema = typed.column.schema
         if marks and schema.truth == (True,) and BLANK in marks:
             meanings = Conventions([marks]).meanings(marks) or schema.marks
-            return typed._replace(column=_yes_no(self._sheet.columns[at], schema, meanings))
+            return typed._replace(column=_yes_no(self._columns[at], schema, meanings))
         return typed
 
     def has_star(self, at: int) -> bool:
-        cells = self._sheet.columns[at].cells
+        cells = self._columns[at].cells
         if cells.dtype != TEXT or "*" in self._na:
             return False
         if at in self._typed:
@@ -79,7 +89,7 @@ class ColumnTypes:
     @cached_property
     def _marks(self) -> list[frozenset[str] | None]:
         """Each column's marks. Those that are left out count too, so a choice changes no other."""
-        return [marks_in(raw, self._na) for raw in self._sheet.columns]
+        return [marks_in(raw, self._na) for raw in self._columns]
 
     @cached_property
     def _conventions(self) -> Conventions:
@@ -94,7 +104,7 @@ class ColumnTypes:
         return all(marks is not None and marks <= {BLANK} for marks in self._marks[1:])
 
     def _type(self, at: int) -> Typed:
-        raw, marks = self._sheet.columns[at], self._marks[at]
+        raw, marks = self._columns[at], self._marks[at]
         listed = raw.declared.type == "category"
         gaps = (*SURE_GAPS, *(() if listed else LIKELY_GAPS), *self._na)
         known = known_cells(raw, gaps)
@@ -166,7 +176,7 @@ class ColumnTypes:
             fault = stray_cell(schema.name, f"{schema.type}s and also", strays[0])
         why = _DECLARED if raw.declared.type == "number" else f"every known cell is a {schema.type}"
         absent = np.isnan(numbers) | stand_for_gaps(numbers, self._na)
-        meanings = np.where(absent, MISSING, np.cumsum(~absent) - 1)
+        meanings = positions_of_known(absent * np.int8(MISSING))
         codes = known.coded(raw, meanings, len(numbers))
         if absent.all():
             return Typed(Column(replace(schema, type=CellType.EMPTY), codes), fault)

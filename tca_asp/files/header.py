@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import chain, filterfalse, islice, repeat, zip_longest
 
 import numpy as np
 
 from tca_asp.data.amounts import read_amounts
 from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
 from tca_asp.data.dates import read_dates
-from tca_asp.data.marks import mark_of
+from tca_asp.data.marks import BLANK, mark_of
 from tca_asp.data.roles import DECISION_HEADERS, NAME_HEADER
 from tca_asp.data.spelling import all_plain, plain
 
@@ -46,6 +47,8 @@ def judge_first_row(
     """`headless` says that the format usually has no header."""
     cells = list(map(plain, first))
     columns = list(_columns(rows, len(cells)))
+    if not headless and not any(map(_may_fit, cells, columns)):
+        return Verdict.HEADER
     signs = Counter(map(_sign, cells, columns))
     fitting, odd = (
         signs[_Sign.NUMBER] + signs[_Sign.RECURS],
@@ -105,9 +108,14 @@ def is_second_header(
 
 def _columns(rows: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
     """Each column's known cells."""
-    for at in range(width):
-        cells = all_plain([row[at] for row in rows if at < len(row)])
-        yield [cell for cell in cells if cell not in _GAPS]
+    columns = chain(zip_longest(*rows, fillvalue=BLANK), repeat(()))
+    for column in islice(columns, width):
+        yield list(filterfalse(_GAPS.__contains__, all_plain(column)))
+
+
+def _may_fit(cell: str, column: list[str]) -> bool:
+    """Whether the cell's sign can be that of data. It spares a wide table a look at every number."""
+    return cell in ("?", "*") or cell in column or mark_of(cell) is not None or _are_numbers(cell)
 
 
 def _sign(cell: str, column: list[str]) -> _Sign:

@@ -139,21 +139,23 @@ def _sure_charset(data: bytes) -> str:
 def read_bytes(path: PathName, most: int = limits.FILE_BYTES) -> bytes:
     """A file's bytes, unpacked if it is compressed, or those of standard input for `-`."""
     too_large = TooLarge(f"the file is past the limit of {most >> 20:,} MB")
-    data = io.BytesIO()
+    pieces, size = [], 0
     if (recorded := files_read.get()) is not None:
         recorded.append(path)
     try:
-        if path != "-" and Path(path).stat().st_size > most:
+        saved = 0 if path == "-" else Path(path).stat().st_size
+        if saved > most:
             raise too_large
         with _opened(path) as file:
-            while piece := file.read(1 << 20):
-                if data.write(piece) and data.tell() > most:
+            while piece := file.read(max(saved, 1 << 20)):  # One piece needs no copying.
+                pieces.append(piece)
+                if (size := size + len(piece)) > most:
                     raise too_large
     except TcaError:
         raise
     except Exception as error:  # Each way of unpacking has an error of its own.
         raise TcaError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
-    return data.getvalue()
+    return b"".join(pieces)
 
 
 def _opened(path: PathName) -> BinaryIO:

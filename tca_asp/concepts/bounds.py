@@ -76,6 +76,8 @@ def _small(bound: int) -> int:
 
 
 def _check_parts(query: Query, shape: Shape) -> None:
+    if query.min_support or query.max_support is not None:
+        shape.check_has_extent()
     is_signed = shape.kind is not None and len(shape.parts) > 2
     if (query.min_positive or query.min_negative) and not is_signed:
         kind = shape.kind or "these"

@@ -49,7 +49,7 @@ class SolverSearch:
         """For each extent, up to `most` (0: all) of a variant's concepts that have it."""
         packing = self._packing
         with self._grounded() as solver:
-            for flags in unpack(extents, packing.extent_items):
+            for flags in unpack(extents, packing.ordering_items):
                 batches = list(solver.answers(most, solver.differs_from(flags)))
                 yield [
                     each

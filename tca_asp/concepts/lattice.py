@@ -65,7 +65,7 @@ class Lattice(Concepts):
 
     def is_below(self, lower: int | Concept, upper: int | Concept) -> bool:
         """Whether the first node's extent lies inside the second's."""
-        extents = self.packing.extents(self._keys_at((lower, upper)))
+        extents = self.packing.ordering(self._keys_at((lower, upper)))
         return not (extents[0] & ~extents[1]).any()
 
     def node_of(self, extent: Words) -> int:
@@ -104,6 +104,8 @@ class Lattice(Concepts):
         (`up`). None if neither is so."""
         if self.packing.side is not Stored.BOTH:
             return "down"
+        if self.packing.ordering_items < self.packing.extent_items:
+            return None
         lower, upper = (self.packing.intents(self.keys)[ends] for ends in self.edges.T)
         if not (upper & ~lower).any():
             return "down"
@@ -113,7 +115,9 @@ class Lattice(Concepts):
     def labels(self) -> list[Label]:
         """Each node's reduced label. Without an `inheritance`, it has all the node's attributes."""
         lower, upper = self.edges.T
-        extents = _without_inherited(self.packing.extents(self.keys), upper, lower)
+        extents = self.packing.extents(self.keys)
+        if self.packing.ordering_items == self.packing.extent_items:
+            extents = _without_inherited(extents, upper, lower)
         intents = self.packing.intents(self.keys)
         if self.inheritance == "down":
             intents = _without_inherited(intents, lower, upper)
@@ -211,6 +215,7 @@ def build_lattice(
     (11, 16, ('2', '3'))
     """
     search = ConceptSearch(data, kind, given(Query, locals()), cap)
+    search.packing.shape.check_has_extent()
     lattice = _ordered(search) if around is None else _neighbourhood(search, around)
     if stability:
         from tca_asp.concepts.stability import stabilities
@@ -259,7 +264,9 @@ def _growing(concepts: Concepts) -> Flags:
     if packing.side is not Stored.BOTH:
         return ~flags if packing.side is Stored.INTENT else flags
     extents, intents = np.hsplit(flags, [packing.extent_items])
-    return np.hstack([extents, ~intents]) if concepts.kind is Kind.MERGED else extents
+    if concepts.kind is Kind.MERGED:
+        return np.hstack([extents, ~intents])
+    return extents[:, : packing.ordering_items]
 
 
 def _lattice(concepts: Concepts, edges: Ints, *, whole: bool) -> Lattice:

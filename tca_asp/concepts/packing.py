@@ -64,6 +64,17 @@ class Packing(Derivation):
             return pack(unpack(keys, self.items)[:, self.extent_items :])
         return keys if self.side is Stored.INTENT else self.intents_of(keys)
 
+    @property
+    def ordering_items(self) -> int:
+        """How many of an extent's items, from the first, give its support and its order."""
+        return len(self.shape.ordering_parts) * len(self.context)
+
+    def ordering(self, keys: Words) -> Words:
+        """The extents, without any further parts that a variant shows beside them."""
+        if self.side is Stored.BOTH:
+            return pack(unpack(keys, self.ordering_items))
+        return self.extents(keys)
+
     def keys_of(self, extents: Words) -> Words:
         """The keys of the concepts with these closed extents."""
         return extents if self.side is Stored.EXTENT else self.intents_of(extents)
@@ -72,7 +83,7 @@ class Packing(Derivation):
         return chunks(count, word_count(self.extent_items + self.intent_items))
 
     def supports(self, keys: Words) -> Ints:
-        parts = [sizes(self.extents(keys[part])) for part in self.chunks(len(keys))]
+        parts = [sizes(self.ordering(keys[part])) for part in self.chunks(len(keys))]
         return np.concatenate([np.zeros(0, np.int32), *parts])
 
     def concepts(self, keys: Words, supports: Ints) -> Iterator["Concept"]:

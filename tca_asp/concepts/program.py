@@ -93,7 +93,7 @@ class QueryProgram:
             packing.side
         ]
         rules = [
-            *self._bounds(bounds.extent, shape.extent_parts, extent),
+            *self._bounds(bounds.extent, shape.ordering_parts, extent),
             *self._bounds(bounds.intent, shape.intent_parts, intent),
             *_hints(packing, extent, intent),
         ]
@@ -154,7 +154,7 @@ class QueryProgram:
         """A rule body that holds when a concept scores less than `score`."""
         shape, measure = self.shape, self.query.measure
         if measure is not Measure.AREA or not score:
-            counted = shape.intent_parts if measure is Measure.SIZE else shape.extent_parts
+            counted = shape.intent_parts if measure is Measure.SIZE else shape.ordering_parts
             return f"{_count(counted)} < {score}"
         # Each further attribute lowers the support that is needed, which makes the product a sum.
         ceiling = packing.extent_items + 1
@@ -166,7 +166,7 @@ class QueryProgram:
             f"{needed[size - 1] - needed[size]},{size}:_size({size})"
             for size in range(1, len(needed))
         ]
-        objects = [f"1,{predicate},X:{predicate}(X)" for predicate in shape.extent_parts]
+        objects = [f"1,{predicate},X:{predicate}(X)" for predicate in shape.ordering_parts]
         return f"#sum{{{';'.join(objects + savings)}}} < {ceiling}"
 
 

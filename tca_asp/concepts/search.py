@@ -137,7 +137,7 @@ class ConceptSearch:
             if self.ceiling is not None:
                 measure = self.query.measure
                 self.listing.notes.append(
-                    f"proven: no concept that is left out has a {measure} above {self.ceiling:,}"
+                    f"proven: the {measure} of no concept that is left out is above {self.ceiling:,}"
                 )
             raise
 

@@ -8,6 +8,7 @@ from tca_asp.data.message import Message
 from tca_asp.data.names import Names
 from tca_asp.solvers.facts import fact_sorts
 from tca_asp.solvers.name_check import sorts_of
+from tca_asp.solvers.outline import Fault
 from tca_asp.solvers.programs import UserProgram
 
 _OBJECTS, _ATTRIBUTES = Names((), "object"), Names((), "attribute")
@@ -32,6 +33,15 @@ class Shape:
     def parts(self) -> tuple[str, ...]:
         return *self.extent_parts, *self.intent_parts
 
+    @property
+    def ordering_parts(self) -> tuple[str, ...]:
+        """Those that give the support and the order: `extent`, which is then first, or else all."""
+        return ("extent",) if "extent" in self.extent_parts else self.extent_parts
+
+    def check_has_extent(self) -> None:
+        if not self.extent_parts:
+            raise TcaError(f"this needs extents, but {self.source} shows no predicate over objects")
+
 
 def shape_of(encoding: UserProgram, kind: Kind | None) -> Shape:
     """The parts that an encoding shows. If a stock kind has them all, or it shows none, that kind's."""
@@ -39,6 +49,12 @@ def shape_of(encoding: UserProgram, kind: Kind | None) -> Shape:
     derived = {name for name, arity in outline.derived if arity == 1}
     if kind is not None:
         return _of_given_kind(kind, derived, encoding)
+    if outline.shown_terms:
+        name, line = next(iter(outline.shown_terms.items()))
+        with encoding.placing():
+            raise Fault(
+                f"a part is a predicate: give {name}(X) by a rule, and #show {name}/1", line
+            )
     sorts = sorts_of(outline, fact_sorts(_OBJECTS, _ATTRIBUTES))
     shown = [name for name in outline.shown if len(sorts(name)) == 1]
     candidates = [Kind.MERGED, Kind.OE, Kind.AE, Kind.CLASSICAL]
@@ -64,7 +80,8 @@ def shape_of(encoding: UserProgram, kind: Kind | None) -> Shape:
         )
     if unsorted := [name for name in outline.shown if name not in shown]:
         raise _unsorted(encoding, unsorted[0])
-    extent = tuple(name for name in shown if sorts(name) == {_OBJECTS})
+    of_objects = (name for name in shown if sorts(name) == {_OBJECTS})
+    extent = tuple(sorted(of_objects, key=lambda name: name != "extent"))
     return Shape(None, extent, tuple(name for name in shown if name not in extent), source)
 
 

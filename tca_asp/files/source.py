@@ -13,8 +13,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import chardet
-
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, TooLarge, quoted
 from tca_asp.data.message import Message
@@ -114,9 +112,13 @@ def _sure_charset(data: bytes) -> str:
     # chardet's models are of prose. A table that repeats a few words misleads them, so they see
     # each word once, except in UTF-16 and UTF-32, which have zero bytes and cannot be cut so.
     sample = data[:_MOST_WORDS]
-    if b"\0" not in sample and not data.isascii():
+    if b"\0" not in sample:
+        if data.isascii():  # All our charsets agree on it, and chardet is a fifth of a small job.
+            return "ascii"
         words = islice(_FOREIGN_WORD.finditer(data), _MOST_WORDS)
         sample = b" ".join(dict.fromkeys(word[0] for word in words))
+    import chardet
+
     best, *others = chardet.detect_all(sample, True, include_encodings=_CHARSETS)
     if (name := best["encoding"]) is None:
         raise TcaError(

@@ -122,7 +122,8 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         yield f"{title(lattice)}, {counted(len(lattice.edges), 'cover edge')}{part} ({lattice.engine} engine)"
         yield from _optimality(lattice)
         if is_judged:
-            yield f"{_verdict(lattice)}; {_INHERITANCES[lattice.inheritance]}"
+            whose = "" if lattice.whole else "of this part alone: "
+            yield f"{whose}{_verdict(lattice)}; {_INHERITANCES[lattice.inheritance]}"
         for node, (concept, label) in enumerate(zip(items, lattice.labels)):
             cells = [f"#{node}", concept_text(concept.extent, concept.intent, formulas)]
             cells += [f"{name} {share(value)}" for name, value in _measured(lattice, node).items()]

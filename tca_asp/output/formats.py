@@ -30,6 +30,7 @@ _SUFFIXES = {
     "gv": "dot",
     "htm": "html",
 }
+_DATA_SUFFIXES = (".cxt", ".cex", ".arff", ".dat")
 _FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "webp", "eps", "ps")
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
 
@@ -71,6 +72,8 @@ def save(
     >>> len(load_rules("rules.json"))
     2
     """
+    if not format and Path(path).suffix.lower() in _DATA_SUFFIXES:
+        raise TcaError(f"{path}: that format holds data, not results; use write_context or convert")
     name = format or format_for(path, (*FORMATS, "dimacs"))
     with result_file(path, name) as file:
         write(result, file, name, notation)

@@ -24,8 +24,9 @@ def same_extents(
             encoding=definition.encoding, const=definition.const, timeout=deadline.remaining
         )
         found = collect(ConceptSearch(conditions, definition.kind, query))
+        found.packing.shape.check_has_extent()
         if not found.complete:
             raise TimeLimit
-        return frozenset(extent.tobytes() for extent in found.packing.extents(found.keys))
+        return frozenset(extent.tobytes() for extent in found.packing.ordering(found.keys))
 
     return SameValue(extents, definition.monotone, context, settings, deadline)

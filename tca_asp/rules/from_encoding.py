@@ -30,6 +30,7 @@ class EqualExtents:
             ConceptSearch(_undecided(context, side), kind, query)
             for side in (context.decisions, ~context.decisions)
         )
+        self.decisions.packing.shape.check_has_extent()
         self.name = self.decisions.packing.shape.source
 
     def pairs(self, most: int = 0) -> Iterator[tuple[Concept, list[Concept]]]:
@@ -37,7 +38,7 @@ class EqualExtents:
         decided = collect(self.decisions)
         if not decided.complete:
             raise TimeLimit
-        extents = decided.packing.extents(decided.keys)
+        extents = decided.packing.ordering(decided.keys)
         with closing(self.conditions.solver.with_extents(extents, most)) as matches:
             yield from zip(decided, matches)
 
@@ -66,7 +67,7 @@ def encoded_rules(request: Request) -> RuleSet:
         for decided, same in sides.pairs():
             if not same:
                 unmatched.append(decided.extent)
-            if 0 < decided.support < sides.decisions.packing.extent_items:
+            if 0 < decided.support < sides.decisions.packing.ordering_items:
                 yield from ((each, decided) for each in same if _says(each) and _says(decided))
 
     pairs = list(request.bounded(linked()))

@@ -56,6 +56,8 @@ class Outline:
     """Those that a body asks for, each with its first line."""
     shown: list[str] = field(default_factory=list)
     """The unary predicates that `#show` names, in their order."""
+    shown_terms: dict[str, int] = field(default_factory=dict)
+    """The unary terms that it shows under some other condition, each with its line."""
     optimises: bool = False
     given: dict[Place, Constants] = field(default_factory=dict)
     """The constants in heads."""

@@ -60,13 +60,10 @@ class _Reader:
         if kind is ASTType.Defined:
             sign = "" if statement.positive else "-"
             self.outline.declared.add((sign + statement.name, statement.arity))
-        elif kind is ASTType.ShowSignature:
-            if (
-                statement.arity == 1
-                and statement.positive
-                and statement.name not in self.outline.shown
-            ):
-                self.outline.shown.append(statement.name)
+        elif kind is ASTType.ShowSignature and statement.arity == 1:
+            self.show(("" if statement.positive else "-") + statement.name)
+        elif kind is ASTType.ShowTerm:
+            self.show_term(statement)
         elif kind is ASTType.Rule:
             self.visit(statement.head, _Role.HEAD, _GLOBAL)
         elif kind is ASTType.External:
@@ -77,6 +74,19 @@ class _Reader:
             for literal in statement.body:
                 self.visit(literal, _Role.POSITIVE, _GLOBAL)
             self.close_statement()
+
+    def show(self, predicate: str) -> None:
+        if predicate not in self.outline.shown:
+            self.outline.shown.append(predicate)
+
+    def show_term(self, statement: AST) -> None:
+        """`#show p(X) : p(X).` says what `#show p/1.` does."""
+        term = statement.term
+        if term.ast_type is ASTType.Function and term.name and len(term.arguments) == 1:
+            if list(map(str, statement.body)) == [str(term)]:
+                self.show(term.name)
+            else:
+                self.outline.shown_terms.setdefault(term.name, self.line)
 
     def finished(self) -> Outline:
         stated = {constant for given in self.outline.given.values() for constant in given}

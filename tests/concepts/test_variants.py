@@ -78,6 +78,12 @@ def test_a_variant_may_have_any_parts():
     [
         ("p(1..2). #show p/1.", {}, "either objects or attributes"),
         ("p(O) :- object(O).", {}, "shows no part"),
+        (
+            "e(O) :- object(O). #show extent(X) : e(X).",
+            {},
+            r"encoding:1: .* give extent\(X\) by a rule",
+        ),
+        ("{i(A)} :- attribute(A). #show i/1.", {"min_support": 1}, "no predicate over objects"),
         (INTERVAL, {"with_attributes": "a"}, r"which of the parts \(lower, upper\)"),
         (EXCEPTIONS, {"const": "kk=2"}, "no constant 'kk'"),
         (EXCEPTIONS, {"const": {"k": 0.5}}, "whole number"),
@@ -88,6 +94,18 @@ def test_a_variant_may_have_any_parts():
 def test_mistakes_are_named(program, query, message):
     with pytest.raises(tca.TcaError, match=message):
         tca.find_concepts(MIXED, encoding=program, **query)
+
+
+def test_a_further_part_over_objects_changes_neither_support_nor_order():
+    text = tca.stock_encoding("classical") + "#show excluded(X) : excluded(X)."
+    found, stock = tca.build_lattice(MIXED, encoding=text), tca.build_lattice(MIXED, "classical")
+    assert list(found[0].parts) == ["extent", "excluded", "intent"] and found.is_lattice
+    assert found.supports.tolist() == stock.supports.tolist() and len(found.edges) == 6
+    assert tca.find_concepts(MIXED, encoding=text, top=2).supports.tolist() == [4, 2]
+    deciding = tca.read_context("example:decision-context", decision="g,h,k")
+    assert list(tca.find_rules(deciding, encoding=text)) == list(
+        tca.find_rules(deciding, "classical")
+    )
 
 
 def test_constants(tca_command):

@@ -41,7 +41,7 @@ class Packing(Derivation):
         self.context, self.shape = context, kind if isinstance(kind, Shape) else Shape.of_kind(kind)
         self.kind = kind = self.shape.kind or Kind.CLASSICAL
         if self.shape.kind:
-            super().__init__(context.incidence(kind))
+            super().__init__(context.stored_incidence(kind))
         else:  # Only its size, and how common each item is, are of use.
             repeats = len(self.shape.extent_parts), len(self.shape.intent_parts)
             super().__init__(np.tile(context.has, repeats))

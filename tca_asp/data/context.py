@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from tca_asp.data import crosses
+from tca_asp.data import crosses, limits
 from tca_asp.data.bits import Flags, Ints, freeze, from_ints, mask_of, unpack
 from tca_asp.data.crosses import Crosses
 from tca_asp.data.derivation import Derivation
@@ -18,10 +18,16 @@ from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, Signed
 from tca_asp.data.options import Choices, Cuts, given
 from tca_asp.data.schema import Role
+from tca_asp.data.sparse import Matrix, Sparse, are_equal
 from tca_asp.data.table import DecisionTable
 
 Literals = NameList | Signed
 """Names of which some may be negated, as in `a, not b`."""
+
+_ALWAYS_DENSE = 1_000_000
+"""An array of so many cells costs nothing, and its operators are the quickest."""
+_CELLS_FOR_A_CROSS = 12
+"""A cross takes about as many bytes as so many cells, by the time that it has been looked up."""
 
 
 class Context(Displayed):
@@ -217,7 +223,7 @@ class Context(Displayed):
     def transpose(self) -> "Context":
         """The context with objects and attributes exchanged, and no decisions."""
         unknown = None if self.crosses.unknown is None else self.unknown.T
-        content = crosses.of_cells(self.attributes, self.objects, self.has.T, unknown)
+        content = crosses.of_cells(self.attributes, self.objects, self.crosses.cells.T, unknown)
         return Context.of(replace(content, notes=self.crosses.notes))
 
     def complement(self) -> "Context":
@@ -237,10 +243,18 @@ class Context(Displayed):
             return np.hstack([matrix, np.ones_like(matrix)])
         return self.has
 
+    def stored_incidence(self, kind: Kind) -> Matrix:
+        """`incidence`, left sparse if the context is and the kind needs only its crosses."""
+        cells = self.crosses.cells
+        if kind is Kind.CLASSICAL and isinstance(cells, Sparse) and cells.size > _ALWAYS_DENSE:
+            thin = len(cells.columns) * _CELLS_FOR_A_CROSS < cells.size
+            return cells if thin or cells.size > limits.CELLS else self.has
+        return self.incidence(kind)
+
     def _derivation(self, kind: Kind) -> Derivation:
         kept: dict[Kind, Derivation] = vars(self).setdefault("_derivations", {})
         if kind not in kept:
-            kept[kind] = Derivation(self.incidence(kind))
+            kept[kind] = Derivation(self.stored_incidence(kind))
         return kept[kind]
 
     def extent_items(self, objects: Literals | None, kind: Kind) -> list[int]:
@@ -280,8 +294,9 @@ class Context(Displayed):
         return (
             (self.objects, self.attributes) == (other.objects, other.attributes)
             and np.array_equal(self.decisions, other.decisions)
-            and np.array_equal(self.has, other.has)
-            and np.array_equal(self.unknown, other.unknown)
+            and are_equal(self.crosses.cells, other.crosses.cells)
+            and np.array_equal(self.count_unknown(), other.count_unknown())
+            and (not self.count_unknown().any() or np.array_equal(self.unknown, other.unknown))
         )
 
     def __hash__(self) -> int:

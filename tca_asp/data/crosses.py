@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,23 +10,25 @@ import numpy as np
 from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Ints, freeze
 from tca_asp.data.errors import counted
-from tca_asp.data.frames import cell_text, checked_names, is_baskets, is_frame, to_matrix, to_sheet
+from tca_asp.data.frames import (
+    cell_text,
+    checked_names,
+    is_baskets,
+    is_frame,
+    to_matrix,
+    to_sheet,
+    to_sparse,
+)
 from tca_asp.data.names import Names, handles
 from tca_asp.data.options import NONE, Choices, says_none
 from tca_asp.data.scaling import scale_columns
 from tca_asp.data.schema import Column, Role, missing_note
 from tca_asp.data.settling import Settled, settle
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet, default_names
+from tca_asp.data.sparse import Matrix, Sparse, dense, submatrix
 from tca_asp.data.table import DecisionTable
 
 _PLAIN, _DECIDING = Declared(role="condition"), Declared(role="decision")
-
-
-class Positions(NamedTuple):
-    """Where the crosses of a sparse context are."""
-
-    rows: Ints
-    columns: Ints
 
 
 class Scaling(NamedTuple):
@@ -41,7 +43,7 @@ class Scaling(NamedTuple):
 class Crosses:
     objects: tuple[str, ...]
     attributes: tuple[str, ...]
-    cells: Flags | Positions
+    cells: Matrix
     unknown: Flags | None
     decisions: Flags
     columns: tuple[str, ...]
@@ -59,11 +61,7 @@ class Crosses:
 
     @cached_property
     def has(self) -> Flags:
-        if not isinstance(self.cells, Positions):
-            return self.cells
-        limits.check_cells(len(self.objects), len(self.attributes))
-        has = np.zeros((len(self.objects), len(self.attributes)), bool)
-        has[self.cells] = True
+        has = dense(self.cells)
         freeze([has])
         return has
 
@@ -80,12 +78,11 @@ class Crosses:
         return [name for name, chosen in zip(handles(self.attributes), self.decisions) if chosen]
 
     def take(self, rows: Ints, columns: Ints) -> "Crosses":
-        cells = np.ix_(rows, columns)
         part = of_cells(
             [self.objects[at] for at in rows.tolist()],
             [self.attributes[at] for at in columns.tolist()],
-            self.has[cells],
-            None if self.unknown is None else self.unknown[cells],
+            submatrix(self.cells, rows, columns),
+            None if self.unknown is None else self.unknown[np.ix_(rows, columns)],
             self.origin,
         )
         sources = tuple(self.columns[at] for at in columns.tolist())
@@ -107,7 +104,7 @@ class Crosses:
 def of_cells(
     objects: Iterable[str] | None,
     attributes: Iterable[str] | None,
-    has: Flags,
+    has: Matrix,
     unknown: Flags | None = None,
     origin: str = "",
 ) -> Crosses:
@@ -123,12 +120,13 @@ def of_cells(
 
 
 def of_positions(
-    objects: Sequence[str], attributes: Sequence[str], positions: Positions, origin: str = ""
+    objects: Sequence[str], attributes: Sequence[str], rows: Ints, columns: Ints, origin: str = ""
 ) -> Crosses:
     """Crosses at these positions, whose array is made only when it is needed."""
     limits.check_cells(0, len(attributes))
     limits.check_names([*objects, *attributes])
-    return _named(tuple(objects), tuple(attributes), positions, None, origin)
+    cells = Sparse.at(rows, columns, (len(objects), len(attributes)))
+    return _named(tuple(objects), tuple(attributes), cells, None, origin)
 
 
 def of_baskets(
@@ -140,15 +138,16 @@ def of_baskets(
     """Each object's attributes, which by default keep their order of appearance."""
     items = [item for basket in baskets for item in basket]
     attributes = list(dict.fromkeys(items)) if attributes is None else attributes
-    columns = np.fromiter(map(Names(attributes, "attribute").find, items), np.int32, len(items))
+    find = cache(Names(attributes, "attribute").find)
+    columns = np.fromiter(map(find, items), np.int32, len(items))
     rows = np.repeat(np.arange(len(baskets)), [len(basket) for basket in baskets])
-    return of_positions(objects, attributes, Positions(rows, columns), origin)
+    return of_positions(objects, attributes, rows, columns, origin)
 
 
 def _named(
     objects: tuple[str, ...],
     attributes: tuple[str, ...],
-    cells: Flags | Positions,
+    cells: Matrix,
     unknown: Flags | None,
     origin: str,
 ) -> Crosses:
@@ -180,7 +179,10 @@ def of_data(
         return as_chosen(_of_sets(data, objects, attributes), choices)
     if is_frame(data):
         return as_chosen(to_sheet(data, attributes, objects), choices)
-    matrix, choices = to_matrix(data), replace(choices, id=choices.id or NONE)
+    choices = replace(choices, id=choices.id or NONE)
+    if not choices.na and (cells := to_sparse(data)) is not None:
+        return as_chosen(of_cells(objects, attributes, cells), choices)
+    matrix = to_matrix(data)
     if matrix.shape == (0, 0) and attributes is not None:  # No rows show no width.
         attributes = tuple(attributes)
         matrix = np.zeros((0, len(attributes)), bool)
@@ -214,7 +216,8 @@ def as_chosen(content: Sheet | Crosses, choices: Choices) -> Crosses:
     rescales = choices.scale or choices.missing == "value" or choices.cuts or choices.categories
     if selects or rescales:
         decision = content.decision_names if choices.decision is None else choices.decision
-        return _of_sheet(content.to_sheet(), replace(choices, decision=decision))
+        choices = replace(choices, decision=decision)
+        return _of_sheet(_as_far_as_named(content, choices).to_sheet(), choices)
     names, everything = Names(content.attributes, "attribute"), np.arange(len(content.attributes))
     if choices.decision is not None:
         undecided = says_none(choices.decision) and not names.has_handle(NONE)
@@ -224,6 +227,16 @@ def as_chosen(content: Sheet | Crosses, choices: Choices) -> Crosses:
         content = content.take(np.arange(len(content.objects)), np.delete(everything, ignored))
         content = replace(content, notes=(*content.notes, f"{len(ignored):,} ignored"))
     return content
+
+
+def _as_far_as_named(content: Crosses, choices: Choices) -> Crosses:
+    """Of crosses too many for a sheet, the attributes that `only` and its companions name."""
+    if choices.only is None or content.cells.size <= limits.CELLS:
+        return content
+    names = Names(content.attributes, "attribute")
+    lists = choices.only, choices.ignore, choices.categories, choices.decision, choices.id
+    named = {at for each in lists if not says_none(each) for at in names.select(each)}
+    return content.take(np.arange(len(content.objects)), np.array(sorted(named), int))
 
 
 def _of_sheet(sheet: Sheet, choices: Choices) -> Crosses:

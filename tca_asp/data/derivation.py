@@ -10,18 +10,21 @@ from tca_asp.data.bits import (
     Ints,
     Words,
     chunks,
+    from_ints,
     intersect,
     mask_of,
     members,
     not_empty,
     pack,
     sizes,
+    to_int,
     to_ints,
     unpack,
 )
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TooLarge
 from tca_asp.data.partitions import by_appearance, equal_rows, groups
+from tca_asp.data.sparse import Matrix, Sparse, dense
 
 MOST_COMPARISONS = 10_000_000_000
 """So many pairs of columns take up to a minute or so to compare."""
@@ -33,10 +36,15 @@ class Derivation:
     Many sets at once are rows of words. A single set is a Python integer, which is far quicker.
     """
 
-    def __init__(self, matrix: Flags) -> None:
-        self.matrix = matrix
+    def __init__(self, matrix: Matrix) -> None:
+        self.cells = matrix
         self.extent_items, self.intent_items = matrix.shape
         self.everyone: int = (1 << self.extent_items) - 1
+
+    @cached_property
+    def matrix(self) -> Flags:
+        """`cells` as an array. That is refused for a huge sparse one, and so are its bits."""
+        return dense(self.cells)
 
     @cached_property
     def rows(self) -> Words:
@@ -52,9 +60,13 @@ class Derivation:
         return to_ints(self.matrix.T)
 
     def extents_of(self, intents: Words) -> Words:
+        if isinstance(self.cells, Sparse):
+            return self.cells.T.intersect(intents)
         return intersect(intents, self.columns, self.extent_items)
 
     def intents_of(self, extents: Words) -> Words:
+        if isinstance(self.cells, Sparse):
+            return self.cells.intersect(extents)
         return intersect(extents, self.rows, self.intent_items)
 
     def column_intents(self, deadline: Deadline) -> Words:
@@ -117,6 +129,8 @@ class Derivation:
 
     def extent(self, intent: int) -> int:
         """The rows that hold all these columns."""
+        if isinstance(self.cells, Sparse):
+            return to_int(self.extents_of(from_ints([intent], self.intent_items)))
         extent, holders = self.everyone, self.holders
         for column in members(intent):
             extent &= holders[column]
@@ -124,6 +138,9 @@ class Derivation:
 
     def intent(self, extent: int, among: int | None = None) -> int:
         """The columns that all these rows hold, of `among` or of all."""
+        if isinstance(self.cells, Sparse):
+            intent = to_int(self.intents_of(from_ints([extent], self.extent_items)))
+            return intent if among is None else intent & among
         columns = range(self.intent_items) if among is None else members(among)
         holders = self.holders
         return mask_of(column for column in columns if not extent & ~holders[column])

@@ -21,6 +21,7 @@ from tca_asp.data.sheet import (
     narrowed,
     number_text,
 )
+from tca_asp.data.sparse import Sparse
 
 _PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+|__index_level_0__")
 
@@ -88,11 +89,24 @@ def _is_record_array(data: Any) -> bool:
     return isinstance(data, np.ndarray) and data.dtype.names is not None
 
 
+def to_sparse(data: Any) -> Sparse | None:
+    """The crosses of a scipy sparse matrix, if it is one and holds only 0 and 1."""
+    if not hasattr(data, "tocsr") or data.ndim != 2:
+        return None
+    limits.check_cells(0, data.shape[1])
+    matrix = data.tocsr(copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    if not (matrix.data == 1).all():
+        return None
+    return Sparse(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), data.shape[1])
+
+
 def to_matrix(data: Any) -> np.ndarray[Any, Any]:
     """A dense two-dimensional array. Cells of mixed types keep their types."""
     if hasattr(data, "toarray") and data.ndim == 2:
         limits.check_cells(*data.shape)
-        data = (data.astype(bool) if np.isin(data.tocoo().data, (0, 1)).all() else data).toarray()
+        data = data.toarray() if (cells := to_sparse(data)) is None else cells.dense()
     if isinstance(data, np.ma.MaskedArray):
         data = np.where(np.ma.getmaskarray(data), np.array(None), data.data)
     matrix = np.asarray(data, None if isinstance(data, np.ndarray) else object)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tca_asp.data.errors import TooLarge, quoted
+from tca_asp.data.message import Message
 
 FILE_BYTES = 1 << 30
 CELLS = 250_000_000
@@ -34,6 +35,16 @@ def check_cells(rows: int, columns: int) -> None:
         raise TooLarge(f"{rows:,} rows by {columns:,} columns is past the limit of {CELLS:,} cells")
     if columns > COLUMNS:
         raise TooLarge(f"{columns:,} columns is past the limit of {COLUMNS:,}")
+
+
+def check_dense(rows: int, columns: int) -> None:
+    """For a job that needs every cell of a sparse context."""
+    if rows * columns > CELLS:
+        template = (
+            "this job needs all {:,} by {:,} cells, which is past the limit of {:,}; keep some "
+            "attributes with {only}, or list concepts with {kind:classical} and {min_support:N}"
+        )
+        raise TooLarge(Message(template, rows, columns, CELLS))
 
 
 def check_names(names: Iterable[str]) -> None:

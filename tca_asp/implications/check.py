@@ -1,20 +1,23 @@
 """Mixed implications: checked against the data, and read off a lattice."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import compress
+from operator import and_, or_
 from typing import NamedTuple
 
 import numpy as np
 
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.data.bits import Flags, from_ints, pack, to_int, unpack
+from tca_asp.data.bits import Flags, chunks, from_ints, pack, to_ints, unpack, word_count
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names, Signed
 from tca_asp.data.results import Result
+from tca_asp.data.sparse import dense, submatrix
 
 
 class Implication(NamedTuple):
@@ -64,11 +67,12 @@ def check_implication(data: Data | Lattice, implication: str, *, objects: bool =
     context = original.transpose() if objects else original
     names = original.object_names if objects else original.attribute_names
     premise, conclusion = literals(names, implication, negation=has_negation(data, objects))
-    derivation = Derivation(context.incidence(Kind.OE))
-    left, right = (derivation.extent(to_int(pack(side))) for side in (premise, conclusion))
-    failing, refuted = left & ~right, 0
-    for opposite in np.flatnonzero(np.roll(conclusion, context.shape[1])).tolist():
-        refuted |= derivation.holders[opposite]
+    everyone = (1 << len(context)) - 1
+    left, right = (
+        reduce(and_, _holders(context, side), everyone) for side in (premise, conclusion)
+    )
+    failing = left & ~right
+    refuted = reduce(or_, _holders(context, np.roll(conclusion, context.shape[1])), 0)
     support = (left & right).bit_count()
     holds, nodes = not failing, None
     if isinstance(data, Lattice):
@@ -89,6 +93,17 @@ def check_implication(data: Data | Lattice, implication: str, *, objects: bool =
         nodes=nodes,
         notes=(context.note,),
     )
+
+
+def _holders(context: Context, chosen: Flags) -> Iterator[int]:
+    """The objects that satisfy each chosen literal. Only those attributes' cells are looked at."""
+    for negated, flags in enumerate(chosen.reshape(2, -1)):
+        attributes = np.flatnonzero(flags)
+        for part in chunks(len(attributes), word_count(len(context))):
+            cells = dense(submatrix(context.crosses.cells, columns=attributes[part]))
+            if negated and context.crosses.unknown is not None:
+                cells |= context.unknown[:, attributes[part]]
+            yield from to_ints(~cells.T if negated else cells.T)
 
 
 def _objects(context: Context, chosen: int) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Baskets: a line of items for each object. With `--id c1`, the first is the object's name."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from tca_asp.data.crosses import Crosses, of_baskets
 from tca_asp.data.names import Names
@@ -15,7 +16,8 @@ def read(source: Source) -> Crosses:
     delimiter = choose_delimiter(source)
     if source.delimiter is None and not any(delimiter in line for line in source.head):
         delimiter = SPACES
-    lines = [list(map(tidy, cells)) for _, cells in read_rows(source, delimiter)]
+    name_of = cache(tidy)  # Each spelling is then also stored once.
+    lines = [list(map(name_of, cells)) for _, cells in read_rows(source, delimiter)]
     lines = [cells for cells in lines if any(cells)]
     header = lines.pop(0) if source.header and lines else default_names(1, "c")
     objects: Sequence[str] = default_names(len(lines))

@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from tca_asp.data.context import Context
-from tca_asp.data.crosses import Crosses, Positions, of_positions
+from tca_asp.data.crosses import Crosses, of_positions
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.sheet import default_names
+from tca_asp.data.sparse import Sparse
 from tca_asp.files.documents import envelope, read_document, texts
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.output import text_file
@@ -43,7 +44,7 @@ def recognise(source: Source) -> Fit:
 
 
 def read(source: Source) -> Crosses:
-    rows = []
+    rows, lengths = [], []
     for number, line in source.numbered_lines():
         if not _ITEMS.fullmatch(line):
             item = next(item for item in line.split() if not _ITEMS.fullmatch(item))
@@ -55,18 +56,20 @@ def read(source: Source) -> Crosses:
                     quoted(item),
                 )
             )
-        rows.append(line.split())
+        words = line.split()
+        rows.append(" ".join(words))
+        lengths.append(len(words))
     beside = source.beside("{name}" + _NAMES)
     # Blank lines at the end are objects without attributes only if the names say so.
     while rows and not rows[-1] and not (beside and source.data):
         rows.pop()
-    items = np.array([int(item) for row in rows for item in row], np.int64)
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    items = np.fromstring(" ".join(rows), np.int64, sum(lengths), sep=" ")
+    owners = np.repeat(np.arange(len(rows)), lengths[: len(rows)])
     if beside is None:
         numbers, columns = np.unique(items, return_inverse=True)
         attributes = list(map(str, numbers))
         return of_positions(
-            default_names(len(rows)), attributes, Positions(owners, columns), source.origin("FIMI")
+            default_names(len(rows)), attributes, owners, columns, source.origin("FIMI")
         )
     names = read_document(Source(beside.data, charset="utf-8"), "tca-names")
     objects, attributes = texts(names, "objects"), texts(names, "attributes")
@@ -76,7 +79,8 @@ def read(source: Source) -> Crosses:
     return of_positions(
         objects,
         attributes,
-        Positions(owners, items - 1),
+        owners,
+        items - 1,
         source.origin("FIMI", f"names from {file}"),
     )
 
@@ -88,8 +92,8 @@ def write(context: Context, path: PathName) -> None:
         text_file(path) as file,
         text_file(Path(path).with_name(Path(path).name + _NAMES)) as beside,
     ):
-        for row in context.has:
-            file.write(" ".join(map(str, (np.flatnonzero(row) + 1).tolist())) + "\n")
+        for row in Sparse.of(context.crosses.cells):
+            file.write(" ".join(map(str, (row + 1).tolist())) + "\n")
         names = {"objects": context.objects, "attributes": context.attributes}
         json.dump(envelope("tca-names") | names, beside, ensure_ascii=False)
 

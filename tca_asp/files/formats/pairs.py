@@ -1,15 +1,17 @@
 """Pair lists: a line `object,attribute` for each cross. A line with one side blank only names."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 
 import numpy as np
 
 from tca_asp.data.context import Context
-from tca_asp.data.crosses import Crosses, Positions, of_positions
+from tca_asp.data.crosses import Crosses, of_positions
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.roles import DECISION_HEADERS
+from tca_asp.data.sparse import Sparse
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
 from tca_asp.files.format import Fit, Format
@@ -49,8 +51,9 @@ def _header_at(rows: list[list[str]]) -> int | None:
 
 
 def _rows(source: Source) -> Iterator[Row]:
+    name_of = cache(lambda cell: unguarded(tidy(cell)))  # Each spelling is then also stored once.
     for line, cells in read_rows(source, choose_delimiter(source)):
-        names = [unguarded(tidy(cell)) for cell in cells]
+        names = list(map(name_of, cells))
         while len(names) > 2 and not names[-1]:
             names.pop()
         if any(names):
@@ -80,9 +83,7 @@ def read(source: Source) -> Crosses:
     )
     crosses = [(objects[name], attributes[item]) for name, item in rows if name and item]
     owners, columns = np.array(crosses, int).reshape(-1, 2).T
-    return of_positions(
-        list(objects), list(attributes), Positions(owners, columns), source.origin("pairs")
-    )
+    return of_positions(list(objects), list(attributes), owners, columns, source.origin("pairs"))
 
 
 def _first_pair(rows: list[list[str]], source: Source) -> int:
@@ -105,13 +106,14 @@ def write(context: Context, path: PathName) -> None:
     objects, attributes = context.objects, context.attributes
     if any("" in names or len(set(names)) < len(names) for names in (objects, attributes)):
         raise TcaError("a pair list cannot hold names that are blank or repeat")
-    by_first_cross = list(dict.fromkeys(np.nonzero(context.has)[1].tolist()))
+    cells = Sparse.of(context.crosses.cells)
+    by_first_cross = list(dict.fromkeys(cells.columns.tolist()))
     in_order = by_first_cross == list(range(len(attributes)))
     declarations = [] if in_order else [("", name) for name in attributes]
     crosses = (
         (name, attribute)
-        for name, row in zip(objects, context.has)
-        for attribute in [attributes[at] for at in np.flatnonzero(row)] or [""]
+        for name, row in zip(objects, cells)
+        for attribute in [attributes[at] for at in row.tolist()] or [""]
     )
     with text_output(path, for_spreadsheet=True) as file:
         write_rows(chain([_OUR_HEADER], declarations, crosses), file)

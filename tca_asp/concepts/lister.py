@@ -15,7 +15,9 @@ from tca_asp.data.bits import Flags, Ints, Words, from_ints, mask_of, not_empty,
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.listing import Batch
+from tca_asp.data.sparse import Matrix, columns_shared, dense, rows_holding, submatrix
 from tca_asp.kernels.closed_sets import ClosedSets, Floor, Pruning, Unit, few_closed_sets
+from tca_asp.kernels.projections import closed_sets_of
 from tca_asp.kernels.threads import merged
 
 
@@ -29,23 +31,23 @@ class ConceptLister:
         self._by_extent = packing.side is Stored.EXTENT
         sides = bounds.extent, bounds.intent
         self._own, self._other = sides if self._by_extent else sides[::-1]
-        matrix = packing.matrix.T if self._by_extent else packing.matrix
-        self._forbidden_lines = pack(matrix[self._other.forbidden])
-        self._sets = self._closed_sets(matrix[:, : self._base.items])
+        matrix = packing.key_matrix
+        self._forbidden_lines = dense(submatrix(matrix, np.array(self._other.forbidden, int)))
+        if packing.kind is Kind.MERGED:
+            matrix = packing.matrix[:, : self._base.items]
+        self._sets = self._closed_sets(matrix)
 
-    def _closed_sets(self, matrix: Flags) -> ClosedSets | None:
+    def _closed_sets(self, matrix: Matrix) -> ClosedSets | None:
         """None if what is required of the two sides cannot both be had."""
         own, other, kind = self._own, self._other, self.packing.kind
         count = matrix.shape[1]
         carried = self.packing.context.decisions if kind is Kind.CENTRAL else np.zeros(count, bool)
         narrowing = [item for item in own.required if item < count and not carried[item]]
-        if not matrix[np.ix_(other.required, narrowing)].all():
+        rows, columns = rows_holding(matrix, narrowing), columns_shared(matrix, other.required)
+        if other.required and not np.isin(other.required, rows).all():
             return None
-        rows = np.flatnonzero(matrix[:, narrowing].all(axis=1))
-        columns = np.flatnonzero(matrix[other.required].all(axis=0))
         positive_rows = rows < len(matrix) // 2 if other.has_part_bounds else None
-        matrix = matrix[rows] if narrowing else matrix
-        matrix = matrix[:, columns] if other.required else matrix
+        matrix = submatrix(matrix, rows if narrowing else None, columns if other.required else None)
         least_sizes = []
         if kind is not Kind.MERGED:  # Its keys have more items than the sets that are listed.
             positive = columns < count // 2
@@ -58,7 +60,7 @@ class ConceptLister:
             barred=np.isin(columns, own.forbidden),
             carried=carried[columns],
         )
-        return ClosedSets(matrix, columns, count, pruning, positive_rows)
+        return closed_sets_of(matrix, columns, self._base.keys, pruning, positive_rows)
 
     @property
     def is_exact(self) -> bool:
@@ -97,7 +99,10 @@ class ConceptLister:
         ):
             if not is_exact:
                 keys, rows = self._selected(keys, rows, positives)
-            yield (keys, rows) if counting or not self._by_extent else (keys, sizes(keys), rows)
+            if counting or not self._by_extent:
+                yield keys, rows
+            else:
+                yield keys, self.packing.keys.sizes(keys), rows
 
     def count(self, unit: Unit, deadline: Deadline) -> int:
         return sum(len(batch[0]) for batch in self.unit_batches(unit, deadline, counting=True))
@@ -109,15 +114,17 @@ class ConceptLister:
         if kind is Kind.MERGED:
             keys, origins = merged_intents(self._base, keys)
             rows = rows[origins]
-        admitted = ~not_empty(keys & from_ints([mask_of(own.forbidden)], items))
+        form, admitted = self.packing.keys, np.ones(len(keys), bool)
+        if own.forbidden:
+            admitted &= ~form.meet(keys, np.isin(np.arange(items), own.forbidden))
         if own.least or own.most is not None or own.has_part_bounds:
             positive = from_ints([(1 << items // 2) - 1], items)
             parts = sizes(keys & positive) if own.has_part_bounds else None
-            admitted &= own.admits_sizes(sizes(keys), parts)
+            admitted &= own.admits_sizes(form.sizes(keys), parts)
         if own.required and kind not in LATTICE_KINDS:
             admitted &= ~not_empty(~keys & from_ints([mask_of(own.required)], items))
         for line in self._forbidden_lines:
-            admitted &= not_empty(keys & ~line)
+            admitted &= form.meet(keys, ~line)
         if kind is Kind.CENTRAL:
             admitted[admitted] = self._are_central(keys.compress(admitted, axis=0))
         return keys.compress(admitted, axis=0), rows[admitted]

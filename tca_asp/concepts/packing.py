@@ -1,6 +1,6 @@
 """Concepts as packed bits, named only when they are looked at."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,9 +12,11 @@ from tca_asp.concepts.shape import Shape
 from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes, unpack, word_count
 from tca_asp.data.context import Context
 from tca_asp.data.derivation import Derivation
+from tca_asp.data.keys import BitKeys, Keys, shortest_keys
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.names import Signed
 from tca_asp.data.parts import Parts
+from tca_asp.data.sparse import Matrix, Sparse
 
 
 class Stored(Enum):
@@ -52,17 +54,38 @@ class Packing(Derivation):
             Stored.INTENT: self.intent_items,
             Stored.BOTH: self.extent_items + self.intent_items,
         }[self.side]
-        self.words = word_count(self.items)
+        self.keys: Keys = BitKeys(self.items)
+
+    @property
+    def words(self) -> int:
+        return self.keys.words
+
+    @property
+    def key_matrix(self) -> Matrix:
+        """The matrix whose columns are the items of keys."""
+        return self.cells.T if self.side is Stored.EXTENT else self.cells
+
+    def shorten_keys(self, min_support: int) -> None:
+        """Let keys be lists if that saves memory. Only the lister makes those, not the solver."""
+        if isinstance(rows := self.key_matrix, Sparse):
+            self.keys = shortest_keys(rows, min_support if self.side is Stored.INTENT else 0)
 
     def extents(self, keys: Words) -> Words:
         if self.side is Stored.BOTH:
             return pack(unpack(keys, self.extent_items))
-        return keys if self.side is Stored.EXTENT else self.extents_of(keys)
+        sets = self.keys.sets(keys)
+        return sets if self.side is Stored.EXTENT else self.extents_of(sets)
 
     def intents(self, keys: Words) -> Words:
         if self.side is Stored.BOTH:
             return pack(unpack(keys, self.items)[:, self.extent_items :])
-        return keys if self.side is Stored.INTENT else self.intents_of(keys)
+        sets = self.keys.sets(keys)
+        return sets if self.side is Stored.INTENT else self.intents_of(sets)
+
+    def intent_sizes(self, keys: Words) -> Ints:
+        if self.side is Stored.INTENT:
+            return self.keys.sizes(keys)
+        return self._sizes(self.intents, keys)
 
     @property
     def ordering_items(self) -> int:
@@ -77,13 +100,18 @@ class Packing(Derivation):
 
     def keys_of(self, extents: Words) -> Words:
         """The keys of the concepts with these closed extents."""
-        return extents if self.side is Stored.EXTENT else self.intents_of(extents)
+        return self.keys.of_sets(
+            extents if self.side is Stored.EXTENT else self.intents_of(extents)
+        )
 
     def chunks(self, count: int) -> Iterator[slice]:
         return chunks(count, word_count(self.extent_items + self.intent_items))
 
     def supports(self, keys: Words) -> Ints:
-        parts = [sizes(self.ordering(keys[part])) for part in self.chunks(len(keys))]
+        return self._sizes(self.ordering, keys)
+
+    def _sizes(self, side_of: Callable[[Words], Words], keys: Words) -> Ints:
+        parts = [sizes(side_of(keys[part])) for part in self.chunks(len(keys))]
         return np.concatenate([np.zeros(0, np.int32), *parts])
 
     def concepts(self, keys: Words, supports: Ints) -> Iterator["Concept"]:

@@ -245,11 +245,17 @@ class Context(Displayed):
 
     def stored_incidence(self, kind: Kind) -> Matrix:
         """`incidence`, left sparse if the context is and the kind needs only its crosses."""
-        cells = self.crosses.cells
-        if kind is Kind.CLASSICAL and isinstance(cells, Sparse) and cells.size > _ALWAYS_DENSE:
-            thin = len(cells.columns) * _CELLS_FOR_A_CROSS < cells.size
-            return cells if thin or cells.size > limits.CELLS else self.has
+        if kind is Kind.CLASSICAL and self.is_sparse:
+            return self.crosses.cells
         return self.incidence(kind)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it is large, and stored as crosses that take less room than its cells would."""
+        cells = self.crosses.cells
+        if not isinstance(cells, Sparse) or cells.size <= _ALWAYS_DENSE:
+            return False
+        return len(cells.columns) * _CELLS_FOR_A_CROSS < cells.size or cells.size > limits.CELLS
 
     def _derivation(self, kind: Kind) -> Derivation:
         kept: dict[Kind, Derivation] = vars(self).setdefault("_derivations", {})

@@ -1,6 +1,6 @@
 """Boolean matrices that are stored as their crosses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -36,6 +36,12 @@ class Sparse:
         rows, columns = np.divmod(np.flatnonzero(matrix), max(matrix.shape[1], 1))
         starts = _starts(np.bincount(rows, minlength=len(matrix)))
         return cls(starts, columns.astype(np.int32), matrix.shape[1])
+
+    @classmethod
+    def of_words(cls, sets: Words, width: int) -> "Sparse":
+        rows, words = np.nonzero(sets)
+        origins, bits = np.nonzero(unpack(sets[rows, words][:, None], 64))
+        return cls.at(rows[origins], 64 * words[origins] + bits, (len(sets), width))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -84,6 +90,13 @@ class Sparse:
         flags[self.rows, self.columns] = True
         return flags
 
+    def packed(self) -> Words:
+        """One row of words for each row."""
+        sets = np.zeros((len(self), word_count(self.width)), np.uint64)
+        bits = np.uint64(1) << (self.columns & 63).astype(np.uint64)
+        np.bitwise_or.at(sets, (self.rows, self.columns >> 6), bits)
+        return sets
+
     def intersect(self, selections: Words) -> Words:
         """For each selection of rows, the columns that they all hold."""
         sets = np.empty((len(selections), word_count(self.width)), np.uint64)
@@ -101,7 +114,8 @@ class Sparse:
         candidates = self.columns[self.starts[shortest] : self.starts[shortest + 1]]
         wanted = rows[rows != shortest, None].astype(np.int64) << 32 | candidates
         found = self._places.take(self._places.searchsorted(wanted), mode="clip")
-        return candidates[(found == wanted).all(axis=0)]
+        shared: Ints = candidates[(found == wanted).all(axis=0)]
+        return shared
 
     @cached_property
     def _places(self) -> Ints:
@@ -124,16 +138,6 @@ def are_equal(one: Matrix, other: Matrix) -> bool:
     return same_lengths and np.array_equal(one.columns, other.columns)
 
 
-def packed(matrix: Matrix) -> Words:
-    """One row of words for each row."""
-    if not isinstance(matrix, Sparse):
-        return pack(matrix)
-    sets = np.zeros((len(matrix), word_count(matrix.width)), np.uint64)
-    bits = np.uint64(1) << (matrix.columns & 63).astype(np.uint64)
-    np.bitwise_or.at(sets, (matrix.rows, matrix.columns >> 6), bits)
-    return sets
-
-
 def submatrix(matrix: Matrix, rows: Ints | None = None, columns: Ints | None = None) -> Matrix:
     """Some rows and columns, in the order given; by default all."""
     if rows is not None:
@@ -141,6 +145,34 @@ def submatrix(matrix: Matrix, rows: Ints | None = None, columns: Ints | None = N
     if columns is None:
         return matrix
     return matrix.take_columns(columns) if isinstance(matrix, Sparse) else matrix.take(columns, 1)
+
+
+def dense_columns(matrix: Matrix, columns: Ints) -> Flags:
+    """A new array of some different columns, in the order given."""
+    if not isinstance(matrix, Sparse):
+        return matrix.take(columns, axis=1)
+    limits.check_dense(len(matrix), len(columns))
+    places = np.full(matrix.width, len(columns))  # All other columns share a spare one.
+    places[columns] = np.arange(len(columns))
+    flags = np.zeros((len(matrix), len(columns) + 1), bool)
+    flags[matrix.rows, places.take(matrix.columns)] = True
+    return flags[:, :-1]
+
+
+def rows_holding(matrix: Matrix, columns: Sequence[int]) -> Ints:
+    """The rows that hold all these columns."""
+    if not columns:
+        return np.arange(len(matrix))
+    if isinstance(matrix, Sparse):
+        return matrix.T.shared_by(np.array(columns))
+    return np.flatnonzero(matrix[:, columns].all(axis=1))
+
+
+def columns_shared(matrix: Matrix, rows: Sequence[int]) -> Ints:
+    """The columns that all these rows hold."""
+    if isinstance(matrix, Sparse):
+        return matrix.shared_by(np.array(rows, int))
+    return rows_holding(matrix.T, rows)
 
 
 def column_counts(matrix: Matrix) -> Ints:

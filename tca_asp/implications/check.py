@@ -17,7 +17,7 @@ from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names, Signed
 from tca_asp.data.results import Result
-from tca_asp.data.sparse import dense, submatrix
+from tca_asp.data.sparse import dense_columns
 
 
 class Implication(NamedTuple):
@@ -100,7 +100,7 @@ def _holders(context: Context, chosen: Flags) -> Iterator[int]:
     for negated, flags in enumerate(chosen.reshape(2, -1)):
         attributes = np.flatnonzero(flags)
         for part in chunks(len(attributes), word_count(len(context))):
-            cells = dense(submatrix(context.crosses.cells, columns=attributes[part]))
+            cells = dense_columns(context.crosses.cells, attributes[part])
             if negated and context.crosses.unknown is not None:
                 cells |= context.unknown[:, attributes[part]]
             yield from to_ints(~cells.T if negated else cells.T)

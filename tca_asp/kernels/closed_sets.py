@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, from_ints, mask_of, pack, to_ints, word_count
+from tca_asp.data.bits import Flags, Ints, Words, pack, to_ints
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.keys import Keys, key_of
+from tca_asp.data.sparse import Matrix, dense_columns, row_counts
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,
     Array,
     count_bits,
+    helper,
     lowest_bit,
     scratch,
     unsigned,
@@ -62,24 +65,42 @@ class Floor:
 class ClosedSets:
     """The closed sets of columns that enough rows share. It can be pickled.
 
-    Column `c` is reported as item `labels[c]` of a set over `count` items. With `marked`, each set
-    also comes with the number of its rows that are marked.
+    `supports` counts each column's crosses. Column `c` is reported as item `labels[c]` of the
+    `keys`. With `marked`, each set also comes with the number of its rows that are marked.
     """
 
     def __init__(
-        self, matrix: Flags, labels: Ints, count: int, pruning: Pruning, marked: Flags | None = None
+        self,
+        matrix: Matrix,
+        supports: Ints,
+        labels: Ints,
+        keys: Keys,
+        pruning: Pruning,
+        marked: Flags | None = None,
     ) -> None:
-        supports, none = np.count_nonzero(matrix, axis=0), np.zeros(len(labels), bool)
+        self._pruning, self._keys = pruning, keys
+        self._shift = 0 if marked is None else _MARK_BITS
+        self._take(matrix, supports, labels, marked)
+        # The search finds neither what all rows share nor the full set that no row holds.
+        everyone = (len(matrix) << self._shift) + (0 if marked is None else int(marked.sum()))
+        ends = []
+        if len(matrix) >= pruning.min_support:
+            ends.append((labels[supports == len(matrix)], everyone))
+        if len(matrix) and not pruning.min_support and row_counts(matrix).max() < len(labels):
+            ends.append((labels, 0))
+        self._ends = [(key_of(keys, items), np.array([weight])) for items, weight in ends]
+
+    def _take(self, matrix: Matrix, supports: Ints, labels: Ints, marked: Flags | None) -> None:
+        """Put the columns in the order of the search, and the rows in its form."""
+        pruning, none = self._pruning, np.zeros(len(labels), bool)
         # Rarest first keeps the rows of a branch few, and most branches new. The columns of which
         # many are needed go before all others, so that a lack of them shows early.
         needed = max(pruning.least_sizes, key=lambda each: each[1], default=(none, 0))[0]
         order = np.lexsort([supports, ~needed])
         order = order[supports[order] >= pruning.min_support]
-        self._pruning, self._words = pruning, word_count(count)
         self._labels = labels[order].astype(np.int64)
-        self._shift = 0 if marked is None else _MARK_BITS
         weights = None if marked is None else marked + (1 << _MARK_BITS)
-        self._rows = weighted_rows(matrix.take(order, axis=1), weights)
+        self._rows = weighted_rows(dense_columns(matrix, order), weights)
         top = supports[order] == len(matrix)
         barred, carried = (
             none if each is None else each for each in (pruning.barred, pruning.carried)
@@ -89,12 +110,6 @@ class ClosedSets:
         self._needs = np.array(
             [[*_signed(part[order]), least] for part, least in [(~none, 0), *pruning.least_sizes]]
         )
-        # The search finds neither what all rows share nor the full set that no row holds.
-        everyone = int(self._rows[:, -1].sum())
-        ends = [(self._labels[top], everyone)] if len(matrix) >= pruning.min_support else []
-        if len(matrix) and not pruning.min_support and not matrix.all(axis=1).any():
-            ends.append((self._labels, 0))
-        self._ends = [(from_ints([mask_of(items)], count), np.array([n])) for items, n in ends]
 
     def units(self) -> list[Unit]:
         """Shares that together are the whole search, the likely largest first."""
@@ -117,22 +132,31 @@ class ClosedSets:
     ) -> Iterator[tuple[Words, Ints]]:
         if unit.first == unit.second == 0:
             yield from self._ends
+        words = 0 if counting else self._keys.words
+        room = _SETS_UNDER_A_FLOOR if floor else 256 + _WORDS_IN_A_BATCH // (words + 1)
+        for found in self._search(unit, deadline, (room, words + 1), floor or Floor()):
+            written = found[:, :words].view(np.uint64)
+            yield written if counting else self._keys.of_written(written), found[:, words]
+
+    def _search(
+        self, unit: Unit, deadline: Deadline, found_shape: tuple[int, int], floor: Floor
+    ) -> Iterator[Array]:
+        """Batches of sets as `add_item` writes them, each followed by its weight."""
         rows = with_room(self._rows, 2 * len(self._rows) + 1)
         bounds = np.zeros(min(len(self._labels), len(self._rows)) + 3, np.int64)
         bounds[1] = len(self._rows)
         opened, passed = np.zeros((2, len(bounds), len(self._open)), np.int64)
         opened[0], passed[0] = self._open, self._barred
         width, share = width_of(len(self._open)), np.array(unit).reshape(2, 2)
-        words, pruning, needs = 0 if counting else self._words, self._pruning, self._needs.copy()
-        room = _SETS_UNDER_A_FLOOR if floor else 256 + _WORDS_IN_A_BATCH // (words + 1)
-        advance, depth, floor = Runner(_advance, deadline, large=True), 0, floor or Floor()
+        pruning, needs, stem = self._pruning, self._needs.copy(), np.zeros(found_shape[1], np.int64)
+        run, depth = Runner(advance, deadline, large=True), 0
         while depth >= 0:
             deadline.check()
             rows = with_room(rows, 2 * int(bounds[depth + 1]) - int(bounds[depth]) + 1)
-            found = np.empty((room, words + 1), np.int64)
+            found = np.empty(found_shape, np.int64)
             needs[0, -1] = max(pruning.min_size, floor.size)
             is_sized = pruning.max_size is not None or bool(needs[:, -1].any())
-            depth, count = advance(
+            depth, count, _ = run(
                 width,
                 rows,
                 bounds,
@@ -145,9 +169,11 @@ class ClosedSets:
                 len(self._labels) if pruning.max_size is None else pruning.max_size,
                 self._carried,
                 self._labels,
+                stem,
+                self._keys.item_bits,
                 found,
             )
-            yield found[:count, :words].view(np.uint64), found[:count, words]
+            yield found[:count]
 
 
 def _signed(columns: Flags) -> Array:
@@ -172,7 +198,17 @@ def has_more_than(matrix: Flags, threshold: int) -> bool:
     return few_closed_sets(to_ints(narrow), -1, threshold) is None
 
 
-def _advance(
+@helper
+def add_item(key: Array, size: int, item: int, item_bits: int) -> None:
+    """Add to a key that has `size` items: as a bit, or in a slot of `item_bits` if that is not 0."""
+    if item_bits:
+        key[unsigned(size * item_bits >> 6)] |= item + 1 << (size * item_bits & 63)
+    else:
+        key[unsigned(item >> 6)] |= ONE << (item & 63)
+
+
+@helper
+def advance(
     width: Sized,
     rows: Array,
     bounds: Array,
@@ -185,10 +221,12 @@ def _advance(
     max_size: int,
     carried: Array,
     labels: Array,
+    stem: Array,
+    item_bits: int,
     found: Array,
     steps: int,
-) -> tuple[int, int]:
-    """Close-by-One, depth first. Returns the new depth (-1 at the end) and the sets found.
+) -> tuple[int, int, int]:
+    """Close-by-One, depth first. Returns the depth (-1 at the end), the sets found and the steps left.
 
     The node at `depth` owns `rows[bounds[depth]:bounds[depth + 1]]`, the rows that hold its set,
     each followed by a weight. `opened[depth]` is the items that it may still add and
@@ -197,7 +235,10 @@ def _advance(
     so they are merged into their intersection; the order of the rows makes them neighbours.
 
     Each of `needs` is some items and a number. A branch ends if it cannot reach that many of them, or
-    has `max_size` items; without any needs, sizes are not looked at.
+    has `max_size` items; without any needs, sizes are not looked at. The first need is of all items,
+    and a set that falls short of it is not reported.
+
+    Every set is added to `stem`, which is a key followed by its number of items.
     """
     words = len(width)
     shared, possible, elsewhere = scratch(width), scratch(width), scratch(width)
@@ -248,6 +289,7 @@ def _advance(
         passed[level, at] |= ONE << bit
         if listed or support < min_support:
             continue
+        is_reported = depth > 0 or share[1, 0] == 0
         if len(needs):
             size, reachable = 0, True
             for w in range(words):
@@ -260,17 +302,20 @@ def _advance(
             if size > max_size or not reachable:
                 continue
             growing = 0 if size == max_size else growing
+            is_reported &= size >= needs[0, words]
         result = found[unsigned(count)]
         if len(result) > 1:
-            result[:] = 0
+            for w in range(len(result)):
+                result[w] = stem[w]
+            size = stem[-1]
             for w in range(words):
                 rest = shared[w]
                 while rest:
                     label = labels[unsigned(64 * w + lowest_bit(rest))]
-                    result[unsigned(label >> 6)] |= ONE << (label & 63)
-                    rest &= rest - 1
+                    add_item(result, size, label, item_bits)
+                    size, rest = size + 1, rest & rest - 1
         result[unsigned(len(result) - 1)] = support
-        count += depth > 0 or share[1, 0] == 0
+        count += is_reported
         if not growing:
             continue
 
@@ -290,4 +335,4 @@ def _advance(
                 rows[last, words] = support
         depth += 1
         bounds[depth + 1] = end
-    return depth, count
+    return depth, count, steps

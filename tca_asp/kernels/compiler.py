@@ -24,6 +24,8 @@ compiler_status.loaded = True
 def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], deadline: Deadline) -> Any:
     """The kernel compiled for arguments of these types. It releases the interpreter's lock."""
     with _lock:
+        while words.new_helpers:
+            register_jitable(error_model="numpy")(words.new_helpers.pop())
         if kernel not in _dispatchers:
             dispatcher = _dispatchers[kernel] = numba.njit(kernel, nogil=True, error_model="numpy")
             try:

@@ -5,8 +5,8 @@ A kernel is plain Python that numba can compile. It keeps its state in arrays, w
 Sets are rows of signed words, since mixing signed and unsigned words gives floats.
 """
 
-from collections.abc import Sized
-from typing import Any
+from collections.abc import Callable, Sized
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,20 @@ from tca_asp.data.bits import Flags, pack
 
 Array = NDArray[np.int64]
 ONE = np.int64(1)
+F = TypeVar("F", bound=Callable[..., Any])
+
+new_helpers: list[Callable[..., Any]] = []
+"""The helpers that the compiler has yet to learn of."""
 
 
 _MOST_UNROLLED = 8
 """Each width up to this many words is compiled on its own; wider sets share one loop."""
+
+
+def helper(function: F) -> F:
+    """Lets kernels call this function."""
+    new_helpers.append(function)
+    return function
 
 
 def width_of(words: int) -> Sized:
@@ -56,7 +66,7 @@ def weighted_rows(matrix: Flags, weights: Array | None = None) -> Array:
     return np.column_stack([rows[starts].view(np.int64), totals])
 
 
-def with_room(array: Array, rows: int) -> Array:
+def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
     """The array, or a longer copy if it has fewer than `rows` rows."""
     if len(array) >= rows:
         return array

@@ -15,6 +15,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.kinds import LATTICE_KINDS
 from tca_asp.data.listing import Batch
+from tca_asp.data.sparse import Sparse
 from tca_asp.kernels.closed_sets import Floor
 from tca_asp.solvers.engines import Engine, is_tiny
 
@@ -52,7 +53,7 @@ class ListerSearch:
 
     def _listed(self, counting: bool, floor: Floor | None) -> Iterator[Batch]:
         query, packing = self._query, self._packing
-        if self._is_simple and query.engine == Engine.AUTO and is_tiny(packing.matrix):
+        if self._is_simple and query.engine == Engine.AUTO and is_tiny(packing.cells):
             return iter([tiny_listing(packing, self._bounds, counting)])
         lister = ConceptLister(packing, self._bounds)
         return lister.batches(query.jobs, self.deadline, counting=counting, floor=floor)
@@ -74,6 +75,7 @@ class ListerSearch:
             if (
                 measure is Measure.AREA
                 and self._is_simple
+                and not isinstance(packing.cells, Sparse)
                 and before < _CONCEPTS_BEFORE_CLIMBING <= seen
             ):
                 yield from self._climb()

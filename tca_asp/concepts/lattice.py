@@ -12,6 +12,7 @@ from tca_asp.concepts.order import FEW_SETS, Obstacle, OrderedSets, subset_cover
 from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
+from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
@@ -246,8 +247,8 @@ def _ordered(search: ConceptSearch) -> Lattice:
 
 
 def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
-    packing, keys = concepts.packing, concepts.keys
-    convex = convex and len(keys) > FEW_SETS
+    packing, keys = concepts.packing, concepts.packing.keys.sets(concepts.keys)
+    convex = convex and len(keys) > FEW_SETS and packing.cells.size <= limits.CELLS
     if convex and packing.side is Stored.EXTENT:
         return closed_set_covers(packing.matrix.T, keys, deadline)
     if convex:
@@ -260,7 +261,7 @@ def _covers(concepts: Concepts, deadline: Deadline, *, convex: bool) -> Ints:
 def _growing(concepts: Concepts) -> Flags:
     """Sets that grow as the concepts rise. Extents grow and intents shrink; a stock key settles both."""
     packing = concepts.packing
-    flags = unpack(concepts.keys, packing.items)
+    flags = unpack(packing.keys.sets(concepts.keys), packing.items)
     if packing.side is not Stored.BOTH:
         return ~flags if packing.side is Stored.INTENT else flags
     extents, intents = np.hsplit(flags, [packing.extent_items])

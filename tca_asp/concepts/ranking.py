@@ -5,8 +5,9 @@ import numpy as np
 from tca_asp.concepts.delta import delta_scores, deltas_of
 from tca_asp.concepts.packing import Packing
 from tca_asp.concepts.query import Measure
-from tca_asp.data.bits import Ints, Words, sizes, sort_order
+from tca_asp.data.bits import Ints, Words
 from tca_asp.data.listing import Batch
+from tca_asp.data.sparse import column_counts, row_counts
 
 
 def scores(packing: Packing, measure: Measure, batch: Batch) -> Ints:
@@ -16,7 +17,7 @@ def scores(packing: Packing, measure: Measure, batch: Batch) -> Ints:
         return supports
     if measure is Measure.DELTA:
         return delta_scores(deltas_of(packing, keys), supports, packing.extent_items)
-    lengths = (known[0] if known else sizes(packing.intents(keys))).astype(np.int64)
+    lengths = (known[0] if known else packing.intent_sizes(keys)).astype(np.int64)
     return lengths if measure is Measure.SIZE else lengths * supports
 
 
@@ -24,7 +25,7 @@ def order_by(packing: Packing, keys: Words, scores: Ints) -> Ints:
     """Highest score first, and then by the keys."""
     if (best := scores.max(initial=0)) >= 1 << 32:  # Sorting takes 32 bits at most.
         scores, best = np.unique_inverse(scores).inverse_indices, len(scores)
-    return sort_order(keys, packing.items, best - scores)
+    return packing.keys.order(keys, best - scores)
 
 
 class Best:
@@ -68,7 +69,7 @@ class Best:
 
 def area_ceiling(packing: Packing) -> int:
     """No concept's area is larger: its intent has only columns with its support, and fits its rows."""
-    columns, rows = (np.sort(sizes(lines))[::-1] for lines in (packing.columns, packing.rows))
+    columns, rows = (np.sort(count(packing.cells))[::-1] for count in (column_counts, row_counts))
     lengths = np.arange(1, len(columns) + 1)
     long_enough = np.searchsorted(-rows, -lengths, side="right")
     return int((lengths * np.minimum(columns, long_enough)).max(initial=0))

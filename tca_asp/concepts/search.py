@@ -61,8 +61,10 @@ class ConceptSearch:
         self.needs_solver = self._reason_for_solver()
         self._cells = context.shape[0] * context.shape[1]
         engine = engine_for_concepts(
-            Engine(query.engine), self.needs_solver, self.packing.matrix, self._cells, query.limit
+            Engine(query.engine), self.needs_solver, self.packing.cells, self._cells, query.limit
         )
+        if engine is Engine.KERNEL and not self._solver_may_win():
+            self.packing.shorten_keys(self.bounds.extent.least)
         notes = [context.note, *self.program.notes()]
         self.listing = Listing("concepts", _WAYS_OUT, query.limit, cap, engine, notes=notes)
         self.ceiling: int | None = None
@@ -84,6 +86,8 @@ class ConceptSearch:
             or _few(attributes, query.max_intent)
         ):
             return Stored.INTENT
+        if context.is_sparse and self.program.shape.kind is Kind.CLASSICAL:
+            return Stored.INTENT if query.min_support > 1 else None
         is_plain = self.program.shape.kind in LATTICE_KINDS
         return Stored.EXTENT if is_plain and _few(objects, query.max_support) else None
 

@@ -3,10 +3,11 @@
 import time
 from collections import deque
 
-from tca_asp.data.bits import Flags, word_count
+from tca_asp.data.bits import word_count
 from tca_asp.data.choice import Choice
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
+from tca_asp.data.sparse import Matrix, dense
 from tca_asp.kernels.closed_sets import has_more_than
 from tca_asp.kernels.status import compiler_status
 
@@ -45,7 +46,7 @@ def check_possible(asked: Engine, obstacle: str | None) -> None:
 
 
 def engine_for_concepts(
-    asked: Engine, obstacle: str | None, matrix: Flags, cells: int, limit: int | None
+    asked: Engine, obstacle: str | None, matrix: Matrix, cells: int, limit: int | None
 ) -> Engine:
     check_possible(asked, obstacle)
     if asked is not Engine.AUTO:
@@ -59,10 +60,10 @@ def engine_for_concepts(
         return Engine.KERNEL
     if limit and limit <= threshold:
         return Engine.SOLVER
-    return Engine.KERNEL if has_more_than(matrix, threshold) else Engine.SOLVER
+    return Engine.KERNEL if has_more_than(dense(matrix), threshold) else Engine.SOLVER
 
 
-def is_tiny(matrix: Flags) -> bool:
+def is_tiny(matrix: Matrix) -> bool:
     return min(matrix.shape) <= _TINY_SIDE and matrix.size <= _TINY_CELLS
 
 

@@ -38,15 +38,16 @@ def closed_sets_of(
 
 
 def _lists_pay(rows: int, supports: Ints, min_support: int) -> bool:
-    columns = int(np.count_nonzero(supports >= min_support))
-    if rows * columns > CELLS:
+    frequent, cells = supports[supports >= min_support], rows * len(supports)
+    if rows * len(frequent) > CELLS:
         return True
-    if rows * columns < _CELLS_WORTH_LISTS or columns <= WORD_ITEMS:
+    is_sparse = cells >= _CELLS_WORTH_LISTS and supports.sum() <= _DENSEST_FOR_LISTS * cells
+    if not is_sparse or len(frequent) <= WORD_ITEMS:
         return False
-    length = int(supports[supports >= min_support].sum()) / rows
+    pairs = (int(frequent.sum()) / rows) ** 2
     # Words try every item that a branch holds, where lists drop the rare ones in one pass.
-    steps_in_words = columns * word_count(columns) * max(min_support, 1) ** 2
-    return length <= _DENSEST_FOR_LISTS * columns and _WORDS_FOR_A_PAIR * length**2 < steps_in_words
+    steps_in_words = len(frequent) * word_count(len(frequent)) * max(min_support, 1) ** 2
+    return _WORDS_FOR_A_PAIR * pairs < steps_in_words
 
 
 class ProjectedSets(ClosedSets):

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from tca_asp.data.bits import Ints
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_positions
 from tca_asp.data.errors import TcaError
@@ -15,11 +16,10 @@ from tca_asp.data.sparse import Sparse
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
 from tca_asp.files.format import Fit, Format
-from tca_asp.files.grid import Row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
-_OUR_HEADER = ["object", "attribute"]
+_OUR_HEADER = ("object", "attribute")
 """Under this header every spelling is a name of its own, as it was in the context that we saved."""
 _SIDES = {"object": 0, "objects": 0, "对象": 0, "attribute": 1, "attributes": 1, "属性": 1}
 _LINES_SEARCHED, _LINES_FOR_A_SHAPE = 12, 10
@@ -33,16 +33,16 @@ def recognise(source: Source) -> Fit:
     return Fit.SHAPE if _header_at(rows) is not None or _are_like_pairs(rows) else Fit.NONE
 
 
-def _are_like_pairs(rows: list[list[str]]) -> bool:
+def _are_like_pairs(rows: list[tuple[str, ...]]) -> bool:
     """Both sides repeat, but no line does. As a table, nothing in it would decide anything."""
-    if len(rows) < _LINES_FOR_A_SHAPE or len(set(map(tuple, rows))) < len(rows):
+    if len(rows) < _LINES_FOR_A_SHAPE or len(set(rows)) < len(rows):
         return False
     if set(map(len, rows)) != {2} or any(cell.casefold() in DECISION_HEADERS for cell in rows[0]):
         return False
     return all(len(set(side)) <= 0.6 * len(rows) for side in zip(*rows))
 
 
-def _header_at(rows: list[list[str]]) -> int | None:
+def _header_at(rows: list[tuple[str, ...]]) -> int | None:
     """Where a line says `object,attribute`, in either order. A title may stand above it."""
     sides = [
         {_SIDES.get(cell.casefold()) for cell in cells[:2]} for cells in rows[:_LINES_SEARCHED]
@@ -50,43 +50,43 @@ def _header_at(rows: list[list[str]]) -> int | None:
     return sides.index({0, 1}) if {0, 1} in sides else None
 
 
-def _rows(source: Source) -> Iterator[Row]:
+def _rows(source: Source) -> Iterator[tuple[int, tuple[str, ...]]]:
     name_of = cache(lambda cell: unguarded(tidy(cell)))  # Each spelling is then also stored once.
     for line, cells in read_rows(source, choose_delimiter(source)):
         names = list(map(name_of, cells))
         while len(names) > 2 and not names[-1]:
             names.pop()
         if any(names):
-            yield line, names
+            yield line, tuple(names)
 
 
 def read(source: Source) -> Crosses:
-    lines = list(_rows(source))
-    start = _first_pair([cells for _, cells in lines], source)
-    header = lines[start - 1][1] if start else [""]
-    for line, cells in lines[start:]:
-        if len(cells) != 2:
-            raise TcaError(
-                Message(
-                    "line {} is not a pair of an object and an attribute (see {input_format})", line
-                )
-            )
-    rows = [
-        cells[::-1] if _SIDES.get(header[0].casefold()) else cells for _, cells in lines[start:]
-    ]
-    if header != _OUR_HEADER:
-        names, items = (commonest_spellings(row[side] for row in rows) for side in (0, 1))
-        rows = [[names[name], items[item]] for name, item in rows]
-    objects, attributes = (
-        {name: at for at, name in enumerate(dict.fromkeys(row[side] for row in rows if row[side]))}
-        for side in (0, 1)
+    rows = [cells for _, cells in _rows(source)]
+    start = _first_pair(rows, source)
+    header, pairs = rows[start - 1] if start else ("",), rows[start:]
+    if set(map(len, pairs)) - {2}:
+        line = next(line for line, cells in islice(_rows(source), start, None) if len(cells) != 2)
+        template = "line {} is not a pair of an object and an attribute (see {input_format})"
+        raise TcaError(Message(template, line))
+    sides = (1, 0) if _SIDES.get(header[0].casefold()) else (0, 1)
+    (objects, owners), (attributes, columns) = (
+        _numbered([pair[side] for pair in pairs], respell=header != _OUR_HEADER) for side in sides
     )
-    crosses = [(objects[name], attributes[item]) for name, item in rows if name and item]
-    owners, columns = np.array(crosses, int).reshape(-1, 2).T
-    return of_positions(list(objects), list(attributes), owners, columns, source.origin("pairs"))
+    crosses = (owners >= 0) & (columns >= 0)
+    origin = source.origin("pairs")
+    return of_positions(objects, attributes, owners[crosses], columns[crosses], origin)
 
 
-def _first_pair(rows: list[list[str]], source: Source) -> int:
+def _numbered(cells: list[str], *, respell: bool) -> tuple[list[str], Ints]:
+    """The names in their order of appearance, and each cell's place among them; -1 for a blank."""
+    if respell:
+        cells = list(map(commonest_spellings(cells).__getitem__, cells))
+    names = list(filter(None, dict.fromkeys(cells)))
+    places = {name: at for at, name in enumerate(names)} | {"": -1}
+    return names, np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+
+
+def _first_pair(rows: list[tuple[str, ...]], source: Source) -> int:
     if source.header is not False and (at := _header_at(rows)) is not None:
         return at + 1
     if source.header is not None or not _are_like_pairs(rows):

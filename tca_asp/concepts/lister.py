@@ -17,7 +17,6 @@ from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.listing import Batch
 from tca_asp.data.sparse import Matrix, columns_shared, dense, rows_holding, submatrix
 from tca_asp.kernels.closed_sets import ClosedSets, Floor, Pruning, Unit, few_closed_sets
-from tca_asp.kernels.projections import closed_sets_of
 from tca_asp.kernels.threads import merged
 
 
@@ -39,6 +38,8 @@ class ConceptLister:
 
     def _closed_sets(self, matrix: Matrix) -> ClosedSets | None:
         """None if what is required of the two sides cannot both be had."""
+        from tca_asp.kernels.projections import closed_sets_of  # Small jobs never need it.
+
         own, other, kind = self._own, self._other, self.packing.kind
         count = matrix.shape[1]
         carried = self.packing.context.decisions if kind is Kind.CENTRAL else np.zeros(count, bool)

@@ -1,6 +1,5 @@
 """Sets as keys: rows of words that are equal just if the sets are, and that can be sorted."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,11 @@ _SAVING_WORTH_A_LIST = 2
 """Bits are quicker to work with, so lists are used only where they are so many times shorter."""
 
 
-@dataclass(frozen=True)
 class BitKeys:
     """A key is its set's bits."""
 
-    items: int
-    item_bits = 0
-
-    @property
-    def words(self) -> int:
-        return word_count(self.items)
+    def __init__(self, items: int) -> None:
+        self.items, self.item_bits, self.words = items, 0, word_count(items)
 
     def of_sets(self, sets: Words) -> Words:
         return sets
@@ -45,7 +39,6 @@ class BitKeys:
         return sort_order(keys, self.items, rank)
 
 
-@dataclass(frozen=True)
 class ListKeys:
     """A key lists its set's items in rising order, and its spare slots are all ones.
 
@@ -53,16 +46,10 @@ class ListKeys:
     zeros. The methods are those of `BitKeys`.
     """
 
-    items: int
-    longest: int
-
-    @property
-    def item_bits(self) -> int:
-        return 16 if self.items < 1 << 16 else 32
-
-    @property
-    def words(self) -> int:
-        return word_count(self.longest * self.item_bits)
+    def __init__(self, items: int, longest: int) -> None:
+        self.items, self.longest = items, longest
+        self.item_bits = 16 if items < 1 << 16 else 32
+        self.words = word_count(longest * self.item_bits)
 
     def of_sets(self, sets: Words) -> Words:
         keys = np.zeros((len(sets), self.words), np.uint64)

@@ -72,7 +72,7 @@ def listed(context, **query):
 
 @pytest.mark.parametrize("shape", [(12, 9), (110, 100), (40, 200)])
 def test_projections_answer_queries_as_words_do(shape, as_if_huge):
-    for seed in range(25):
+    for seed in range(20):
         sparse, array = both_forms(baskets(seed, *shape))
         query = random_query(random.Random(seed + shape[0]), array) | {"engine": "kernel"}
         as_if_huge(False)

@@ -42,7 +42,8 @@ def check_dense(rows: int, columns: int) -> None:
     if rows * columns > CELLS:
         template = (
             "this job needs all {:,} by {:,} cells, which is past the limit of {:,}; keep some "
-            "attributes with {only}, or list concepts with {kind:classical} and {min_support:N}"
+            "attributes with {only}, or list concepts with {kind:classical} and only plain bounds, "
+            "such as {min_support:N}"
         )
         raise TooLarge(Message(template, rows, columns, CELLS))
 

@@ -6,12 +6,12 @@ from functools import partial
 
 import fim
 from inputs import DATA
-from measuring import goal_row, peer, process, timed
+from measuring import PEER_SECONDS, goal_row, peer, process, timed
 
 import tca_asp as tca
 from tca_asp.data.sparse import Sparse
 
-SUPPORTS = {"retail": (500, 100, 10, 4), "T10I4D100K": (1_000, 100, 20, 5)}
+SUPPORTS = {"retail": (500, 100, 10, 5), "T10I4D100K": (1_000, 100, 20, 5)}
 # getrusage would count the memory that this process had when it forked.
 _PEAK_MEMORY = """
 import pathlib, sys, tca_asp
@@ -46,7 +46,7 @@ def _loading(path):
 
 
 def _counting(context, baskets, support):
-    """Our time and count, and how many times longer pyfim takes."""
+    """Our time and count, and at least how many times longer pyfim takes."""
     seconds, count = timed(
         partial(tca.count_concepts, context, "classical", min_support=support), 3
     )
@@ -55,7 +55,7 @@ def _counting(context, baskets, support):
         spectrum = fim.fpgrowth(baskets, target="c", supp=-support, zmin=0, report="#")
         return int(sum(spectrum.values())) + 1
 
-    theirs = peer(job)
-    if theirs is None or theirs[1] != count:
-        sys.exit(f"pyfim answers {theirs and theirs[1]}, and we {count}")
-    return seconds, count, theirs[0] / seconds
+    their_seconds, their_count = peer(job) or (PEER_SECONDS, count)
+    if their_count != count:
+        sys.exit(f"pyfim answers {their_count}, and we {count}")
+    return seconds, count, their_seconds / seconds

@@ -18,13 +18,13 @@ def deltas_of(packing: Packing, keys: Words) -> Ints:
     """The delta of each concept. The bottom has none, and gets 0."""
     check_has_deltas(packing)
     parts = (_deltas(packing, packing.extents(keys[part])) for part in packing.chunks(len(keys)))
-    found: Ints = np.concatenate([np.zeros(0, np.int32), *parts])
-    return found
+    return np.concatenate([np.zeros(0, np.int32), *parts])
 
 
 def _deltas(derivation: Derivation, extents: Words) -> Ints:
     endless = derivation.extent_items + 1
-    return _least_loss(_losses(extents, derivation.columns), endless) % endless
+    least = _least_loss(_losses(extents, derivation.columns), endless)
+    return np.where(least < endless, least, 0)
 
 
 def check_has_deltas(packing: Packing) -> None:

@@ -6,19 +6,25 @@ from contextlib import suppress
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes, unpack
+from tca_asp.data.bits import Flags, Ints, Words, sizes
+from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import TimeLimit
 from tca_asp.kernels.hitting_sets import HittingSets
-from tca_asp.kernels.local_cover import greedy_cover, widened
 from tca_asp.rules.minimal import minimal_premises
+from tca_asp.rules.pool import RulePool
 from tca_asp.rules.space import Premise, RuleSpace
-from tca_asp.solvers.set_cover import Cover, least_cover
+from tca_asp.solvers.set_cover import Branching, least_cover
 
 # The budget. It counts work, never time, so that a run repeats exactly.
-_LISTER_STEPS = 6_000_000_000
-_MOST_CANDIDATES, _MOST_COVER_CELLS = 100_000, 100_000_000
-_POOL_PASSES, _POOL_WORK = 12, 1_500_000_000
-_WORK_FOR_A_WORD, _WORK_FOR_A_RULE = 8, 50_000
+_LISTER_STEPS, _LATER_LISTER_STEPS = 6_000_000_000, 200_000_000
+"""For listing all minimal rules: at first, and once a class has had too many."""
+_MOST_CANDIDATES, _MOST_COVER_CELLS = 400_000, 400_000_000
+_POOL_STEPS_FOR_A_CELL, _LEAST_POOL_STEPS, _MOST_POOL_STEPS = 120_000, 1_500_000_000, 24_000_000_000
+"""For the classes that have too many. A billion steps take a little over a second."""
+_PROOF_PART = 0.6
+"""So much of a class's part may go to its bound; the rest goes to its cover."""
+_SMALL_CLASS = 220
+"""Up to so many rows, branching often proves a cover of noisy data within seconds."""
 _BOUND_ROWS = 300
 
 _GREEDY_GRACE_SECONDS, _BOUND_GRACE_SECONDS = 0.4, 0.1
@@ -32,6 +38,9 @@ class FewestSearch:
         self._space, self._lister = space, HittingSets(space.deadline)
         self._labels = range(len(space.table.classes))
         self._share = 1 / max(len(self._labels), 1)
+        self._lister_steps = _LISTER_STEPS
+        steps = _POOL_STEPS_FOR_A_CELL * space.size * len(space.columns)
+        self._pool_steps = min(max(steps, _LEAST_POOL_STEPS), _MOST_POOL_STEPS)
         self._greedy: dict[int, list[Premise]] = {}
         self._best: dict[int, Words] = {}
         self._bounds: dict[int, int] = {}
@@ -101,30 +110,39 @@ class FewestSearch:
 
     def _cover(self, label: int, rows: Ints) -> None:
         """Find a class's cover, and what is proven about it among all rules."""
-        space, deadline = self._space, self._space.deadline
+        space = self._space
         candidates = self._all_within_budget(label, len(rows))
-        exhaustive = candidates is not None
         if candidates is None:
-            candidates = self._pool(label, rows)
-        if not len(candidates):
-            self._best[label] = candidates
-            return
-        sets, lengths = _covered(space, candidates, rows), sizes(candidates)
-        if len(candidates) * len(rows) <= _MOST_COVER_CELLS:
-            cover = least_cover(sets, lengths, deadline, prove=exhaustive, effort=self._share)
-        else:
-            cover = Cover(greedy_cover(sets, lengths, deadline), 1, False)
-        self._best[label] = candidates[widened(sets, lengths, cover.chosen, deadline)]
-        if exhaustive:
+            self.optimal, self._lister_steps = False, _LATER_LISTER_STEPS
+            self._cover_from_pool(label, rows)
+        elif len(candidates):
+            sets = Derivation(space.has[rows]).extents_of(candidates)
+            cover = least_cover(
+                sets,
+                sizes(candidates),
+                space.deadline,
+                branching=self._branching,
+                effort=self._share,
+            )
+            self._best[label] = candidates[cover.chosen]
             self._raise_bound(label, cover.lower_bound)
-        if not (exhaustive and cover.optimal):
-            self.optimal = False
+            self.optimal &= cover.optimal
+        else:
+            self._best[label] = candidates
+        if 2 * self._bounds.get(label, 0) < len(self._best[label]):
             self._raise_bound(label, _apart(space, label, rows))
+
+    @property
+    def _branching(self) -> Branching:
+        """A proof is likely if all classes are small, and of less use once one class has none."""
+        if np.bincount(self._space.table.labels[self._space.coverable]).max() <= _SMALL_CLASS:
+            return Branching.FULL
+        return Branching.BRIEF if self.optimal else Branching.NONE
 
     def _all_within_budget(self, label: int, rows: int) -> Words | None:
         space, lister = self._space, self._lister
         most = min(_MOST_CANDIDATES, _MOST_COVER_CELLS // max(rows, 1))
-        last_step = lister.steps + _LISTER_STEPS * self._share
+        last_step = lister.steps + self._lister_steps * self._share
         found, count = [space.rows[:0]], 0
         for premises in minimal_premises(space, label, lister):
             found.append(premises)
@@ -133,25 +151,19 @@ class FewestSearch:
                 return None
         return np.concatenate(found)
 
-    def _pool(self, label: int, rows: Ints) -> Words:
-        """The rules of several greedy covers, each from the rows in another order."""
-        space, shuffle = self._space, np.random.default_rng(0)
-        premises = list(self._greedy.get(label) or space.one_by_one(rows, label))
-        work = len(premises) * (
-            len(space.columns) * len(space.everyone) * _WORK_FOR_A_WORD + _WORK_FOR_A_RULE
-        )
-        for _ in range(min(_POOL_PASSES, int(_POOL_WORK * self._share // max(work, 1)))):
-            premises += space.one_by_one(shuffle.permutation(rows), label)
-        return space.packed(list(dict.fromkeys(premises)))
-
-
-def _covered(space: RuleSpace, premises: Words, rows: Ints) -> Words:
-    """For each premise, those of the rows that it covers."""
-    covered = []
-    for part in chunks(len(premises), space.size // 8):
-        space.deadline.check()
-        covered.append(pack(unpack(space.covered(premises[part]), space.size)[:, rows]))
-    return np.concatenate(covered)
+    def _cover_from_pool(self, label: int, rows: Ints) -> None:
+        """The class gets its rows' part of the budget that is left."""
+        space = self._space
+        greedy = space.packed(list(space.one_by_one(rows, label)))
+        waiting = np.count_nonzero(space.coverable & (space.table.labels >= label))
+        budget = max(self._pool_steps, 0) * len(rows) // int(waiting)
+        pool = RulePool(space, label, rows, greedy)
+        with suppress(TimeLimit):
+            pool.raise_bound(int(_PROOF_PART * budget))
+            pool.shorten_cover(budget - pool.steps)
+        self._pool_steps -= pool.steps
+        self._best[label] = pool.cover
+        self._raise_bound(label, pool.lower_bound)
 
 
 def _apart(space: RuleSpace, label: int, rows: Ints) -> int:

@@ -2,19 +2,38 @@
 
 import math
 from contextlib import suppress
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, sizes, to_ints, unpack
+from tca_asp.data.bits import Ints, Words, distinct, pack, sizes, to_ints, unpack
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
-from tca_asp.kernels.local_cover import good_cover
+from tca_asp.kernels.fractional_cover import UNIT, FractionalCover, proven_bound
+from tca_asp.kernels.local_cover import greedy_cover, improved_cover, widened
+from tca_asp.kernels.set_lists import SetLists
+from tca_asp.kernels.words import Array
 
+# These limits were tuned on the UCI tables and on random noisy ones.
+_MANY_SETS, _SMALL_SET = 12_000, 8
+"""So many sets, of fewer elements on average, are not reduced: it takes long and leaves most."""
+_HARDLY_REDUCED = 0.97
+"""Reduction ends with a pass that leaves this part of the sets."""
+_IMPROVEMENTS = 15
+"""The relaxation is improved so often, which brings it within a few thousandths of its optimum."""
+_SWAPPED_SETS = 5
+"""The local search uses so many of the dearest sets for each element."""
+_SWAP_STEPS_FOR_AN_ELEMENT, _MOST_SWAP_STEPS = 400_000, 500_000_000
+"""Its budget. The most is for all classes together, and takes about half a second."""
 _MOST_ENTRIES = 150_000
-"""The largest reduced problem that goes to HiGHS."""
+"""The largest problem that goes to HiGHS."""
 _NODE_ENTRIES = 5_000_000
 """HiGHS may visit this many nodes, divided by the entries of the problem."""
+_MOST_SETS = 4_000
+"""Unless it branches fully, it gets no more sets: its cuts then raise the bound within a second."""
+_FEW_SETS, _NODE_SETS = 800, 300_000
+"""It branches briefly on so few sets, or at a gap of one, for so many nodes divided by the sets."""
 _OPTIONS = {
     "output_flag": False,
     "threads": 1,
@@ -32,6 +51,14 @@ _OPTIONS = {
 }
 
 
+class Branching(Enum):
+    """How hard HiGHS tries for a proof, beyond the cuts at its root."""
+
+    NONE = auto()
+    BRIEF = auto()
+    FULL = auto()
+
+
 class Cover(NamedTuple):
     chosen: list[int]
     lower_bound: int
@@ -41,40 +68,105 @@ class Cover(NamedTuple):
 
 
 def least_cover(
-    sets: Words, weights: Ints, deadline: Deadline, *, prove: bool, effort: float
+    sets: Words, weights: Ints, deadline: Deadline, *, branching: Branching, effort: float
 ) -> Cover:
-    """Cover all that the sets cover. The work is bounded by counts, so a run repeats exactly.
+    """Cover every element. The work is bounded by counts, so a run repeats exactly.
 
+    `effort` is this problem's part of the local search's budget.
     At the deadline the best cover so far is the answer; `TimeLimit` means that there is none yet.
     """
+    different = _lightest_of_equals(sets, weights)
+    sets, weights = sets[different], weights[different]
+    lists = rest = SetLists.of(sets)
+    forced: list[int] = []
+    kept: Ints = np.arange(len(sets))
+    if len(sets) <= _MANY_SETS or len(lists.members) >= _SMALL_SET * len(sets):
+        forced, kept, reduced = _reduced(sets, weights, deadline)
+        rest = SetLists.of(reduced)
+    cover = _searched(rest, weights[kept], deadline, branching, effort)
+    chosen = widened(lists, weights, forced + kept[cover.chosen].tolist(), deadline)
+    return Cover(different[chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal)
+
+
+def _lightest_of_equals(sets: Words, weights: Ints) -> Ints:
+    """Equal sets meet in the order of a hash. If another comes between them, both stay."""
+    factors = np.random.default_rng(0).integers(1 << 63, size=sets.shape[1], dtype=np.uint64)
+    hashes = (sets ^ sets >> np.uint64(32)) @ (factors | np.uint64(1))
+    order = np.lexsort([weights, hashes])
+    ordered = sets[order]
+    return np.sort(order[np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))])
+
+
+def _reduced(sets: Words, weights: Ints, deadline: Deadline) -> tuple[list[int], Ints, Words]:
+    """Sets that a best cover holds, those that may complete it, and what these have left to cover."""
     forced: list[int] = []
     kept = np.arange(len(sets))
     while True:
         deadline.check()
-        shape = sets.shape
+        count = len(sets)
         useful = _undominated(sets, weights[kept], deadline)
         kept, cells = kept[useful], unpack(sets[useful], 64 * sets.shape[1])
         needed = cells[:, cells.sum(axis=0) == 1].any(axis=1)
         forced += kept[needed].tolist()
         cells = cells[:, cells.any(axis=0) & ~cells[needed].any(axis=0)]
         if not cells.size:
-            return Cover(forced, len(forced), True)
-        cells = unpack(distinct(pack(cells.T)), len(cells)).T
-        if (sets := pack(cells)).shape == shape:
-            break
-    weights, cover = weights[kept], Cover([], 1, False)
-    if prove and cells.sum() <= _MOST_ENTRIES:
-        cover = _solved(cells, weights, good_cover(cells, weights, deadline, effort / 20), deadline)
-    if len(cover.chosen) != cover.lower_bound:
-        rivals = [cover.chosen] if cover.chosen else []
-        with suppress(TimeLimit):
-            rivals.append(good_cover(cells, weights, deadline, effort))
-        if not rivals:
-            raise TimeLimit
-        cover = cover._replace(chosen=min(rivals, key=len))
-    return Cover(
-        forced + kept[cover.chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal
-    )
+            return forced, kept[:0], sets[:0]
+        left = cells.any(axis=1)
+        kept, sets = kept[left], pack(unpack(distinct(pack(cells[left].T)), int(left.sum())).T)
+        if len(sets) >= _HARDLY_REDUCED * count:
+            return forced, kept, sets
+
+
+def _searched(
+    sets: SetLists, weights: Ints, deadline: Deadline, branching: Branching, effort: float
+) -> Cover:
+    """A good cover and a bound, which HiGHS improves if few sets can be in a best cover."""
+    if not len(weights):
+        return Cover([], 0, True)
+    if not sets.large:
+        start = Cover(greedy_cover(sets, weights, deadline), 1, False)
+        return _solved(sets, weights, start, _nodes(sets, 0, Branching.FULL), deadline)
+    cover, prices = _estimated(sets, weights, deadline, effort)
+    # A cover's size is at least the sum of all prices, plus what its sets cost less than one.
+    spare = len(cover.chosen) * UNIT - int(prices.sum())
+    useful = np.flatnonzero(UNIT - sets.sums(prices) <= spare)
+    sets = sets.taken(useful)
+    if not (nodes := _nodes(sets, len(cover.chosen) - cover.lower_bound, branching)):
+        return cover
+    start = cover._replace(chosen=np.searchsorted(useful, cover.chosen).tolist())
+    cover = _solved(sets, weights[useful], start, nodes, deadline)
+    return cover._replace(chosen=useful[cover.chosen].tolist())
+
+
+def _nodes(sets: SetLists, gap: int, branching: Branching) -> int:
+    """How many nodes HiGHS may visit, with this gap between cover and bound. 0: it is not asked."""
+    count, entries = len(sets.sizes), len(sets.members)
+    if entries > _MOST_ENTRIES:
+        return 0
+    if branching is Branching.FULL:
+        return _NODE_ENTRIES // entries
+    if count > _MOST_SETS:
+        return 0
+    if branching is Branching.NONE:
+        return min(gap, 1)
+    if count > _FEW_SETS and gap > 1:
+        return 1
+    return min(_NODE_SETS // count, _NODE_ENTRIES // entries)
+
+
+def _estimated(
+    sets: SetLists, weights: Ints, deadline: Deadline, effort: float
+) -> tuple[Cover, Array]:
+    """A good cover by the sets that the relaxation favours, and the prices that prove its bound."""
+    relaxation = FractionalCover(sets, deadline)
+    for _ in range(_IMPROVEMENTS):
+        relaxation.improve("bounding the number of rules")
+    prices, promising = relaxation.affordable_prices(), relaxation.promising(_SWAPPED_SETS)
+    sets, bound = sets.taken(promising), max(proven_bound(prices), 1)
+    steps = min(_SWAP_STEPS_FOR_AN_ELEMENT * len(prices), int(effort * _MOST_SWAP_STEPS))
+    start = greedy_cover(sets, weights[promising], deadline)
+    chosen = improved_cover(sets, start, bound, steps, deadline)
+    return Cover(promising[chosen].tolist(), bound, False), prices
 
 
 def _undominated(sets: Words, weights: Ints, deadline: Deadline) -> Ints:
@@ -94,22 +186,24 @@ def _undominated(sets: Words, weights: Ints, deadline: Deadline) -> Ints:
     return order[kept]
 
 
-def _solved(cells: Flags, weights: Ints, start: list[int], deadline: Deadline) -> Cover:
+def _solved(sets: SetLists, weights: Ints, cover: Cover, nodes: int, deadline: Deadline) -> Cover:
     """First the number of sets, whose bound HiGHS can round up, and then their weight."""
     import highspy
 
-    count, elements = cells.shape
+    holders = sets.holders()
+    count, elements = len(weights), len(holders.sizes)
     solver = highspy.Highs()
-    for option, value in (_OPTIONS | {"mip_max_nodes": _NODE_ENTRIES // int(cells.sum())}).items():
+    for option, value in (_OPTIONS | {"mip_max_nodes": nodes}).items():
         solver.setOptionValue(option, value)
     solver.HandleUserInterrupt = True
     everything, ones = np.arange(count, dtype=np.int32), np.ones(count)
     solver.addVars(count, np.zeros(count), ones)
     solver.changeColsIntegrality(count, everything, np.ones(count, np.uint8))
-    rows, columns = np.nonzero(cells.T)
     bounds = np.ones(elements), np.full(elements, np.inf)
-    starts = np.searchsorted(rows, np.arange(elements))
-    solver.addRows(elements, *bounds, len(rows), starts, columns, np.ones(len(rows)))
+    entries = len(holders.members)
+    solver.addRows(
+        elements, *bounds, entries, holders.starts[:-1], holders.members, np.ones(entries)
+    )
 
     def minimise(costs: Ints, known: list[int]) -> tuple[list[int], bool]:
         solver.changeColsCost(count, everything, costs.astype(float))
@@ -118,12 +212,14 @@ def _solved(cells: Flags, weights: Ints, start: list[int], deadline: Deadline) -
         chosen = np.flatnonzero(np.array(solver.getSolution().col_value) > 0.5).tolist()
         return chosen or known, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
-    cover = Cover(start, 1, False)
     with suppress(TimeLimit):
         deadline.check()
-        fewest, proven = minimise(np.ones(count, int), start)
-        if not proven:
-            return Cover(fewest, math.ceil(max(solver.getInfo().mip_dual_bound, 1) - 1e-6), False)
+        fewest = cover.chosen
+        if len(fewest) > cover.lower_bound:
+            fewest, proven = minimise(np.ones(count, int), fewest)
+            if not proven:
+                bound = max(solver.getInfo().mip_dual_bound, cover.lower_bound)
+                return Cover(fewest, math.ceil(bound - 1e-6), False)
         cover = Cover(fewest, len(fewest), False)
         solver.addRow(len(fewest), len(fewest), count, everything, ones)
         lightest, proven = minimise(weights, fewest)

@@ -5,8 +5,10 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from tca_asp.data.errors import TcaError, TimeLimit
@@ -18,6 +20,8 @@ _POLL_SECONDS, _EXIT_SECONDS = 0.05, 30
 
 log = logging.getLogger("tca_asp")
 """Progress goes here at INFO level, and a first compile at WARNING."""
+_stage: ContextVar["tuple[Deadline, str] | None"] = ContextVar("stage", default=None)
+"""The job that the present work is a stage of, and that stage's name."""
 
 
 class Deadline:
@@ -44,9 +48,20 @@ class Deadline:
 
     def report(self, progress: str) -> None:
         """Pass on a few of the reports on work that has taken over a second."""
-        if progress and (now := time.time()) >= self._next_report:
-            self._next_report = now + _SECONDS_BETWEEN_REPORTS
-            log.info(progress)
+        job, stage = _stage.get() or (self, "")
+        if progress and (now := time.time()) >= job._next_report:
+            job._next_report = now + _SECONDS_BETWEEN_REPORTS
+            log.info(f"{stage}: {progress}" if stage else progress)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Within, the reports to any deadline come under this name, and at this one's pace."""
+        self.check(name)
+        outer = _stage.set((self, name))
+        try:
+            yield
+        finally:
+            _stage.reset(outer)
 
     def run(self, work: Callable[[], T], progress: str, stop: Callable[[], object] = int) -> T:
         """Run a call that ignores signals in a thread, so that time and Ctrl-C end the wait.

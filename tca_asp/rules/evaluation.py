@@ -100,14 +100,14 @@ def evaluate(
     done: list[Fold] = []
     with suppress(TimeLimit):
         for training, testing in splits:
-            deadline.check(f"fold {len(done) + 1} of {len(splits)}")
-            known = table.take(training)
-            rules = find_rules(
-                known, method, min_confidence=min_confidence, timeout=deadline.remaining
-            )
-            if not rules.complete:
-                break
-            answers = predict_sheet(rules, table.sheet.take(testing), Choices(), deadline)
+            with deadline.stage(f"fold {len(done) + 1} of {len(splits)}"):
+                known = table.take(training)
+                rules = find_rules(
+                    known, method, min_confidence=min_confidence, timeout=deadline.remaining
+                )
+                if not rules.complete:
+                    break
+                answers = predict_sheet(rules, table.sheet.take(testing), Choices(), deadline)
             right = (
                 answer.decision == table.classes[label]
                 for answer, label in zip(answers, table.labels[testing])

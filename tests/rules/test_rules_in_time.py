@@ -1,3 +1,4 @@
+import logging
 import math
 from itertools import count
 from types import SimpleNamespace
@@ -123,3 +124,17 @@ def test_an_evaluation_keeps_the_folds_that_are_done(ticking):
     ticking(1)
     part = tca.evaluate(table, "partition", folds=7, timeout=100)
     assert part.stopped == "timeout" and list(part) == whole[: len(part)] != whole
+
+
+def test_an_evaluation_names_the_fold_in_every_report(ticking, caplog):
+    table = tca.read_table("example:weather")
+    ticking(0.3)
+    with caplog.at_level(logging.INFO, "tca_asp"):
+        tca.evaluate(table, folds=3)
+        reports = caplog.messages
+        tca.find_rules(table)
+    assert all(report.startswith("fold ") for report in reports)
+    assert {report[:11] for report in reports if ": class" in report} == {
+        f"fold {fold} of 3" for fold in (1, 2, 3)
+    }
+    assert not any("fold" in report for report in caplog.messages[len(reports) :])

@@ -26,8 +26,11 @@ _ROWS_SAMPLED, _PAIRS_SAMPLED = 32, 200_000
 """A failed test compares so many misplaced rows with all others, or fewer in a large table."""
 _ABSORPTION_EFFORT = 500_000_000
 """The most comparisons of two clauses in one pass; of two words, if the room is limited."""
-_QUICK_ABSORBERS, _CLAUSES_BETWEEN_ABSORPTIONS = 64, 100_000
+_QUICK_ABSORBERS, _CLAUSES_BETWEEN_ABSORPTIONS = 64, 20_000
 """The shortest clauses so far absorb most new ones at once; the others wait for a full pass."""
+_BRIEF_EFFORT, _TOO_MANY_TO_ABSORB = 16, 500_000
+"""For a kernel, a pass before the last makes so many comparisons for each clause. If those leave
+so many clauses, the last would remove few, and only sorts them."""
 _FULL_SHARE = 0.9
 """Clauses that still fill so much of their room after a pass would need pass after pass."""
 
@@ -57,23 +60,30 @@ class ClauseCriterion(Criterion):
     def all_clauses(self, deadline: Deadline, most_words: int | None = None) -> Words:
         """The discernibility function, shortest clause first. It replaces the test from now on."""
         if self._clauses is None:
-            words = word_count(self.width)
-            effort = _ABSORPTION_EFFORT // (words if most_words else 1)
-            kept = np.zeros((0, words), np.uint64)
-            waiting: list[Words] = []
-            for clauses in self.clause_batches(deadline):
-                singles = np.count_nonzero(sizes(kept[: self.width]) == 1)
-                waiting.append(unabsorbed(clauses, kept[: singles + _QUICK_ABSORBERS]))
-                count = sum(map(len, waiting))
-                full = most_words is not None and (len(kept) + count) * words > most_words
-                if full or not len(kept) or count > _CLAUSES_BETWEEN_ABSORPTIONS + len(kept):
-                    kept, waiting = absorbed(np.concatenate([kept, *waiting]), effort, deadline), []
-                if full and most_words is not None and kept.size > _FULL_SHARE * most_words:
-                    raise TooManyClauses
-            if waiting:
-                kept = absorbed(np.concatenate([kept, *waiting]), effort, deadline)
-            self._clauses = kept
+            self._clauses = self._gathered(deadline, most_words)
         return self._clauses
+
+    def _gathered(self, deadline: Deadline, most_words: int | None) -> Words:
+        words = word_count(self.width)
+        effort = _ABSORPTION_EFFORT // (words if most_words else 1)
+        kept = np.zeros((0, words), np.uint64)
+        waiting: list[Words] = []
+        for clauses in self.clause_batches(deadline):
+            if len(kept):
+                singles = np.count_nonzero(sizes(kept[: self.width]) == 1)
+                clauses = unabsorbed(clauses, kept[: singles + _QUICK_ABSORBERS])
+            waiting.append(clauses)
+            count = len(kept) + sum(map(len, waiting))
+            if most_words is not None and count * words > most_words:
+                kept, waiting = absorbed(np.concatenate([kept, *waiting]), effort, deadline), []
+                if kept.size > _FULL_SHARE * most_words:
+                    raise TooManyClauses
+            elif count > 2 * len(kept) + _CLAUSES_BETWEEN_ABSORPTIONS:
+                brief = _BRIEF_EFFORT * count if most_words else effort
+                kept, waiting = absorbed(np.concatenate([kept, *waiting]), brief, deadline), []
+        if most_words and len(kept) > _TOO_MANY_TO_ABSORB:
+            effort = 0
+        return absorbed(np.concatenate([kept, *waiting]), effort, deadline)
 
 
 class ExclusionCriterion(ClauseCriterion):

@@ -174,10 +174,10 @@ def iter_reducts(
     ('outlook', 'temperature', 'windy')
     """
     job = ReductJob(data, given(ReductQuery, locals()))
-    progress = start_listing(job, cap)
+    progress = start_listing(job, cap, streaming=True)
 
     def reducts() -> Generator[Reduct]:
-        for batch in list_reducts(job, progress, streaming=True):
+        for batch in list_reducts(job, progress):
             yield from _result(job, progress, [batch])
         yield from _result(job, progress, [])
 

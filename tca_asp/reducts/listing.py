@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Words, from_ints, members, to_int
+from tca_asp.data.bits import Flags, Words, from_ints, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.reducts import roles
-from tca_asp.reducts.criterion import Criterion, TooManyClauses
+from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts.kernel_search import KernelSearch, other_than, prepare_clauses
 from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
+from tca_asp.reducts.shortest import ShortestSearch
 from tca_asp.solvers import engines
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Formula
 
 _GRACE_SECONDS = 0.75
 """How long past the deadline the search may go on for one verified set."""
+_WIDE = 64
+"""Past so many columns, counting reducts is far quicker than keeping them."""
 
 
 @dataclass
@@ -30,6 +34,8 @@ class Progress:
     """How far a listing has come, and what it has proven beside the reducts."""
 
     listing: Listing
+    streaming: bool
+    """Whether each reduct is passed on as it comes."""
     core: int | None = None
     used: int | None = None
     """The columns that are in some reduct."""
@@ -38,17 +44,15 @@ class Progress:
     """The smallest set that was seen to pass, if time ran out before any reduct."""
 
 
-def start_listing(job: ReductJob, cap: int | None = None) -> Progress:
+def start_listing(job: ReductJob, cap: int | None = None, *, streaming: bool = False) -> Progress:
     ways_out = Message(
         "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
     )
     notes = job.goal.notes(job.data)
-    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=notes))
+    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=notes), streaming)
 
 
-def list_reducts(
-    job: ReductJob, progress: Progress, *, streaming: bool = False, with_roles: bool = True
-) -> Iterator[Batch]:
+def list_reducts(job: ReductJob, progress: Progress, *, with_roles: bool = True) -> Iterator[Batch]:
     """Sets of columns, and whether each keeps what it should."""
     listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
     try:
@@ -59,7 +63,7 @@ def list_reducts(
         listing.stopped = "timeout"
         return
     # A listing that may end early must give the cheapest first; a whole one is sorted afterwards.
-    may_end_early = streaming or bool(listing.limit) or job.deadline.remaining is not None
+    may_end_early = progress.streaming or bool(listing.limit) or job.deadline.remaining is not None
     with Formula(criterion.width, job.deadline) as formula:
         search = ReductSearch(criterion, formula, job.deadline)
         found = _wanted_sets(
@@ -94,7 +98,7 @@ def _find_roles(
         if used == criterion.everything:
             progress.used = used
             return
-        if criterion.pairs is None or not _prepare_lister(criterion, job.deadline):
+        if criterion.pairs is None or not prepare_clauses(criterion, job.deadline):
             progress.used = roles.searched_used(search, used)
             return
     clauses = criterion.all_clauses(grace)
@@ -122,27 +126,38 @@ def _wanted_sets(
     job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, *, by_cost: bool
 ) -> Iterator[Words]:
     """The solver's reducts, until the lister may take over."""
-    criterion, obstacle = search.criterion, _why_no_lister(job, search.criterion, by_cost=by_cost)
+    criterion = search.criterion
+    obstacle = _why_no_kernel(criterion, by_cost=by_cost and not job.query.shortest)
     engines.check_possible(job.engine, obstacle)
+    if job.query.shortest:
+        yield from _shortest(job, search, progress, grace, obstacle)
+        return
     given: list[int] = []
     if job.engine is not Engine.KERNEL:
         start = _first_set(job, search, progress, grace)
-        if _finds_all_clauses_first(job, criterion):
-            criterion.all_clauses(job.deadline)
         handover = engines.reducts_before_handover(
             job.engine, obstacle, criterion.pairs, criterion.width, job.query.limit
         )
-        for reduct in _from_solver(job, search, progress, start, by_cost=by_cost):
+        for reduct in _from_solver(job, search, start, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)
             if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
                 progress.core = roles.searched_core(search)  # While there is time.
-            if len(given) == handover and _prepare_lister(criterion, job.deadline):
+            if len(given) == handover and prepare_clauses(criterion, job.deadline):
                 break
         else:
             return
     progress.listing.engine = Engine.KERNEL
-    yield from search.listed(job.wanted, given)
+    kernel = KernelSearch(criterion, job.wanted, job.deadline)
+    cap = progress.listing.cap
+    if cap and _counts_first(job, progress) and kernel.has_more_than(cap):
+        raise progress.listing.too_many(cap)
+    yield from other_than(given, kernel.listed(), criterion.width)
+
+
+def _counts_first(job: ReductJob, progress: Progress) -> bool:
+    """Whether to rule out a refusal before keeping any set. Under a deadline, sets come first."""
+    return len(job.columns) > _WIDE and not progress.streaming and job.deadline.remaining is None
 
 
 def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:
@@ -151,23 +166,10 @@ def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:
     return not any_one and engines.finds_all_clauses_first(criterion.pairs, criterion.width)
 
 
-def _prepare_lister(criterion: Criterion, deadline: Deadline) -> bool:
-    """Find all clauses, unless that takes too much work or room. Returns whether it was done."""
-    if not engines.lister_can_compare(criterion.count_different_pairs(), criterion.width):
-        return False
-    try:
-        criterion.all_clauses(deadline, engines.MOST_CLAUSE_WORDS)
-    except TooManyClauses:
-        return False
-    return True
-
-
-def _why_no_lister(job: ReductJob, criterion: Criterion, *, by_cost: bool) -> str | None:
+def _why_no_kernel(criterion: Criterion, *, by_cost: bool) -> str | None:
     if criterion.pairs is None:
         return "here every candidate needs the solver and a test"
-    if job.query.shortest or by_cost:
-        return Message("{shortest} and {cost} need the solver")
-    return None
+    return Message("{cost} needs the solver") if by_cost else None
 
 
 def _first_set(
@@ -183,14 +185,14 @@ def _first_set(
     for start in search.descent(wanted.within, order, grace):
         if wanted.admits(start) and not job.query.published:
             progress.stand_in = start
+    if _finds_all_clauses_first(job, criterion):
+        criterion.all_clauses(job.deadline)
     return start
 
 
 def _from_solver(
-    job: ReductJob, search: ReductSearch, progress: Progress, start: int | None, *, by_cost: bool
+    job: ReductJob, search: ReductSearch, start: int | None, *, by_cost: bool
 ) -> Iterator[int]:
-    if job.query.shortest:
-        return _shortest(job, search, progress, start)
     if by_cost:
         return search.cheapest(job.wanted, job.weights)
     first = [] if start is None else [search.prove_inside(start)]
@@ -198,25 +200,37 @@ def _from_solver(
 
 
 def _shortest(
-    job: ReductJob, search: ReductSearch, progress: Progress, start: int | None
-) -> Iterator[int]:
-    def so_far() -> list[int]:
-        found = search.shortest_found(job.wanted)
-        return sorted(found, key=lambda reduct: sum(job.weights[at] for at in members(reduct)))
+    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, obstacle: str | None
+) -> Iterator[Words]:
+    criterion, start = search.criterion, _first_set(job, search, progress, grace)
+    patience = engines.proposals_before_handover(
+        job.engine, obstacle, criterion.pairs, criterion.width
+    )
+    shortest = ShortestSearch(search, job.wanted, patience, job.deadline)
+    held: list[int] = []
 
-    rest: Iterator[int] = iter(())
+    def so_far() -> Iterator[Words]:
+        found = dict.fromkeys(shortest.best + held)
+        if found:
+            yield from_ints(sorted(found, key=job.weight_of), criterion.width)
+
     try:
         if start is not None:
-            search.prove_inside(start)
-        if search.criterion.monotone:
+            shortest.note(search.prove_inside(start))
+        if criterion.monotone:
             progress.core = roles.searched_core(search)
-        if (size := search.least_size(job.wanted)) is not None:
-            rest = search.fresh(replace(job.wanted, max_size=size))
+        if job.engine is Engine.KERNEL:
+            shortest.use_kernel()
+        shortest.prove_least_size()
         if job.costs:  # The cheapest is known only once all are.
-            list(rest)
+            for sets in shortest.others():
+                held.extend(map(to_int, sets))
     except TimeLimit:
-        progress.lower_bound = search.lower_bound
+        progress.lower_bound, progress.listing.engine = shortest.lower_bound, shortest.engine
         yield from so_far()
         raise
-    progress.lower_bound = size
-    yield from chain(so_far(), rest)
+    progress.lower_bound = shortest.lower_bound if shortest.best else None
+    for sets in chain(so_far(), () if job.costs else shortest.others()):
+        progress.listing.engine = shortest.engine
+        yield sets
+    progress.listing.engine = shortest.engine

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tca_asp.data.bits import mask_of
+from tca_asp.data.bits import mask_of, members
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_natural, listed, quoted
@@ -60,6 +60,9 @@ class ReductJob:
     def wants_all(self) -> bool:
         bounded = self._forbid or self.wanted.require or self.wanted.max_size is not None
         return not bounded and not self.query.shortest
+
+    def weight_of(self, columns: int) -> int:
+        return sum(self.weights[at] for at in members(columns))
 
     def why_none(self) -> Message:
         """The note for a query that no reduct meets."""

@@ -5,13 +5,15 @@ from operator import and_, or_
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, mask_of, members, sizes, to_int
+from tca_asp.data.bits import Words, from_ints, mask_of, members, not_empty, sizes, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.kernels.hitting_sets import unabsorbed
 from tca_asp.reducts.search import ReductSearch, Selection
 
 _MOST_TESTS = 1_000
 """How many more sets each of these searches may test, where the clauses are not all known."""
+_LIKELY_ENOUGH = 5_000
+"""So many of the shortest clauses usually show every column that is in some reduct."""
 
 
 def from_clauses(clauses: Words, width: int, deadline: Deadline) -> tuple[int, int]:
@@ -19,12 +21,13 @@ def from_clauses(clauses: Words, width: int, deadline: Deadline) -> tuple[int, i
     lengths = sizes(clauses)
     core = used = to_int(np.bitwise_or.reduce(clauses[lengths == 1]))
     clauses = clauses[lengths.argsort(kind="stable")]
-    waiting = clauses
-    while len(waiting := waiting[(waiting & ~from_ints([used], width)).any(axis=1)]):
-        deadline.check()
-        least = clauses[(clauses & ~waiting[0]).any(axis=1).argmin()]
-        used |= to_int(least)
-        waiting = unabsorbed(waiting, least[None])
+    for shortest in (clauses[:_LIKELY_ENOUGH], clauses):
+        waiting = shortest
+        while len(waiting := waiting[not_empty(waiting & ~from_ints([used], width))]):
+            deadline.check()
+            least = shortest[not_empty(shortest & ~waiting[0]).argmin()]
+            used |= to_int(least)
+            waiting = unabsorbed(waiting, least[None])
     return core, used
 
 

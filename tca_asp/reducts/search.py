@@ -1,18 +1,13 @@
 """The search for reducts: the solver proposes minimal sets, and the criterion teaches it clauses."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from tca_asp.data.bits import Words, from_ints, mask_of, members, not_empty, sizes
+from tca_asp.data.bits import mask_of, members
 from tca_asp.data.deadline import Deadline
-from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
 from tca_asp.reducts.criterion import Criterion
-from tca_asp.solvers.sat import Formula, Undecided
+from tca_asp.solvers.sat import Formula
 
-_FEW_CLAUSES = 120
-"""With no more, the lister may well finish before its compiled form has loaded."""
 _SINGLE_DROPS = 4
 """Once so many columns in a row could go, twice as many are tried each time."""
 
@@ -37,7 +32,6 @@ class ReductSearch:
         self.criterion, self._formula, self._deadline = criterion, formula, deadline
         self.found: list[int] = []
         """Every reduct proven so far, wanted or not. The solver will propose none of them again."""
-        self.lower_bound = 0
         self._verdicts: dict[int, bool] = {}
 
     def passes(self, columns: int, deadline: Deadline | None = None) -> bool:
@@ -117,52 +111,6 @@ class ReductSearch:
         while (model := self._formula.cheapest_model(costs, *bounds)) is not None:
             if self.confirms(model) and wanted.admits(model):
                 yield model
-
-    def least_size(self, wanted: Selection) -> int | None:
-        """The size of the shortest wanted reduct, by raising `lower_bound` and finding shorter."""
-        if not self.shortest_found(wanted) and next(self.fresh(wanted), None) is None:
-            return None
-        while self.lower_bound < (best := self.shortest_found(wanted)[0].bit_count()):
-            for most in sorted({self.lower_bound, best - 1}):
-                self._deadline.check(f"the least size is between {self.lower_bound} and {best}")
-                try:
-                    model = self.propose(replace(wanted, max_size=most), slices=1)
-                except Undecided:
-                    continue
-                if model is None:
-                    self.lower_bound = most + 1
-                elif self.confirms(model):
-                    break
-        return best
-
-    def shortest_found(self, wanted: Selection) -> list[int]:
-        admitted = [columns for columns in self.found if wanted.admits(columns)]
-        least = min(map(int.bit_count, admitted), default=0)
-        return [columns for columns in admitted if columns.bit_count() == least]
-
-    def listed(self, wanted: Selection, given: list[int]) -> Iterator[Words]:
-        """The wanted reducts other than `given`, from the hitting-set lister."""
-        width = self.criterion.width
-        within, require = from_ints([wanted.within, wanted.require], width)
-        known, count = from_ints(given, width), 0
-        clauses = self.criterion.all_clauses(self._deadline)
-        # A large core would be chosen anew on every branch.
-        core = np.bitwise_or.reduce(clauses[sizes(clauses) == 1])
-        clauses = clauses[~not_empty(clauses & core)]
-        most = None if wanted.max_size is None else wanted.max_size - int(sizes(core))
-        if (core & ~within).any() or (most is not None and most < 0):
-            return
-        lister = HittingSets(self._deadline, large=len(clauses) > _FEW_CLAUSES)
-        for sets in lister.batches(clauses, within[None], most):
-            sets |= core
-            if wanted.require:
-                sets = sets[(sets & require == require).all(axis=1)]
-            if given:
-                suspects = np.isin(sets[:, 0], known[:, 0])
-                sets = np.concatenate([sets[~suspects], unabsorbed(sets[suspects], known)])
-            count += len(sets)
-            self._deadline.report(f"{count:,} reducts")
-            yield sets
 
     def _accept(self, reduct: int) -> int:
         self.found.append(reduct)

@@ -17,6 +17,10 @@ _REDUCTS_WORTH_LOADING, _REDUCTS_ONCE_LOADED = 600, 30
 """Likewise for the hitting-set lister and reducts."""
 _REDUCTS_HOWEVER_WIDE = 5
 """The solver's time for a reduct grows with the square of the width, so it gives way sooner."""
+_PROPOSALS_WORTH_LOADING, _PROPOSALS_ONCE_LOADED = 150, 30
+"""Likewise for the search for the shortest reducts, and the solver's proposals."""
+_WORDS_FOR_A_PROPOSAL = 500_000
+"""Comparing so many words of pairs of rows takes as long as one more proposal and its test."""
 LITTLE_COMPARING = 500_000
 """Up to so many words, comparing all pairs of rows costs less than testing sets of columns.
 That is 1,000 rows of up to 64 columns, or 177 rows of 2,000."""
@@ -87,6 +91,17 @@ def reducts_before_handover(
     patience = max(patience // word_count(width) ** 2, _REDUCTS_HOWEVER_WIDE)
     soon_done = limit and limit < 2 * patience
     return patience if asked is Engine.AUTO and not obstacle and not soon_done else None
+
+
+def proposals_before_handover(
+    asked: Engine, obstacle: str | None, pairs: int | None, width: int
+) -> int | None:
+    """After how many proposals the kernel may take over the shortest reducts; None for never."""
+    if asked is not Engine.AUTO or obstacle or pairs is None:
+        return None
+    words = word_count(width)
+    patience = _PROPOSALS_ONCE_LOADED if compiler_status.loaded else _PROPOSALS_WORTH_LOADING
+    return patience // words + min(pairs * words, MOST_COMPARING) // _WORDS_FOR_A_PROPOSAL
 
 
 def lister_can_compare(different_pairs: int, width: int) -> bool:

@@ -1,0 +1,92 @@
+"""The reducts that the kernels find, where a criterion's clauses are complete."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+
+from tca_asp.data.bits import Words, from_ints
+from tca_asp.data.deadline import Deadline
+from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
+from tca_asp.kernels.short_hitting_sets import short_hitting_sets
+from tca_asp.reducts.criterion import Criterion, TooManyClauses
+from tca_asp.reducts.narrowing import Narrowed
+from tca_asp.reducts.search import Selection
+from tca_asp.solvers import engines
+
+_FEW_CLAUSES = 120
+"""With no more, the lister may well finish before its compiled form has loaded."""
+
+
+def prepare_clauses(criterion: Criterion, deadline: Deadline) -> bool:
+    """Find all clauses, unless that takes too much work or room. Returns whether it was done."""
+    if not engines.lister_can_compare(criterion.count_different_pairs(), criterion.width):
+        return False
+    try:
+        criterion.all_clauses(deadline, engines.MOST_CLAUSE_WORDS)
+    except TooManyClauses:
+        return False
+    return True
+
+
+class KernelSearch:
+    """The wanted reducts of a criterion, in batches that may be empty."""
+
+    def __init__(self, criterion: Criterion, wanted: Selection, deadline: Deadline) -> None:
+        self._width, self._wanted, self._deadline = criterion.width, wanted, deadline
+        self._function = Narrowed(criterion.all_clauses(deadline), self._width, wanted.within)
+        core, mentioned = self._function.core, self._function.mentioned
+        self._core_size = core.bit_count()
+        self._allowed = self._function.narrow(mentioned)
+        self._possible = not core & ~wanted.within and not wanted.require & ~(core | mentioned)
+        self.largest = self._core_size + min(mentioned.bit_count(), len(self._function.clauses))
+        """No wanted reduct has more columns."""
+        if wanted.max_size is not None:
+            self.largest = min(self.largest, wanted.max_size)
+
+    def listed(self) -> Iterator[Words]:
+        return map(self._function.widen, self._narrow_sets("{:,} reducts"))
+
+    def has_more_than(self, most: int) -> bool:
+        """It keeps no reduct, so that a refusal takes no memory."""
+        counts = accumulate(map(len, self._narrow_sets("counted {:,} reducts")))
+        return any(count > most for count in counts)
+
+    def up_to(self, size: int, *, none_shorter: bool = False) -> Iterator[Words]:
+        """Those of at most `size` columns, by the search that is quickest if they are rare."""
+        if self._possible:
+            function = self._function
+            require = function.narrow(self._wanted.require)
+            for sets in short_hitting_sets(
+                function.clauses,
+                require,
+                self._allowed,
+                size - self._core_size,
+                self._deadline,
+                none_shorter=none_shorter and not require.any(),
+            ):
+                yield function.widen(sets)
+
+    def _narrow_sets(self, progress: str) -> Iterator[Words]:
+        if not self._possible or self.largest < self._core_size:
+            return
+        clauses, count = self._function.clauses, 0
+        require = self._function.narrow(self._wanted.require)
+        most = None if self._wanted.max_size is None else self._wanted.max_size - self._core_size
+        lister = HittingSets(self._deadline, large=len(clauses) > _FEW_CLAUSES)
+        for sets in lister.batches(clauses, self._allowed[None], most):
+            if self._wanted.require:
+                sets = sets[(sets & require == require).all(axis=1)]
+            count += len(sets)
+            self._deadline.report(progress.format(count))
+            yield sets
+
+
+def other_than(given: list[int], batches: Iterator[Words], width: int) -> Iterator[Words]:
+    """Batches of reducts without those that were given already."""
+    known = from_ints(given, width)
+    prints = np.bitwise_xor.reduce(known, axis=1)
+    for sets in batches:
+        if given and (suspects := np.isin(np.bitwise_xor.reduce(sets, axis=1), prints)).any():
+            sets = np.concatenate([sets[~suspects], unabsorbed(sets[suspects], known)])
+        yield sets

@@ -1,8 +1,9 @@
 """What the user says about how to understand a table."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,14 +31,16 @@ def given(options: type[T], arguments: Mapping[str, Any]) -> T:
 
     None leaves a field its default, and an iterator becomes a tuple, so that it is not used up.
     """
-    known = options.__dataclass_fields__  # type: ignore[attr-defined]
-    return options(
-        **{
-            name: tuple(value) if isinstance(value, Iterator) else value
-            for name, value in arguments.items()
-            if value is not None and name in known
-        }
-    )
+    values = {}
+    for name in _field_names(options):  # type: ignore[arg-type]
+        if (value := arguments.get(name)) is not None:
+            values[name] = tuple(value) if hasattr(value, "__next__") else value
+    return options(**values)
+
+
+@cache
+def _field_names(options: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(options))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from tca_asp.data.bits import Ints
 from tca_asp.data.cutting import cuts_note, learn_cuts
 from tca_asp.data.display import Displayed
@@ -101,6 +103,10 @@ class DecisionTable(Displayed):
         """Each object's class, as a position in `classes`."""
         return self._classes[0]
 
+    @property
+    def class_count(self) -> int:
+        return len(self._classes[1]) if self.decisions else 0
+
     @cached_property
     def class_values(self) -> tuple[tuple[str, ...], ...]:
         """For each class, its value in each decision column."""
@@ -137,6 +143,11 @@ class DecisionTable(Displayed):
         return Names(self.attributes, "condition column", absent)
 
     @cached_property
+    def has_gaps(self) -> bool:
+        """Whether some condition is `*` or missing."""
+        return any(np.count_nonzero(column.codes < 0) for column in self.conditions)
+
+    @cached_property
     def has_stars(self) -> bool:
         return any(bool((column.codes == STAR).any()) for column in self.conditions)
 
@@ -169,7 +180,7 @@ class DecisionTable(Displayed):
 
     def notes_with(self, missing_as: str, star_as: str) -> tuple[str, ...]:
         shape = f"{counted(len(self), 'object')}, {counted(len(self.conditions), 'condition')}"
-        gaps = missing_note(self.conditions, missing_as, star_as)
+        gaps = missing_note(self.conditions, missing_as, star_as) if self.has_gaps else []
         notes = [self.sheet.origin, shape, *self.settled.notes, *self.settled.remarks, *gaps]
         return tuple(filter(None, notes))
 

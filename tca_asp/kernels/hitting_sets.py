@@ -1,10 +1,10 @@
 """The hitting-set lister: every minimal set of items that meets each of some clauses."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 
 import numpy as np
 
-from tca_asp.data.bits import Words, distinct, sizes
+from tca_asp.data.bits import Words, distinct, members, sizes
 from tca_asp.data.deadline import Deadline
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
@@ -21,12 +21,19 @@ from tca_asp.kernels.words import (
 _ONCE, _ONCE_END, _UNHIT, _UNHIT_END, _HOLDERS, _END = range(6)
 _CHOSEN, _ALLOWED, _BRANCHES = range(3)
 
+MOST_FOR_PLAIN_PYTHON = 8
+"""So many items have at most 70 minimal sets, which integers list before arrays are set up."""
+_FEW_TO_ABSORB = 64
+"""So many one-word clauses are compared sooner as integers."""
+
 
 def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | None = None) -> Words:
     """The clauses that contain no other, shortest first.
 
     Past `effort` comparisons the rest is kept as it is, which changes no hitting set.
     """
+    if clauses.shape[1] == 1 and len(clauses) <= _FEW_TO_ABSORB:
+        return np.array(_minimal(clauses[:, 0].tolist()), np.uint64)[:, None]
     rest = distinct(clauses)
     rest = rest[sizes(rest).astype(np.uint16).argsort(kind="stable")]
     kept, step = [rest[:0].copy()], 4
@@ -41,6 +48,27 @@ def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | Non
         step = max(4, min(2 * step, (1 << 22) // (len(rest) + 1)))
         effort = effort and effort - len(shortest) * len(rest)
     return np.concatenate([*kept, rest])
+
+
+def _minimal(sets: Iterable[int]) -> list[int]:
+    kept: list[int] = []
+    for items in sorted(sorted(sets), key=int.bit_count):
+        for smaller in kept:
+            if smaller & items == smaller:
+                break
+        else:
+            kept.append(items)
+    return kept
+
+
+def tiny_hitting_sets(clauses: Iterable[int]) -> list[int]:
+    """The minimal hitting sets over a few items, by multiplying the clauses out (Berge)."""
+    sets = [0]
+    for clause in clauses:
+        if missing := [each for each in sets if not each & clause]:
+            grown = [each | 1 << item for item in members(clause) for each in missing]
+            sets = _minimal([each for each in sets if each & clause] + grown)
+    return sets
 
 
 def unabsorbed(clauses: Words, by: Words) -> Words:

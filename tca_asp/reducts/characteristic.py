@@ -73,7 +73,7 @@ class Counted:
 
     def __init__(self, table: DecisionTable, deadline: Deadline) -> None:
         self.table, self.cells = table, ConditionCodes.of(table)
-        self.labels, self.classes = table.labels, len(table.classes)
+        self.labels, self.classes = table.labels, table.class_count
         self.whole = self.on(self.cells.everything, deadline)
 
     def on(self, columns: int, deadline: Deadline) -> Counts:

@@ -9,13 +9,19 @@ from tca_asp.data.context import Context, Data
 from tca_asp.data.names import Names
 
 
+def column_labels(data: Data) -> tuple[str, ...]:
+    if not isinstance(data, Context):
+        return data.attributes
+    return tuple(compress(data.attributes, (~data.decisions).tolist()))
+
+
 def column_names(data: Data) -> Names:
     if not isinstance(data, Context):
         return data.column_names
     if not data.decisions.any():
         return data.attribute_names
     decisions = dict.fromkeys(compress(data.attributes, data.decisions), "it is a decision")
-    return Names(tuple(compress(data.attributes, ~data.decisions)), "condition", decisions)
+    return Names(column_labels(data), "condition", decisions)
 
 
 def on_columns(data: Data, positions: Sequence[int]) -> Data:

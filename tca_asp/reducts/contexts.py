@@ -5,6 +5,7 @@ Each asks that the closures of some sets of items stay as they are, so no lattic
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Conditions:
         self.width = int(np.count_nonzero(~context.decisions))
         self.parts = len(kind.intent_parts)
         self._whole = context.incidence(kind)
-        self._deciding = np.tile(context.decisions, self.parts)
+        self._deciding = np.concatenate([context.decisions] * self.parts)
         matrix = self._whole[:, ~self._deciding] if self._deciding.any() else self._whole
         self.row_of, self.firsts = by_appearance(*equal_rows(pack(matrix)))
         self.derivation = Derivation(matrix[self.firsts])
@@ -76,9 +77,12 @@ class Closures(ExclusionCriterion):
         self.conditions, self.intents = conditions, intents
         derivation = conditions.derivation
         super().__init__(conditions.width, len(intents), derivation.extent_items)
-        self._missing = ~conditions.halves(derivation.matrix)
         self._supports: Ints | None = None
         self._tests = 0
+
+    @cached_property
+    def _missing(self) -> Words:
+        return ~self.conditions.halves(self.conditions.derivation.matrix)
 
     def violated(self, columns: int, deadline: Deadline) -> Words:
         self._tests += 1

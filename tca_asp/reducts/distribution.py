@@ -25,7 +25,7 @@ class DistributionCriterion(BlockCriterion):
         self, name: Approximating, table: DecisionTable, settings: Settings, deadline: Deadline
     ) -> None:
         cells = ConditionCodes.of(table)
-        self.distribution = Distribution(name, settings.beta, table.labels, len(table.classes))
+        self.distribution = Distribution(name, settings.beta, table.labels, table.class_count)
         self.target = self.distribution.of_rows(maximal_blocks(cells, cells.everything, deadline))
         super().__init__(cells, equal_rows(self.target)[0])
         if cells.starred:

@@ -11,6 +11,7 @@ import numpy as np
 from tca_asp.data import limits
 from tca_asp.data.bits import (
     Flags,
+    Ints,
     Words,
     chunks,
     from_ints,
@@ -227,18 +228,17 @@ def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Red
     sets, flags, minimal = all_sets.array(), all_flags.array(), True
     if not len(sets) and progress.stand_in is not None:
         sets, flags, minimal = from_ints([progress.stand_in], len(names)), np.ones(1, bool), False
-    order = sort_order(sets, len(names), sizes(sets))
-    if job.costs:
-        totals = unpack(sets[order], len(names)) @ np.array(job.weights, object)
-        order = order[totals.argsort(kind="stable")]
+    if len(sets) > 1:
+        order = _order(job, sets)
+        sets, flags = sets.take(order, axis=0), flags[order]
     relative = unnecessary = None
     if progress.core is not None and progress.used is not None:
         relative = named(names, progress.used & ~progress.core)
         unnecessary = named(names, (1 << len(names)) - 1 & ~progress.used)
     return Reducts(
         columns=names,
-        sets=sets.take(order, axis=0),
-        preserves=flags[order],
+        sets=sets,
+        preserves=flags,
         minimal=minimal,
         costs=tuple(job.costs) if job.costs else None,
         beta=goal.settings.beta,
@@ -256,3 +256,12 @@ def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Red
         notes=tuple(progress.listing.notes),
         stopped=progress.listing.stopped,
     )
+
+
+def _order(job: ReductJob, sets: Words) -> Ints:
+    order = sort_order(sets, len(job.columns), sizes(sets))
+    if not job.costs:
+        return order
+    totals = unpack(sets[order], len(job.columns)) @ np.array(job.weights, object)
+    by_cost: Ints = order[totals.argsort(kind="stable")]
+    return by_cost

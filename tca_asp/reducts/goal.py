@@ -132,6 +132,8 @@ class Goal:
 
 
 def _settings(definition: Definition) -> Settings:
+    if definition.epsilon is None and definition.beta is Definition.beta:
+        return Settings(kind=lattice_kind(definition.kind))
     epsilon = exact(definition.epsilon or 0, Message("{epsilon}"))
     if not 0 <= epsilon <= 1:
         raise TcaError(Message("{epsilon} must be from 0 to 1, not {}", definition.epsilon))

@@ -84,9 +84,12 @@ class KernelSearch:
 
 def other_than(given: list[int], batches: Iterator[Words], width: int) -> Iterator[Words]:
     """Batches of reducts without those that were given already."""
+    if not given:
+        yield from batches
+        return
     known = from_ints(given, width)
     prints = np.bitwise_xor.reduce(known, axis=1)
     for sets in batches:
-        if given and (suspects := np.isin(np.bitwise_xor.reduce(sets, axis=1), prints)).any():
+        if (suspects := np.isin(np.bitwise_xor.reduce(sets, axis=1), prints)).any():
             sets = np.concatenate([sets[~suspects], unabsorbed(sets[suspects], known)])
         yield sets

@@ -12,6 +12,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
+from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON, tiny_hitting_sets
 from tca_asp.reducts import roles
 from tca_asp.reducts.criterion import Criterion
 from tca_asp.reducts.kernel_search import KernelSearch, other_than, prepare_clauses
@@ -25,6 +26,9 @@ from tca_asp.solvers.sat import Formula
 
 _GRACE_SECONDS = 0.75
 """How long past the deadline the search may go on for one verified set."""
+_WAYS_OUT = Message(
+    "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
+)
 _WIDE = 64
 """Past so many columns, counting reducts is far quicker than keeping them."""
 
@@ -45,11 +49,8 @@ class Progress:
 
 
 def start_listing(job: ReductJob, cap: int | None = None, *, streaming: bool = False) -> Progress:
-    ways_out = Message(
-        "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
-    )
     notes = job.goal.notes(job.data)
-    return Progress(Listing("reducts", ways_out, job.query.limit, cap, notes=notes), streaming)
+    return Progress(Listing("reducts", _WAYS_OUT, job.query.limit, cap, notes=notes), streaming)
 
 
 def list_reducts(job: ReductJob, progress: Progress, *, with_roles: bool = True) -> Iterator[Batch]:
@@ -63,12 +64,10 @@ def list_reducts(job: ReductJob, progress: Progress, *, with_roles: bool = True)
         listing.stopped = "timeout"
         return
     # A listing that may end early must give the cheapest first; a whole one is sorted afterwards.
-    may_end_early = progress.streaming or bool(listing.limit) or job.deadline.remaining is not None
+    by_cost = bool(job.costs) and _may_end_early(job, progress)
     with Formula(criterion.width, job.deadline) as formula:
         search = ReductSearch(criterion, formula, job.deadline)
-        found = _wanted_sets(
-            job, search, progress, grace, by_cost=bool(job.costs) and may_end_early
-        )
+        found = _wanted_sets(job, search, progress, grace, by_cost=by_cost)
         marked = ((sets, _are_true(sets, criterion, truth, grace)) for sets in found)
         shared, used, count = criterion.everything, 0, 0
         for batch in listing.bounded(marked, peek=False):
@@ -133,7 +132,10 @@ def _wanted_sets(
         yield from _shortest(job, search, progress, grace, obstacle)
         return
     given: list[int] = []
-    if job.engine is not Engine.KERNEL:
+    engine = job.engine
+    if not _may_end_early(job, progress):  # Or what is given would depend on the jobs before.
+        engine = engines.engine_for_reducts(engine, obstacle, criterion.pairs, criterion.width)
+    if engine is not Engine.KERNEL:
         start = _first_set(job, search, progress, grace)
         handover = engines.reducts_before_handover(
             job.engine, obstacle, criterion.pairs, criterion.width, job.query.limit
@@ -148,16 +150,23 @@ def _wanted_sets(
         else:
             return
     progress.listing.engine = Engine.KERNEL
-    kernel = KernelSearch(criterion, job.wanted, job.deadline)
-    cap = progress.listing.cap
-    if cap and _counts_first(job, progress) and kernel.has_more_than(cap):
+    yield from other_than(given, _from_kernel(job, criterion, progress), criterion.width)
+
+
+def _from_kernel(job: ReductJob, criterion: Criterion, progress: Progress) -> Iterator[Words]:
+    if criterion.width <= MOST_FOR_PLAIN_PYTHON:
+        sets = tiny_hitting_sets(criterion.all_clauses(job.deadline)[:, 0].tolist())
+        return iter([from_ints(filter(job.wanted.admits, sets), criterion.width)])
+    kernel, cap = KernelSearch(criterion, job.wanted, job.deadline), progress.listing.cap
+    # Under a deadline, or in a stream, giving sets comes before ruling out a refusal.
+    counts_first = criterion.width > _WIDE and not _may_end_early(job, progress)
+    if cap and counts_first and kernel.has_more_than(cap):
         raise progress.listing.too_many(cap)
-    yield from other_than(given, kernel.listed(), criterion.width)
+    return kernel.listed()
 
 
-def _counts_first(job: ReductJob, progress: Progress) -> bool:
-    """Whether to rule out a refusal before keeping any set. Under a deadline, sets come first."""
-    return len(job.columns) > _WIDE and not progress.streaming and job.deadline.remaining is None
+def _may_end_early(job: ReductJob, progress: Progress) -> bool:
+    return progress.streaming or bool(job.query.limit) or job.deadline.remaining is not None
 
 
 def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:

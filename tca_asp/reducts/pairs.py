@@ -26,6 +26,8 @@ from tca_asp.rough.disagreement import ConditionCodes
 
 _PAIRS_SAMPLED = 2_000
 """A failed test looks for its lessons among so many confused pairs."""
+_FEW_ROWS = 16
+"""Comparing so many rows takes less than looking for repeats among them."""
 
 
 class PairCriterion(ClauseCriterion):
@@ -59,6 +61,8 @@ class PairCriterion(ClauseCriterion):
     @cached_property
     def _different_rows(self) -> Ints:
         """One row of each cells and group, ordered by group."""
+        if self.cells.size <= _FEW_ROWS:
+            return self.groups.argsort(kind="stable")
         keys = [(codes + 2, count + 2) for codes, count in zip(self.cells.codes, self.cells.values)]
         keys.append((self.groups, int(self.groups.max(initial=0)) + 1))
         rows = first_rows(*partition(keys, self.cells.size))
@@ -68,10 +72,9 @@ class PairCriterion(ClauseCriterion):
         """What tells each two rows of different groups apart, a few megabytes at a time."""
         rows = self._different_rows
         groups = self.groups[rows]
-        later = np.searchsorted(groups, groups, side="right")
         for part in chunks(len(rows), len(rows) * word_count(self.width) * 4):
             deadline.check(f"comparing row {part.start:,} of {len(rows):,} with the others")
-            start = later[part.start]
+            start = groups.searchsorted(groups[part.start], side="right")
             clauses = self.cells.disagreement(rows[part, None], rows[None, start:])
             needed = (groups[part, None] < groups[None, start:]) & not_empty(clauses)
             yield clauses.reshape(-1, clauses.shape[-1]).compress(needed.ravel(), axis=0)

@@ -12,7 +12,7 @@ from tca_asp.data.errors import TcaError, check_natural, listed, quoted
 from tca_asp.data.exact import Number, exact
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, assignments, named
-from tca_asp.reducts.columns import column_names
+from tca_asp.reducts.columns import column_labels, column_names
 from tca_asp.reducts.definition import Definition
 from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.search import Selection
@@ -42,24 +42,23 @@ class ReductJob:
         self.query, self.engine = query, Engine.of(query.engine, "engine")
         self.deadline, self.goal = Deadline(query.timeout), Goal.for_data(data, query)
         self.data = self.goal.prepared(data)
-        names = column_names(self.data)
-        self.columns, width = tuple(names.names), len(names.names)
-        require, self._forbid = (
-            mask_of(names.select(each)) for each in (query.require, query.forbid)
-        )
+        self.columns = column_labels(self.data)
+        width = len(self.columns)
+        require, self._forbid = self._selected(query.require), self._selected(query.forbid)
         if require & self._forbid:
             raise TcaError("a column cannot be both required and forbidden")
         self.wanted = Selection((1 << width) - 1 & ~self._forbid, require, query.max_size)
-        self.costs = None if query.cost is None else _costs(names, query.cost)
-        costs = self.costs or [Fraction(1)] * width
-        scale = math.lcm(*(cost.denominator for cost in costs))
-        self.weights = [int(cost * scale) for cost in costs]
+        self.costs = None if query.cost is None else _costs(column_names(self.data), query.cost)
+        self.weights = _whole(self.costs) if self.costs else [1] * width
         """The costs as whole numbers."""
 
     @property
     def wants_all(self) -> bool:
         bounded = self._forbid or self.wanted.require or self.wanted.max_size is not None
         return not bounded and not self.query.shortest
+
+    def _selected(self, names: NameList | None) -> int:
+        return 0 if names is None else mask_of(column_names(self.data).select(names))
 
     def weight_of(self, columns: int) -> int:
         return sum(self.weights[at] for at in members(columns))
@@ -75,6 +74,11 @@ class ReductJob:
             barred = listed(named(self.columns, self._forbid))
             terms.append(Message("does without {} ({ignore} asks about the table without)", barred))
         return Message("no reduct {}", Message.joined(" and ", terms))
+
+
+def _whole(costs: list[Fraction]) -> list[int]:
+    scale = math.lcm(*(cost.denominator for cost in costs))
+    return [int(cost * scale) for cost in costs]
 
 
 def _costs(names: Names, given: Costs) -> list[Fraction]:

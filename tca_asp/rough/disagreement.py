@@ -4,9 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, mask_of, pack
+from tca_asp.data.bits import Ints, Words, pack, to_int
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
+
+_FEW_CELLS = 50
+"""Comparing so many cells one by one takes less than packing them into planes."""
 
 
 class ConditionCodes:
@@ -15,16 +18,20 @@ class ConditionCodes:
     def __init__(self, codes: Ints) -> None:
         self.codes = codes
         self.width, self.size = codes.shape
-        self.values: list[int] = (codes.max(axis=1, initial=0).astype(np.int64) + 1).tolist()
-        self.starred = mask_of(np.flatnonzero((codes == STAR).any(axis=1)))
+        self.values: list[int] = [top + 1 for top in codes.max(axis=1, initial=0).tolist()]
+        self.starred = 0
         """The columns that hold a `*`."""
-        self.gapped = mask_of(np.flatnonzero((codes < 0).any(axis=1)))
+        self.gapped = 0
         """Those that hold a `*` or a lost cell."""
+        if codes.min(initial=0) < 0:
+            self.starred = to_int(pack((codes == STAR).any(axis=1)))
+            self.gapped = to_int(pack((codes < 0).any(axis=1)))
         self.everything = (1 << self.width) - 1
 
     @classmethod
     def of(cls, table: DecisionTable) -> "ConditionCodes":
-        codes = [column.codes for column in table.resolved]
+        columns = table.resolved if table.has_gaps else table.conditions
+        codes = [column.codes for column in columns]
         return cls(np.array(codes) if codes else np.zeros((0, len(table)), np.int8))
 
     @cached_property
@@ -49,12 +56,19 @@ class ConditionCodes:
 
     def disagreement(self, rows: Ints, others: Ints) -> Words:
         """The columns on which rows disagree with others. The two arrays broadcast."""
+        columns = self._unequal(rows, others)
+        if self.starred:
+            columns &= ~(self.stars[rows] | self.stars[others])
+        if self.gapped:
+            columns |= self._lost[rows]
+            columns |= self._lost[others]
+        return columns
+
+    def _unequal(self, rows: Ints, others: Ints) -> Words:
+        if self.codes.size <= _FEW_CELLS:
+            return pack(self.codes.T[rows] != self.codes.T[others])
         first, *rest = self._planes
         columns = first[rows] ^ first[others]
         for plane in rest:
             columns |= plane[rows] ^ plane[others]
-        if self.starred:
-            columns &= ~(self.stars[rows] | self.stars[others])
-        columns |= self._lost[rows]
-        columns |= self._lost[others]
         return columns

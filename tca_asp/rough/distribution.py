@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, singletons
+from tca_asp.data.bits import Flags, Ints, Words, pack, singletons
 from tca_asp.data.choice import Choice
 from tca_asp.data.errors import TcaError
 from tca_asp.data.exact import Number, exact
 from tca_asp.data.message import Message
 from tca_asp.data.partitions import renumber
 from tca_asp.rough.blocks import Blocks
+
+_SPARE_COUNTS = 1_000
+"""Every block and class gets a count, unless that makes so many more than there are members."""
 
 
 class Approximating(Choice):
@@ -49,12 +52,15 @@ class Distribution:
     def passes_each(self, inside: Ints, size: Ints) -> Flags:
         """`passes` for arrays, in integers that cannot overflow."""
         exactly = np.int64 if self.beta.denominator < 1 << 31 else object
-        enough: Flags = self.passes(inside.astype(exactly), size.astype(exactly)).astype(bool)
-        return enough
+        return np.asarray(self.passes(np.asarray(inside, exactly), np.asarray(size, exactly)), bool)
 
     def of_blocks(self, found: Blocks) -> Words:
         """For each block, the classes of which it has the share needed."""
         keys = found.blocks.astype(np.int64) * self.classes + self.labels[found.rows]
+        if found.total * self.classes <= len(keys) + _SPARE_COUNTS:
+            counts = np.bincount(keys, minlength=found.total * self.classes)
+            counts = counts.reshape(found.total, self.classes)
+            return pack(self.passes_each(counts, np.bincount(found.blocks)[:, None]))
         pairs, count = renumber(keys, found.total * self.classes)
         key_of = np.zeros(count, np.int64)
         key_of[pairs] = keys
@@ -64,12 +70,15 @@ class Distribution:
         return fold_rows(np.bitwise_or, marks, blocks[enough], found.total)
 
     def of_rows(self, found: Blocks) -> Words:
+        of_members = self.of_blocks(found)[found.blocks]
+        if len(found.rows) == len(self.labels):  # Each row has one block.
+            of_rows = np.empty_like(of_members)
+            of_rows[found.rows] = of_members
+            return of_rows
         operation = (
             np.bitwise_and if self.name is Approximating.PESSIMISTIC_LOWER else np.bitwise_or
         )
-        return fold_rows(
-            operation, self.of_blocks(found)[found.blocks], found.rows, len(self.labels)
-        )
+        return fold_rows(operation, of_members, found.rows, len(self.labels))
 
 
 def fold_rows(operation: np.ufunc, sets: Words, targets: Ints, count: int) -> Words:

@@ -9,6 +9,7 @@ from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.sparse import Matrix, dense
 from tca_asp.kernels.closed_sets import has_more_than
+from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON
 from tca_asp.kernels.status import compiler_status
 
 _CONCEPTS_WORTH_LOADING, _CONCEPTS_ONCE_LOADED = 30_000, 2_000
@@ -32,6 +33,8 @@ _JOBS_OF_A_LOOP, _LOOP_SECONDS = 8, 0.5
 """So many small jobs within so long are a loop."""
 _TINY_SIDE, _TINY_CELLS = 10, 1_000
 """Such a matrix has at most 1,024 closed sets, which plain Python lists before a kernel has started."""
+_TINY_PAIRS = 1_000
+"""Comparing so many pairs of rows takes less than starting the solver."""
 _small_jobs: deque[float] = deque(maxlen=_JOBS_OF_A_LOOP)
 
 
@@ -80,6 +83,16 @@ def is_one_of_many() -> bool:
 def finds_all_clauses_first(pairs: int | None, width: int) -> bool:
     """Whether a search for reducts starts from all clauses, rather than learning them."""
     return pairs is not None and pairs * word_count(width) <= LITTLE_COMPARING
+
+
+def engine_for_reducts(
+    asked: Engine, obstacle: str | None, pairs: int | None, width: int
+) -> Engine:
+    """Who starts a listing of all wanted reducts. `auto` means the solver, until it hands over."""
+    tiny = pairs is not None and pairs <= _TINY_PAIRS and width <= MOST_FOR_PLAIN_PYTHON
+    if asked is Engine.AUTO and not obstacle and tiny and is_one_of_many():
+        return Engine.KERNEL
+    return asked
 
 
 def reducts_before_handover(

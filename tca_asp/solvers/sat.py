@@ -5,6 +5,7 @@ Sets of variables are Python integers, with variable `v` at bit `v`.
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from types import TracebackType
 from typing import Any
 
@@ -29,13 +30,9 @@ class Formula:
     """Clauses over `count` variables, of which a model is the set that is true."""
 
     def __init__(self, count: int, deadline: Deadline) -> None:
-        from pysat.solvers import Solver
-
         self._count, self._deadline = count, deadline
         self._everything = (1 << count) - 1
         self._name = "glucose4" if count <= MOST_FOR_GLUCOSE else "minisat22"
-        self._solver = Solver(name=self._name)
-        self._solver.set_phases([-variable for variable in range(1, count + 1)])
         self._clauses: list[tuple[int, int]] = []
         """Kept as sets, since a list of literals takes hundreds of times the room."""
         self._forced = 0
@@ -43,6 +40,15 @@ class Formula:
         self._counter: Any = None
         self._optimiser: Any = None
         self._alarm: threading.Timer | None = None
+
+    @cached_property
+    def _solver(self) -> Any:
+        """Started on first use, since a kernel may do the whole job."""
+        from pysat.solvers import Solver
+
+        solver = Solver(name=self._name)
+        solver.set_phases([-variable for variable in range(1, self._count + 1)])
+        return solver
 
     def __enter__(self) -> "Formula":
         # Over thousands of variables, one slice can take seconds.
@@ -60,7 +66,7 @@ class Formula:
         if self._alarm is not None:
             self._alarm.cancel()
             self._alarm.join()
-        for part in (self._solver, self._counter):
+        for part in (vars(self).get("_solver"), self._counter):
             if part is not None:
                 part.delete()
 

@@ -9,6 +9,7 @@ import pytest
 
 import tca_asp as tca
 from tca_asp import reference
+from tca_asp.data import bits, partitions
 from tca_asp.data.bits import from_ints, mask_of, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
@@ -111,3 +112,40 @@ def test_a_wide_table_is_refused_only_past_the_cap():
     assert len(tca.find_reducts(table, cap=total, engine="kernel")) == total
     with pytest.raises(tca.TooLarge, match=f"more than {total - 1:,} reducts"):
         tca.find_reducts(table, cap=total - 1, engine="kernel")
+
+
+@pytest.mark.parametrize("preserve", ["upper", "positive-region", "lattice", "granules"])
+def test_a_loop_of_tiny_jobs_gives_the_solvers_reducts(preserve, monkeypatch):
+    monkeypatch.setattr(engines, "is_one_of_many", lambda: True)
+    for seed in range(40):
+        data = random_table(seed, 1 + seed % 7, 5)
+        if preserve in ("lattice", "granules"):
+            data = tca.Context(np.random.default_rng(seed).random((5, 5)) < 0.5)
+        query = {"preserve": preserve, "max_size": 2 if seed % 3 == 0 else None}
+        found, solved = (tca.find_reducts(data, engine=e, **query) for e in ("auto", "solver"))
+        assert (found.engine, list(found)) == ("kernel", list(solved)), seed
+        assert (found.core, found.relative) == (solved.core, solved.relative)
+        assert tca.find_reducts(data, limit=1, **query).engine == "solver"
+
+
+def test_few_rows_are_partitioned_and_sorted_like_many(monkeypatch):
+    def results(codes, sets):
+        found = [
+            partitions.partition([(column, 3) for column in codes], len(sets)),
+            partitions.equal_rows(sets),
+            partitions.renumber(bits.sizes(sets), 71),
+            (bits.sort_order(sets, 70, bits.sizes(sets)), 0),
+        ]
+        return [(numbers.tolist(), numbers.dtype, total) for numbers, total in found]
+
+    for seed in range(40):
+        chance = np.random.default_rng(seed)
+        case = (
+            chance.integers(-1, 3, (seed % 3, seed % 11)),
+            bits.pack(chance.random((seed % 11, 70)) < 0.02),
+        )
+        few = results(*case)
+        with monkeypatch.context() as patch:
+            patch.setattr(partitions, "_FEW_ROWS", -1)
+            patch.setattr(bits, "_FEW_SETS", -1)
+            assert results(*case) == few

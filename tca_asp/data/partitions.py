@@ -36,6 +36,8 @@ def partition(columns: Iterable[tuple[Ints, int]], size: int) -> tuple[Ints, int
     for codes, values in columns:
         if span * values >= 1 << 62:
             numbers, span = renumber(np.maximum(keys, 0), span)
+            if span == size:  # Each row is alone, whatever the other columns say.
+                return numbers, span
             keys = numbers.astype(np.int64)
         keys *= values
         keys += codes

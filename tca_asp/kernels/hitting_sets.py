@@ -39,7 +39,7 @@ def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | Non
     kept, step = [rest[:0].copy()], 4
     while len(rest) and (effort is None or effort > 0):
         if deadline:
-            deadline.check()
+            deadline.check(f"simplifying {len(rest):,} clauses")
         # Different clauses of one size cannot absorb each other.
         lengths = sizes(rest[:step])
         shortest, rest = np.split(rest, [np.count_nonzero(lengths == lengths[0])])

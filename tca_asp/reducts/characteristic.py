@@ -207,18 +207,18 @@ class SameDependency(Criterion):
 
     def _sure_and_possible(self, inner: Counts, outer: Counts) -> tuple[int, int]:
         """Bounds on the number of such rows, if each one's set lies between two others."""
-        low, high = inner.classes[inner.set_of], outer.classes[outer.set_of]
-        others_low = low.sum(axis=1, keepdims=True) - low
-        others_high = high.sum(axis=1, keepdims=True) - high
-        sure = self._lower.passes_each(low, low + others_high).any(axis=1)
-        possible = self._lower.passes_each(high, high + others_low).any(axis=1)
+        # Classes by rows, since numpy is slow along a short last axis.
+        low, high = (each.classes.T.take(each.set_of, axis=1) for each in (inner, outer))
+        others_low, others_high = low.sum(axis=0) - low, high.sum(axis=0) - high
+        sure = self._lower.passes_each(low, low + others_high).any(axis=0)
+        possible = self._lower.passes_each(high, high + others_low).any(axis=0)
         return int(np.count_nonzero(sure)), int(np.count_nonzero(possible))
 
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
         counts = cache(lambda chosen: self._counted.on(chosen, deadline))
 
         def fails(least: int, most: int) -> bool:
-            deadline.check()
+            deadline.check("ruling out sets of columns around one that fails")
             sure, possible = self._sure_and_possible(counts(most), counts(least))
             return not sure <= self._target <= possible
 

@@ -133,7 +133,10 @@ class SameLattice(Closures):
 
         These clauses absorb all others of the matrix.
         """
+        count = 0
         for equals in self.conditions.derivation.irreducible_columns(self.intents, deadline):
+            count += len(equals)
+            deadline.report(f"{count:,} irreducible attributes")
             yield np.bitwise_or.reduce(self.conditions.halves(equals), axis=1)
 
 

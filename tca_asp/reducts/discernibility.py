@@ -16,12 +16,14 @@ from tca_asp.data.results import Result
 from tca_asp.data.worded import worded
 from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.criterion import Matrix, check_matrix_size
+from tca_asp.reducts.criterion import Criterion, Matrix, check_matrix_size
 from tca_asp.reducts.definition import Definition
 from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.pairs import PairCriterion
 from tca_asp.reducts.published import between_blocks
+from tca_asp.reducts.search import learned_function
 from tca_asp.rough.blocks import Blocks
+from tca_asp.solvers import engines
 from tca_asp.solvers.constants import Constants
 
 Columns = tuple[str, ...]
@@ -87,7 +89,7 @@ def discernibility(
         )
     elif matrix:
         laid_out = criterion.matrix(deadline)
-    function = criterion.all_clauses(deadline)
+    function = _function(criterion, deadline)
     return Discernibility(
         attributes=tuple(names),
         function=named(function[sort_order(function, len(names), sizes(function))]),
@@ -97,6 +99,15 @@ def discernibility(
         blocks=blocks,
         notes=tuple(goal.notes(data)),
     )
+
+
+def _function(criterion: Criterion, deadline: Deadline) -> Words:
+    """A tall table with few reducts gives its clauses sooner to the search than pair by pair."""
+    if isinstance(criterion, PairCriterion) and not criterion.cells.gapped:
+        tests = engines.tests_before_comparing(criterion.cells.size, criterion.width)
+        if tests and (learned := learned_function(criterion, tests, deadline)) is not None:
+            return learned
+    return criterion.all_clauses(deadline)
 
 
 def _block_matrix(

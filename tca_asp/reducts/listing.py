@@ -15,7 +15,7 @@ from tca_asp.data.message import Message
 from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON, tiny_hitting_sets
 from tca_asp.reducts import roles
 from tca_asp.reducts.criterion import Criterion
-from tca_asp.reducts.kernel_search import KernelSearch, other_than, prepare_clauses
+from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than, prepare_clauses
 from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
@@ -29,6 +29,8 @@ _GRACE_SECONDS = 0.75
 _WAYS_OUT = Message(
     "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
 )
+_RARE = 10
+"""Wanted reducts are rare if each has taken the solver more than so many proposals."""
 _WIDE = 64
 """Past so many columns, counting reducts is far quicker than keeping them."""
 
@@ -128,8 +130,14 @@ def _wanted_sets(
     criterion = search.criterion
     obstacle = _why_no_kernel(criterion, by_cost=by_cost and not job.query.shortest)
     engines.check_possible(job.engine, obstacle)
+    patience = None
+    if not job.wants_all:  # The solver may then work long between two reducts.
+        patience = engines.proposals_before_handover(
+            job.engine, obstacle, criterion.pairs, criterion.width
+        )
+    handover = Handover(search, patience, job.deadline)
     if job.query.shortest:
-        yield from _shortest(job, search, progress, grace, obstacle)
+        yield from _shortest(job, search, progress, grace, handover)
         return
     given: list[int] = []
     engine = job.engine
@@ -137,32 +145,36 @@ def _wanted_sets(
         engine = engines.engine_for_reducts(engine, obstacle, criterion.pairs, criterion.width)
     if engine is not Engine.KERNEL:
         start = _first_set(job, search, progress, grace)
-        handover = engines.reducts_before_handover(
+        enough = engines.reducts_before_handover(
             job.engine, obstacle, criterion.pairs, criterion.width, job.query.limit
         )
-        for reduct in _from_solver(job, search, start, by_cost=by_cost):
+        for reduct in _from_solver(job, search, start, handover, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)
             if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
                 progress.core = roles.searched_core(search)  # While there is time.
-            if len(given) == handover and prepare_clauses(criterion, job.deadline):
+            if len(given) == enough and prepare_clauses(criterion, job.deadline):
                 break
         else:
-            return
+            if not handover.happened:
+                return
     progress.listing.engine = Engine.KERNEL
-    yield from other_than(given, _from_kernel(job, criterion, progress), criterion.width)
+    rare = handover.happened and len(given) * _RARE < search.effort
+    yield from other_than(given, _from_kernel(job, criterion, progress, rare=rare), criterion.width)
 
 
-def _from_kernel(job: ReductJob, criterion: Criterion, progress: Progress) -> Iterator[Words]:
+def _from_kernel(
+    job: ReductJob, criterion: Criterion, progress: Progress, *, rare: bool
+) -> Iterator[Words]:
     if criterion.width <= MOST_FOR_PLAIN_PYTHON:
         sets = tiny_hitting_sets(criterion.all_clauses(job.deadline)[:, 0].tolist())
         return iter([from_ints(filter(job.wanted.admits, sets), criterion.width)])
     kernel, cap = KernelSearch(criterion, job.wanted, job.deadline), progress.listing.cap
     # Under a deadline, or in a stream, giving sets comes before ruling out a refusal.
-    counts_first = criterion.width > _WIDE and not _may_end_early(job, progress)
+    counts_first = criterion.width > _WIDE and not rare and not _may_end_early(job, progress)
     if cap and counts_first and kernel.has_more_than(cap):
         raise progress.listing.too_many(cap)
-    return kernel.listed()
+    return kernel.listed(rare=rare)
 
 
 def _may_end_early(job: ReductJob, progress: Progress) -> bool:
@@ -200,22 +212,19 @@ def _first_set(
 
 
 def _from_solver(
-    job: ReductJob, search: ReductSearch, start: int | None, *, by_cost: bool
+    job: ReductJob, search: ReductSearch, start: int | None, handover: Handover, *, by_cost: bool
 ) -> Iterator[int]:
     if by_cost:
         return search.cheapest(job.wanted, job.weights)
     first = [] if start is None else [search.prove_inside(start)]
-    return chain(filter(job.wanted.admits, first), search.fresh(job.wanted))
+    return chain(filter(job.wanted.admits, first), search.fresh(job.wanted, handover.is_due))
 
 
 def _shortest(
-    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, obstacle: str | None
+    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, handover: Handover
 ) -> Iterator[Words]:
     criterion, start = search.criterion, _first_set(job, search, progress, grace)
-    patience = engines.proposals_before_handover(
-        job.engine, obstacle, criterion.pairs, criterion.width
-    )
-    shortest = ShortestSearch(search, job.wanted, patience, job.deadline)
+    shortest = ShortestSearch(search, job.wanted, handover, job.deadline)
     held: list[int] = []
 
     def so_far() -> Iterator[Words]:

@@ -1,13 +1,16 @@
 """The search for reducts: the solver proposes minimal sets, and the criterion teaches it clauses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tca_asp.data.bits import mask_of, members
+from tca_asp.data.bits import Words, from_ints, mask_of, members
 from tca_asp.data.deadline import Deadline
+from tca_asp.kernels.hitting_sets import absorbed
 from tca_asp.reducts.criterion import Criterion
-from tca_asp.solvers.sat import Formula
+from tca_asp.solvers.sat import Formula, Undecided
 
+_PROPOSALS_IN_A_SLICE = 25
+"""A slice of conflicts that decides nothing takes as long as so many easy proposals."""
 _SINGLE_DROPS = 4
 """Once so many columns in a row could go, twice as many are tried each time."""
 
@@ -32,12 +35,14 @@ class ReductSearch:
         self.criterion, self._formula, self._deadline = criterion, formula, deadline
         self.found: list[int] = []
         """Every reduct proven so far, wanted or not. The solver will propose none of them again."""
+        self.effort = 0
+        """The solver's work so far, in proposals."""
         self._verdicts: dict[int, bool] = {}
 
     def passes(self, columns: int, deadline: Deadline | None = None) -> bool:
         deadline = deadline or self._deadline
         if columns not in self._verdicts:
-            deadline.check(f"{len(self.found):,} reducts, {len(self._verdicts):,} sets tested")
+            self._report(deadline)
             objections = self.criterion.objections(columns, deadline)
             for clause in objections:
                 self._formula.add(*clause)
@@ -50,7 +55,14 @@ class ReductSearch:
 
     def propose(self, wanted: Selection, slices: int | None = None) -> int | None:
         """A minimal set that no clause so far rules out."""
-        return self._formula.minimal_model(wanted.within, wanted.require, wanted.max_size, slices)
+        self.effort += 1
+        try:
+            return self._formula.minimal_model(
+                wanted.within, wanted.require, wanted.max_size, slices
+            )
+        except Undecided:
+            self.effort += _PROPOSALS_IN_A_SLICE
+            raise
 
     def confirms(self, model: int) -> bool:
         """Whether a proposed set is a reduct. Either way it is not proposed again."""
@@ -100,9 +112,16 @@ class ReductSearch:
             return self._accept(columns)
         return next(self.fresh(Selection(columns)))
 
-    def fresh(self, wanted: Selection) -> Iterator[int]:
-        """The wanted reducts that are not yet found."""
-        while (model := self.propose(wanted)) is not None:
+    def fresh(self, wanted: Selection, gives_way: Callable[[], bool] = bool) -> Iterator[int]:
+        """The wanted reducts that are not yet found, until `gives_way` says to stop."""
+        while not gives_way():
+            try:
+                model = self.propose(wanted, slices=1)
+            except Undecided:
+                self._report(self._deadline)
+                continue
+            if model is None:
+                return
             if self.confirms(model) and wanted.admits(model):
                 yield model
 
@@ -111,6 +130,9 @@ class ReductSearch:
         while (model := self._formula.cheapest_model(costs, *bounds)) is not None:
             if self.confirms(model) and wanted.admits(model):
                 yield model
+
+    def _report(self, deadline: Deadline) -> None:
+        deadline.check(f"{len(self.found):,} reducts, {self.tests:,} sets tested")
 
     def _accept(self, reduct: int) -> int:
         self.found.append(reduct)
@@ -123,3 +145,16 @@ def all_reducts(criterion: Criterion, deadline: Deadline) -> list[int]:
         return list(
             ReductSearch(criterion, formula, deadline).fresh(Selection(criterion.everything))
         )
+
+
+def learned_function(criterion: Criterion, most_tests: int, deadline: Deadline) -> Words | None:
+    """The clauses of a monotone criterion, or None if finding its reducts takes more tests.
+
+    Once every minimal model of the clauses that were learned has passed, they say all there is.
+    """
+    with Formula(criterion.width, deadline) as formula:
+        search = ReductSearch(criterion, formula, deadline)
+        list(search.fresh(Selection(criterion.everything), lambda: search.effort > most_tests))
+        if search.effort > most_tests:
+            return None
+        return absorbed(from_ints(formula.positive_clauses(), criterion.width), deadline=deadline)

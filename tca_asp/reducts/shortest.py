@@ -5,24 +5,20 @@ from dataclasses import replace
 
 from tca_asp.data.bits import Words, from_ints, sizes, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.reducts import roles
-from tca_asp.reducts.kernel_search import KernelSearch, other_than, prepare_clauses
+from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than
 from tca_asp.reducts.search import ReductSearch, Selection
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Undecided
 
-_PROPOSALS_IN_A_SLICE = 25
-"""A slice of conflicts that decides nothing takes as long as so many easy proposals."""
-
 
 class ShortestSearch:
-    """The solver starts, and the kernel goes on after `patience` proposals, unless that is None."""
+    """The solver starts, and the kernel goes on once the handover is due."""
 
     def __init__(
-        self, search: ReductSearch, wanted: Selection, patience: int | None, deadline: Deadline
+        self, search: ReductSearch, wanted: Selection, handover: Handover, deadline: Deadline
     ) -> None:
         self._search, self._wanted, self._deadline = search, wanted, deadline
-        self._patience, self._width = patience, search.criterion.width
+        self._handover, self._width = handover, search.criterion.width
         self.lower_bound = 0
         self.best: list[int] = []
         """The shortest wanted reducts so far."""
@@ -39,6 +35,7 @@ class ShortestSearch:
                 self._close_gap_by_kernel()
                 return
             if not self.best:
+                self._report()
                 if self._tried(self._wanted.max_size) is False:
                     return
                 continue
@@ -51,13 +48,13 @@ class ShortestSearch:
 
     def others(self) -> Iterator[Words]:
         """The wanted reducts of least size that are not in `best`."""
-        while self.best and not self._hands_over():
-            known = len(self.best)
-            if self._tried(self.lower_bound) is False:
-                return
-            if len(self.best) > known:
-                yield from_ints(self.best[known:], self._width)
-        if self.best and self._kernel:
+        if not self.best:
+            return
+        least = replace(self._wanted, max_size=self.lower_bound)
+        for reduct in self._search.fresh(least, self._hands_over):
+            self.best.append(reduct)
+            yield from_ints([reduct], self._width)
+        if self._kernel:
             count, batches = len(self.best), self._kernel.up_to(self.lower_bound, none_shorter=True)
             for sets in other_than(self.best, batches, self._width):
                 count += len(sets)
@@ -68,10 +65,8 @@ class ShortestSearch:
         self._kernel = KernelSearch(self._search.criterion, self._wanted, self._deadline)
 
     def _hands_over(self) -> bool:
-        if self._patience is not None and self._patience <= 0:
-            self._patience = None
-            if prepare_clauses(self._search.criterion, self._deadline):
-                self.use_kernel()
+        if self._kernel is None and self._handover.is_due():
+            self.use_kernel()
         return self._kernel is not None
 
     def _tried(self, most: int | None) -> bool | None:
@@ -79,9 +74,7 @@ class ShortestSearch:
         try:
             model = self._search.propose(replace(self._wanted, max_size=most), slices=1)
         except Undecided:
-            self._spend(_PROPOSALS_IN_A_SLICE)
             return None
-        self._spend(1)
         if model is None:
             return False
         if not self._search.confirms(model):
@@ -89,17 +82,9 @@ class ShortestSearch:
         self.note(model)
         return True
 
-    def _spend(self, proposals: int) -> None:
-        if self._patience is not None:
-            self._patience -= proposals
-
     def _close_gap_by_kernel(self) -> None:
         """The searches at both ends take turns, so that a timeout finds both advanced."""
         assert self._kernel is not None
-        if not self.best and self._wanted.require:
-            clauses = self._search.criterion.all_clauses(self._deadline)
-            if self._wanted.require & ~roles.from_clauses(clauses, self._width, self._deadline)[1]:
-                return
         searches: dict[int, Iterator[Words]] = {}
         while self.lower_bound <= (largest := self._largest_of_interest()):
             searches = {

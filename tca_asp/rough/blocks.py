@@ -1,6 +1,6 @@
 """Maximal consistent blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,14 +41,16 @@ class Blocks(NamedTuple):
 def maximal_blocks(cells: ConditionCodes, columns: int, deadline: Deadline) -> Blocks:
     """The maximal sets of rows that agree pairwise on a set of columns."""
     starred = list(members(columns & cells.starred))
-    keys = [(cells.codes[at], cells.values[at]) for at in members(columns & ~cells.starred)]
+    keys: Iterable[tuple[Ints, int]] = (
+        (cells.codes[at], cells.values[at]) for at in members(columns & ~cells.starred)
+    )
     if starred:
-        keys.append((-(cells.codes[starred] == MISSING).any(axis=0).astype(np.int8), 1))
+        keys = [*keys, (-(cells.codes[starred] == MISSING).any(axis=0).astype(np.int8), 1)]
     classes, count = partition(keys, cells.size)
     found = Blocks(classes, np.arange(cells.size), count)
     pruned_size = cells.size
     for done, column in enumerate(starred, 1):
-        deadline.check()
+        deadline.check(f"blocks: column {done:,} of {len(starred):,}")
         if len(found.rows) == found.total:  # Each row is alone, whatever the other columns say.
             return Blocks(np.arange(cells.size), np.arange(cells.size), cells.size)
         found = _split(found, cells.codes[column], cells.values[column])

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, pack, to_int
+from tca_asp.data.bits import Ints, Words, mask_of, pack
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
 
@@ -24,8 +24,8 @@ class ConditionCodes:
         self.gapped = 0
         """Those that hold a `*` or a lost cell."""
         if codes.min(initial=0) < 0:
-            self.starred = to_int(pack((codes == STAR).any(axis=1)))
-            self.gapped = to_int(pack((codes < 0).any(axis=1)))
+            self.starred = mask_of(np.flatnonzero((codes == STAR).any(axis=1)))
+            self.gapped = mask_of(np.flatnonzero((codes < 0).any(axis=1)))
         self.everything = (1 << self.width) - 1
 
     @classmethod

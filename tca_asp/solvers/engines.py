@@ -29,6 +29,9 @@ MOST_COMPARING = 450_000_000
 """Past this it costs too much even for the lister: 30,000 rows of up to 64 columns."""
 MOST_CLAUSE_WORDS = 10_000_000
 """The lister needs several times the room of its clauses, so `auto` gives it at most 80 MB."""
+_ROWS_QUICKLY_COMPARED, _ROWS_FOR_A_TEST = 5_000, 10
+"""All pairs of the first take a tenth of a second. Testing a column costs less than comparing the
+second with all others."""
 _JOBS_OF_A_LOOP, _LOOP_SECONDS = 8, 0.5
 """So many small jobs within so long are a loop."""
 _TINY_SIDE, _TINY_CELLS = 10, 1_000
@@ -109,12 +112,17 @@ def reducts_before_handover(
 def proposals_before_handover(
     asked: Engine, obstacle: str | None, pairs: int | None, width: int
 ) -> int | None:
-    """After how many proposals the kernel may take over the shortest reducts; None for never."""
+    """After how many proposals the kernel may take over a selective query; None for never."""
     if asked is not Engine.AUTO or obstacle or pairs is None:
         return None
     words = word_count(width)
     patience = _PROPOSALS_ONCE_LOADED if compiler_status.loaded else _PROPOSALS_WORTH_LOADING
     return patience // words + min(pairs * words, MOST_COMPARING) // _WORDS_FOR_A_PROPOSAL
+
+
+def tests_before_comparing(rows: int, width: int) -> int:
+    """How many sets of columns can be tested in a fraction of the time that all pairs would take."""
+    return rows // (_ROWS_FOR_A_TEST * max(width, 1)) if rows > _ROWS_QUICKLY_COMPARED else 0
 
 
 def lister_can_compare(different_pairs: int, width: int) -> bool:

@@ -77,6 +77,10 @@ class Formula:
             self._forced |= some_of
         self._add(_signed(some_of, not_all_of & ~self._forced))
 
+    def positive_clauses(self) -> list[int]:
+        """Those that have variables, and none negated."""
+        return [some_of for some_of, not_all_of in self._clauses if some_of and not not_all_of]
+
     def model(self, true: int = 0, false: int = 0) -> int | None:
         """Any model with these variables true and those false."""
         return self._model(_signed(true, false))

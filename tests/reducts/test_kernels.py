@@ -14,6 +14,7 @@ from tca_asp.data.bits import from_ints, mask_of, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.kernels import runner, short_hitting_sets
+from tca_asp.reducts import listing
 from tca_asp.reducts.kernel_search import KernelSearch
 from tca_asp.solvers import engines
 
@@ -57,20 +58,21 @@ def test_short_hitting_sets_are_those_of_the_definition(room, compiled, monkeypa
 
 @pytest.mark.parametrize("constant", [0, 150])
 def test_engines_agree_on_queries(constant, monkeypatch):
-    for seed in range(25):
+    for seed in range(32):
         chance, table = random.Random(seed), random_table(seed, 14, 9, constant)
         telling = [column.name for column in table.conditions if len(column.values) > 1]
         query = {
             "require": telling[: chance.choice([0, 0, 1, 2])],
             "forbid": telling[7 + seed % 3 :],
             "max_size": chance.choice([None, None, 3, 5]),
-            "shortest": seed % 4 > 0,
+            "shortest": seed % 4 > 1,
             "cost": {telling[2]: 3} if seed % 5 == 0 else None,
         }
         monkeypatch.setattr(engines, "proposals_before_handover", lambda *_: None)
         solved = tca.find_reducts(table, engine="solver", **query)
         others = [tca.find_reducts(table, engine="kernel", **query)]
         monkeypatch.setattr(engines, "proposals_before_handover", lambda *_, at=seed: at)
+        monkeypatch.setattr(listing, "_RARE", 0)
         others.append(tca.find_reducts(table, **query))
         for found in others:
             assert (list(found), found.lower_bound) == (list(solved), solved.lower_bound), seed
@@ -149,3 +151,11 @@ def test_few_rows_are_partitioned_and_sorted_like_many(monkeypatch):
             patch.setattr(partitions, "_FEW_ROWS", -1)
             patch.setattr(bits, "_FEW_SETS", -1)
             assert results(*case) == few
+
+
+@pytest.mark.parametrize("tests", [2, 10_000])
+def test_a_learned_function_is_that_of_all_pairs(tests, monkeypatch):
+    tables = [random_table(seed, 1 + seed, 7) for seed in range(30)]
+    compared = [tca.discernibility(table).function for table in tables]
+    monkeypatch.setattr(engines, "tests_before_comparing", lambda *_: tests)
+    assert [tca.discernibility(table).function for table in tables] == compared

@@ -28,9 +28,9 @@ _ABSORPTION_EFFORT = 500_000_000
 """The most comparisons of two clauses in one pass; of two words, if the room is limited."""
 _QUICK_ABSORBERS, _CLAUSES_BETWEEN_ABSORPTIONS = 64, 20_000
 """The shortest clauses so far absorb most new ones at once; the others wait for a full pass."""
-_BRIEF_EFFORT, _TOO_MANY_TO_ABSORB = 16, 500_000
-"""For a kernel, a pass before the last makes so many comparisons for each clause. If those leave
-so many clauses, the last would remove few, and only sorts them."""
+_BRIEF_EFFORT, _TOO_MANY_TO_ABSORB, _HARDLY_FEWER = 16, 500_000, 0.99
+"""For a kernel, a brief pass makes so many comparisons for each clause. If those leave so many
+clauses, or this share of all, a full one would cost more than it saves."""
 _FULL_SHARE = 0.9
 """Clauses that still fill so much of their room after a pass would need pass after pass."""
 
@@ -68,7 +68,9 @@ class ClauseCriterion(Criterion):
         effort = _ABSORPTION_EFFORT // (words if most_words else 1)
         kept = np.zeros((0, words), np.uint64)
         waiting: list[Words] = []
+        total = 0
         for clauses in self.clause_batches(deadline):
+            total += len(clauses)
             if len(kept):
                 singles = np.count_nonzero(sizes(kept[: self.width]) == 1)
                 clauses = unabsorbed(clauses, kept[: singles + _QUICK_ABSORBERS])
@@ -81,9 +83,12 @@ class ClauseCriterion(Criterion):
             elif count > 2 * len(kept) + _CLAUSES_BETWEEN_ABSORPTIONS:
                 brief = _BRIEF_EFFORT * count if most_words else effort
                 kept, waiting = absorbed(np.concatenate([kept, *waiting]), brief, deadline), []
-        if most_words and len(kept) > _TOO_MANY_TO_ABSORB:
-            effort = 0
-        return absorbed(np.concatenate([kept, *waiting]), effort, deadline)
+        kept = np.concatenate([kept, *waiting])
+        if most_words:
+            kept = absorbed(kept, _BRIEF_EFFORT * len(kept), deadline)
+            if len(kept) > min(_TOO_MANY_TO_ABSORB, _HARDLY_FEWER * total):
+                return kept
+        return absorbed(kept, effort, deadline)
 
 
 class ExclusionCriterion(ClauseCriterion):

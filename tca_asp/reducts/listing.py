@@ -46,6 +46,8 @@ class Progress:
     used: int | None = None
     """The columns that are in some reduct."""
     lower_bound: int | None = None
+    unproven: bool = False
+    """With `shortest`: time ran out, so that the sets given are only the best so far."""
     stand_in: int | None = None
     """The smallest set that was seen to pass, if time ran out before any reduct."""
 
@@ -115,6 +117,8 @@ def _are_true(sets: Words, criterion: Criterion, truth: Criterion, deadline: Dea
 
 def _conclude(job: ReductJob, progress: Progress, count: int) -> None:
     listing = progress.listing
+    if progress.unproven:  # Even if the best so far fill the limit.
+        listing.stopped = "timeout"
     if count or listing.stopped != "timeout":
         progress.stand_in = None
     if not count and listing.stopped is None:
@@ -245,6 +249,7 @@ def _shortest(
                 held.extend(map(to_int, sets))
     except TimeLimit:
         progress.lower_bound, progress.listing.engine = shortest.lower_bound, shortest.engine
+        progress.unproven = True
         yield from so_far()
         raise
     progress.lower_bound = shortest.lower_bound if shortest.best else None

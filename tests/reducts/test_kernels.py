@@ -103,7 +103,7 @@ def test_a_timeout_in_the_kernel_leaves_the_best_so_far_and_a_bound(monkeypatch)
             yield sets
 
     monkeypatch.setattr(KernelSearch, "up_to", interrupted)
-    found = tca.find_reducts(table, shortest=True, engine="kernel", timeout=600)
+    found = tca.find_reducts(table, shortest=True, limit=1, engine="kernel", timeout=600)
     assert found.stopped == "timeout" and 0 < found.lower_bound < least <= len(found[0].attributes)
     assert tca.check_reduct(table, found[0].attributes)
 

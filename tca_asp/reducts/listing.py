@@ -211,7 +211,7 @@ def _first_set(
         if wanted.admits(start) and not job.query.published:
             progress.stand_in = start
     if _finds_all_clauses_first(job, criterion):
-        criterion.all_clauses(job.deadline)
+        prepare_clauses(criterion, job.deadline)
     return start
 
 

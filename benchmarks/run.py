@@ -13,11 +13,16 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import bases_and_reading
 import concepts
+import fewest
 import matplotlib.pyplot as plt
 import odis
+import queries
+import reducts
+import sparse
 from inputs import DATA, contexts, matrix_of, random_context
-from measuring import command, fim_closed, peer, process, ratio, timed, yardstick
+from measuring import GOAL_COLUMNS, command, fim_closed, peer, process, ratio, timed, yardstick
 from publish import DOCS, publish, table
 from pysat.examples.hitman import Hitman
 
@@ -120,6 +125,11 @@ def whole_jobs():
     return table(["Job", "Seconds", "In Y", "Goal in Y"], rows)
 
 
+def goals():
+    parts = (queries, sparse, reducts, fewest, bases_and_reading)
+    return table(GOAL_COLUMNS, [row for part in parts for row in part.rows()])
+
+
 def engines_and_start():
     small, large = random_context(100, 18, 0.5), random_context(300, 26, 0.5)
     seconds, found = timed(partial(tca.find_concepts, small, engine="solver"))
@@ -172,6 +182,6 @@ if __name__ == "__main__":
         closed_sets,
         other_peers,
         engines_and_start,
-        *[whole_jobs] * DATA.is_dir(),
+        *[whole_jobs, goals] * DATA.is_dir(),
     ]:
         publish(section.__name__, section())

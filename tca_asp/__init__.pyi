@@ -84,6 +84,7 @@ from .rough.approximation import Regions as Regions
 from .rough.approximation import approximate as approximate
 from .rules.consistency import Consistency as Consistency
 from .rules.consistency import check_consistency as check_consistency
+from .rules.evaluation import ClassFigures as ClassFigures
 from .rules.evaluation import Evaluation as Evaluation
 from .rules.evaluation import Fold as Fold
 from .rules.evaluation import evaluate as evaluate

@@ -51,9 +51,9 @@ def writable_format_names() -> Iterable[str]:
 
 
 def method_names() -> Iterable[str]:
-    from tca_asp.rules.methods import METHODS
+    from tca_asp.rules.methods import AUTO, METHODS
 
-    return METHODS
+    return [AUTO, *METHODS]
 
 
 def predicting_method_names() -> Iterable[str]:
@@ -156,6 +156,11 @@ engine = click.option(
 )
 min_confidence = click.option(
     "--min-confidence", metavar="C", help="Also give uncertain rules, down to this confidence."
+)
+rule_bounds = together(
+    number("--max-premise", "The most conditions of a rule."),
+    click.option("--min-support", metavar="N|SHARE", help="The least objects of a rule."),
+    number("--max-rules", "The most rules of a list."),
 )
 output = click.option(
     "-o", "--output", metavar="FILE", help="Write here; the suffix gives the format."

@@ -16,27 +16,31 @@ from tca_asp.data.errors import counted
     "rules example:decision-context --decision g,h,k --method ae --irredundant",
 )
 @options.file
-@options.listing("--method", options.method_names)
+@options.listing("--method", options.method_names, default="auto")
 @options.encoding("Rules from the equal extents of this file's concepts.")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
 @options.min_confidence
+@options.rule_bounds
+@options.flag("--objects", "Name each rule's objects.")
 @options.count
 @options.limit
 @options.result()
 @options.table
-def rules(job: Job, method: str | None, count: bool, **settings: Any) -> int:
-    """Learn decision rules, by default the fewest. Save them as JSON to predict with them."""
-    from tca_asp.output.rule_views import rules_title
+def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
+    """Learn decision rules. Save them as JSON to predict with them."""
+    from tca_asp.output.rule_views import choice_line, rules_title
     from tca_asp.rules.methods import method_named
 
-    of_table = not settings["encoding"] and method_named(method or "fewest").predicts
+    of_table = not settings["encoding"] and method_named(method).predicts
     data = job.table() if of_table else job.context()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)
     status = job.show_length(found) if count else job.show(found)
     if job.output:
         title = rules_title(found)
+        if found.chosen_because:
+            job.say(choice_line(found))
         job.say(
-            f"{title}; none covers {counted(len(found.uncovered), 'object')}"
+            f"{title}; no certain rule covers {counted(len(found.uncovered), 'object')}"
             if found.uncovered
             else title
         )
@@ -59,11 +63,14 @@ def consistent(job: Job, **settings: Any) -> int:
 @command("predict", "predict rules.json example:weather")
 @click.argument("rules_file", metavar="RULES.json")
 @options.file
+@click.option("--threshold", metavar="P", help="Answer defer where no class is so probable.")
 @options.result()
 @options.parsing
-def predict(job: Job, rules_file: str) -> int:
+def predict(job: Job, rules_file: str, threshold: str | None) -> int:
     """Classify the rows of FILE, naming the rule behind each answer."""
-    return job.show(tca.predict(tca.load_rules(rules_file), job.file, **job.reading))
+    return job.show(
+        tca.predict(tca.load_rules(rules_file), job.file, threshold=threshold, **job.reading)
+    )
 
 
 @command(
@@ -72,13 +79,14 @@ def predict(job: Job, rules_file: str) -> int:
     "evaluate example:central --method central --half",
 )
 @options.file
-@options.listing("--method", options.predicting_method_names, default="fewest")
+@options.listing("--method", options.predicting_method_names, default="auto")
 @options.number("--folds", "The number of stratified folds (default 10).")
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
 @click.option(
     "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds the split (default 0)."
 )
 @options.min_confidence
+@options.rule_bounds
 @options.result()
 @options.table
 def evaluate(job: Job, **settings: Any) -> int:

@@ -40,6 +40,10 @@ class Deadline:
     def extended(self, seconds: float) -> "Deadline":
         return Deadline(None if self.remaining is None else self.remaining + seconds)
 
+    def share(self, share: float) -> "Deadline":
+        """One that ends when this share of the time left has passed."""
+        return Deadline(None if self.remaining is None else self.remaining * share)
+
     def check(self, progress: str = "") -> None:
         """Raise `TimeLimit` once the deadline has passed."""
         if time.time() >= self.end:

@@ -78,7 +78,7 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
     if not len(rows):
         return []
     if name in SUPERVISED:
-        rows = rows[_sample(len(rows))]
+        rows = rows[sample(len(rows), _MOST_SUPERVISED_ROWS)]
     numbers = column.measured[column.codes[rows]]
     shares = np.linspace(0, 1, int(bins or _BINS) + 1)[1:-1]
     if name == "width":
@@ -97,11 +97,11 @@ def find_cuts(column: Column, method: str, labels: Ints | None) -> list[float]:
 
 
 @lru_cache(maxsize=1)
-def _sample(count: int) -> Ints:
+def sample(count: int, most: int) -> Ints:
     """The rows to learn from: all, or a fixed choice among very many."""
-    if count <= _MOST_SUPERVISED_ROWS:
+    if count <= most:
         return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, _MOST_SUPERVISED_ROWS, replace=False))
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def between(column: Column, low: float, high: float) -> float:

@@ -1,5 +1,6 @@
 """Thresholds and costs as the exact fractions that the user wrote."""
 
+import math
 import re
 from fractions import Fraction
 
@@ -28,3 +29,16 @@ def exact_confidence(confidence: Number | None) -> Fraction:
             Message("{min_confidence} must be above 0 and at most 1, not {}", confidence)
         )
     return value
+
+
+def least_rows(support: Number | None, size: int) -> int:
+    """A least support as a number of rows. One below 1, or with `%`, is a share of `size`."""
+    text = str(support or 0).strip()
+    value = exact(text.removesuffix("%"), Message("{min_support}"))
+    if text.endswith("%") or 0 < value < 1:
+        value = Fraction(math.ceil(value * size / (100 if text.endswith("%") else 1)))
+    if value < 0 or value.denominator != 1:
+        raise TcaError(
+            Message("{min_support} must be a whole number, or a share below 1, not {}", support)
+        )
+    return int(value)

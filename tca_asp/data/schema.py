@@ -75,6 +75,11 @@ class ColumnSchema:
         """Whether a blank says no."""
         return BLANK in self.marks
 
+    @property
+    def upper_ends(self) -> Sequence[str]:
+        """For ordered values: what each but the last is at most, as text."""
+        return self.values[:-1] if self.cuts is None else tuple(map(self.written, self.cuts))
+
     def written(self, number: float) -> str:
         """A number of this column as text."""
         if self.type is CellType.DATE:

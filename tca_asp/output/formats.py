@@ -68,7 +68,7 @@ def save(
         notation: As for `render`.
 
     >>> from tca_asp import find_rules, load_rules, read_table
-    >>> save(find_rules(read_table("example:cars")), "rules.json")
+    >>> save(find_rules(read_table("example:cars"), "fewest"), "rules.json")
     >>> len(load_rules("rules.json"))
     2
     """
@@ -149,7 +149,7 @@ def to_frame(result: object) -> Any:
     """A result's records as a pandas data frame. `attrs` holds its notes and completeness.
 
     >>> from tca_asp import find_rules, read_table
-    >>> to_frame(find_rules(read_table("example:cars")))["support"].tolist()
+    >>> to_frame(find_rules(read_table("example:cars"), "fewest"))["support"].tolist()
     [2, 1]
     """
     view = view_of(result)

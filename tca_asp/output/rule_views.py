@@ -6,7 +6,7 @@ from typing import Any
 from tca_asp.data.errors import counted, listed
 from tca_asp.data.worded import worded
 from tca_asp.output.notation import PLAIN, Formulas
-from tca_asp.output.text import aligned, share
+from tca_asp.output.text import aligned, phrase, share
 from tca_asp.output.views import Record, Table, View, view
 from tca_asp.rules.evaluation import Evaluation, Fold
 from tca_asp.rules.methods import METHODS
@@ -16,8 +16,12 @@ from tca_asp.rules.rule_set import Rule, RuleSet
 _FIELDS = ("premise", "conclusion", "support", "confidence")
 _MOST_NAMED = 50
 RULE_SET_KEYS = (
-    *("method", "encoding", "optimal", "lower_bound", "consistent", "witness", "uncovered"),
-    *("missing", "class_sizes", "schema", "value_counts"),
+    *("method", "chosen_because", "ordered", "encoding", "optimal", "lower_bound", "consistent"),
+    *("witness", "uncovered", "missing", "class_sizes", "schema"),
+)
+_EVALUATION_KEYS = (
+    *("accuracy", "baseline", "beats_baseline", "balanced_accuracy", "rules", "length"),
+    *("conditions", "method", "chosen_because", "half", "seed", "classes", "confusion"),
 )
 
 
@@ -29,7 +33,8 @@ def _sides(rule: Rule) -> dict[str, Any]:
     return {name: positive for name, (positive, _) in both.items()}
 
 
-def rule_line(rule: Rule, formulas: Formulas = PLAIN) -> str:
+def rule_line(rule: Rule, formulas: Formulas = PLAIN, classes: Iterable[str] = ()) -> str:
+    """With its `classes`, a list's rule also shows their counts."""
     remarks = [f"support {rule.support:,}"]
     if rule.confidence < 1:
         remarks.append(f"confidence {share(rule.confidence)}")
@@ -38,21 +43,30 @@ def rule_line(rule: Rule, formulas: Formulas = PLAIN) -> str:
     if rule.redundant:
         remarks.append("redundant")
     sides, ending = _sides(rule), f"  ({', '.join(remarks)})"
+    if counts := [f"{name}: {count:,}" for name, count in zip(classes, rule.counts) if count]:
+        ending += f"  [{'; '.join(counts)}]"
     return worded(formulas.implication(**sides) + ending, rule._replace(**sides), ending)
 
 
 def rules_title(rules: RuleSet) -> str:
     if rules.encoding:
         return f"{counted(len(rules), 'rule')} from equal extents of {rules.encoding}"
+    if rules.ordered:
+        size = f"{counted(len(rules), 'rule')} and {counted(rules.size, 'condition')}"
+        return f"a list of {size}: the first rule that matches decides"
     proof = ""
     if rules.optimal is not None and rules.complete:
         certain = sum(rule.confidence == 1 for rule in rules)
-        if rules.optimal:
+        if len(rules) and not certain:
+            proof = ": none is certain"
+        elif rules.optimal:
             proof = ": proven the fewest certain rules, and the shortest such"
         elif certain == rules.lower_bound:
             proof = ": proven the fewest certain rules, not proven the shortest such"
         else:
             proof = f": not proven the fewest; at least {rules.lower_bound:,} are needed"
+        if 0 < certain < len(rules):
+            proof = f", {len(rules) - certain:,} of them uncertain{proof}"
     elif rules.lower_bound:
         proof = f": at least {rules.lower_bound:,} are needed"
     return f"{counted(len(rules), 'rule')} by the {rules.method} method{proof}"
@@ -63,22 +77,36 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
     def lines(formulas: Formulas) -> Iterator[str]:
         yield rules_title(rules)
         digits = len(str(len(rules)))
-        yield from (
-            f"{number:>{digits}}. {rule_line(rule, formulas)}"
-            for number, rule in enumerate(items, 1)
-        )
+        for number, rule in enumerate(items, 1):
+            yield f"{number:>{digits}}. {rule_line(rule, formulas, rules.class_sizes)}"
+            if rule.objects is not None:
+                yield f"{'':{digits}}  objects: {formulas.side(rule.objects)}"
+        if rules.chosen_because:
+            yield choice_line(rules)
         if rules.method == "partition" and rules.complete:
             yield f"the rules are {_certainty(rules)}"
         if rules.consistent is not None:
             yield consistency_line(rules.encoding or rules.method, rules.witness, formulas)
-        if rules.uncovered:
+        if rules.uncovered and len(rules.uncovered) == sum(rules.class_sizes.values()):
+            yield "no certain rule covers any object"
+        elif rules.uncovered:
             count = counted(len(rules.uncovered), "object")
             yield f"no certain rule covers {count}: {listed(rules.uncovered, _MOST_NAMED)}"
 
-    fields = _FIELDS if METHODS[rules.method].predicts else (*_FIELDS, "mirrored", "redundant")
+    fields: tuple[str, ...] = (
+        _FIELDS if METHODS[rules.method].predicts else (*_FIELDS, "mirrored", "redundant")
+    )
     summary = {name: getattr(rules, name) for name in RULE_SET_KEYS}
-    records = (rule._asdict() for rule in items)
-    typeset = Table(fields, (rule._asdict() | _sides(rule) for rule in items))
+    if rules.ordered:
+        fields = (*fields, "counts")
+    if len(rules) and rules[0].objects is not None:
+        fields = (*fields, "objects")
+
+    def record(rule: Rule) -> Record:
+        return rule._asdict() | {"counts": dict(zip(rules.class_sizes, rule.counts))}
+
+    records = map(record, items)
+    typeset = Table(fields, (record(rule) | _sides(rule) for rule in items))
     return View("rules", fields, records, lines(PLAIN), summary, notated=lines, typeset=typeset)
 
 
@@ -100,20 +128,28 @@ def consistency_line(kind: str, witness: Sequence[Any] | None, formulas: Formula
 
 
 @view.register
-def _predictions(_: Predictions, items: Iterable[Prediction]) -> View:
-    fields = ("object", "decision", "basis", "number", "rule")
+def _predictions(result: Predictions, items: Iterable[Prediction]) -> View:
+    fields = ("object", "decision", "basis", "number", "rule", "probability", "failed")
 
     def records(formulas: Formulas) -> Iterator[Record]:
         for each in items:
-            yield each._asdict() | {"rule": each.rule and formulas.implication(**_sides(each.rule))}
+            rule = each.rule and formulas.implication(**_sides(each.rule))
+            chances = dict(zip(result.classes, each.probabilities))
+            yield each._asdict() | {"rule": rule, "probabilities": chances}
 
     def lines(formulas: Formulas) -> Iterator[str]:
-        rows = ([each[name] or "" for name in fields] for each in records(formulas))
-        yield from aligned([fields, *rows])
+        shown = ("object", "decision", "probability", "basis", "number", "rule")
+        rows: list[Sequence[object]] = [shown]
+        for each in records(formulas):
+            each["probability"] = f"{each['probability']:.2f}"
+            if each["failed"]:
+                each["rule"] += f"  (but not {phrase(each['failed'])})"
+            rows.append(tuple(each[name] or "" for name in shown))
+        yield from aligned(rows)
 
     blank = dict.fromkeys(("premise", "conclusion"))
     typeset = Table(
-        (*fields[:-1], *blank),
+        (*fields[:4], *blank, *fields[5:]),
         (each._asdict() | (_sides(each.rule) if each.rule else blank) for each in items),
     )
     return View("predictions", fields, records(PLAIN), lines(PLAIN), notated=lines, typeset=typeset)
@@ -126,10 +162,39 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
         if result.half
         else f"accuracy over {counted(len(result), 'fold')}"
     )
+    summary = {name: getattr(result, name) for name in _EVALUATION_KEYS}
+    summary["by_class"] = [each._asdict() for each in result.by_class]
+    rows = [
+        (
+            name,
+            f"{size:,}",
+            f"{recall:.1%}",
+            "never given" if precision is None else f"{precision:.1%}",
+        )
+        for name, size, recall, precision in result.by_class
+    ]
     lines = [
         f"{how} (seed {result.seed}): {result.accuracy:.1%}",
-        f"{result.method} method: {result.rules:.1f} rules of mean length {result.length:.2f}",
+        baseline_line(result),
+        f"balanced accuracy: {result.balanced_accuracy:.1%}",
+        *aligned([("class", "objects", "recall", "precision"), *rows]),
+        f"{result.method} method: {result.rules:.1f} rules of mean length {result.length:.2f}, "
+        f"{result.conditions:.1f} conditions in all",
     ]
-    names = ("accuracy", "rules", "length", "method", "half", "seed")
-    summary = {name: getattr(result, name) for name in names}
+    if result.chosen_because:
+        lines.append(choice_line(result))
     return View("folds", Fold._fields, (fold._asdict() for fold in items), lines, summary)
+
+
+def baseline_line(result: Evaluation) -> str:
+    if result.beats_baseline:
+        verdict = "the rules are better"
+    elif sum(row[at] for at, row in enumerate(result.confusion)) > max(map(sum, result.confusion)):
+        verdict = "the rules are not clearly better"
+    else:
+        verdict = "the rules are no better than that"
+    return f"baseline, always answering {result.majority}: {result.baseline:.1%}; {verdict}"
+
+
+def choice_line(result: RuleSet | Evaluation) -> str:
+    return f"auto chose the {result.method} method, since {result.chosen_because}"

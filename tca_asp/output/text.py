@@ -64,6 +64,8 @@ def flat(value: Any) -> Any:
     """A record's value as one cell."""
     if isinstance(value, list):
         return " ".join(map(str, value))
+    if isinstance(value, dict):
+        return ", ".join(f"{written(str(key))}: {each}" for key, each in value.items())
     if isinstance(value, tuple):
         return phrase(value)
     return float(value) if isinstance(value, Fraction) else value

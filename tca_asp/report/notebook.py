@@ -15,7 +15,7 @@ def preview(result: object) -> str:
     """A result as HTML for a notebook: a small lattice as its diagram, anything else as a table.
 
     >>> from tca_asp import find_rules, read_table
-    >>> preview(find_rules(read_table("example:cars"))).count("<tr>")
+    >>> preview(find_rules(read_table("example:cars"), "fewest")).count("<tr>")
     3
     """
     if isinstance(result, Lattice) and len(result) <= _MOST_NODES:

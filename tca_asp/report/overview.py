@@ -172,7 +172,8 @@ class _Writer:
         if not rules.complete:
             raise TimeLimit("they take longer; run tca rules FILE")
         yield rules_title(rules)
-        yield from map(rule_line, sorted(rules, key=lambda rule: -rule.support)[:_SHOWN])
+        shown = rules if rules.ordered else sorted(rules, key=lambda rule: -rule.support)
+        yield from map(rule_line, shown[:_SHOWN])
         if rules.uncovered:
             yield f"no certain rule covers {counted(len(rules.uncovered), 'object')}"
 

@@ -1,5 +1,6 @@
 """How well rules classify objects that they were not learned from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
@@ -8,16 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tca_asp.data.bits import Ints
-from tca_asp.data.context import Data, as_table
+from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural
 from tca_asp.data.exact import Number
 from tca_asp.data.message import Message
-from tca_asp.data.options import Choices
 from tca_asp.data.results import TupleItems
-from tca_asp.rules.find import find_rules
-from tca_asp.rules.methods import predicting_methods
-from tca_asp.rules.prediction import predict_sheet
+from tca_asp.rules.auto import resolved
+from tca_asp.rules.find import request_for, rules_by, table_note
+from tca_asp.rules.folds import held_out_labels, is_clear_lead, stratified_folds
+from tca_asp.rules.methods import AUTO, predicting_methods
 
 _FOLDS = 10
 
@@ -30,13 +31,27 @@ class Fold(NamedTuple):
     tested: int
 
 
+class ClassFigures(NamedTuple):
+    name: str
+    objects: int
+    recall: float
+    """The share of its objects that were given it."""
+    precision: float | None
+    """The share of the objects given it that have it, if any was."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Evaluation(TupleItems[Fold]):
-    """One entry for each fold. `accuracy`, `rules` and `length` are means over them."""
+    """One entry for each fold. `accuracy`, `rules`, `length` and `conditions` are means over them."""
 
     method: str
     half: bool
     seed: int
+    classes: tuple[str, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    """For each of the `classes`, how many of its tested objects were given each."""
+    chosen_because: str | None = None
+    """Why `auto` chose the method."""
 
     @property
     def accuracy(self) -> float:
@@ -50,23 +65,66 @@ class Evaluation(TupleItems[Fold]):
     def length(self) -> float:
         return fmean(fold.length for fold in self)
 
+    @property
+    def conditions(self) -> float:
+        """The total in a model."""
+        return fmean(round(fold.rules * fold.length) for fold in self)
+
+    @property
+    def by_class(self) -> tuple[ClassFigures, ...]:
+        """The classes that were tested."""
+        counts = np.array(self.confusion)
+        sums = counts.diagonal().tolist(), counts.sum(1).tolist(), counts.sum(0).tolist()
+        return tuple(
+            ClassFigures(name, size, right / size, right / given if given else None)
+            for name, right, size, given in zip(self.classes, *sums)
+            if size
+        )
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes."""
+        return fmean(each.recall for each in self.by_class)
+
+    @property
+    def majority(self) -> str:
+        """The largest class."""
+        return max(self.by_class, key=lambda each: each.objects).name
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the `majority`."""
+        sizes = [each.objects for each in self.by_class]
+        return max(sizes) / sum(sizes)
+
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether the rules lead the `baseline` by more than chance would."""
+        counts, largest = np.array(self.confusion), self.classes.index(self.majority)
+        both = counts[largest, largest]
+        return is_clear_lead(counts.trace() - both, counts[largest].sum() - both)
+
 
 def evaluate(
     data: Data,
-    method: str = "fewest",
+    method: str = AUTO,
     *,
     folds: int | None = None,
     half: bool = False,
     seed: int = 0,
     min_confidence: Number | None = None,
+    max_premise: int | None = None,
+    min_support: Number | None = None,
+    max_rules: int | None = None,
     timeout: float | None = None,
 ) -> Evaluation:
     """The accuracy of rules on objects that they were not learned from, by cross-validation.
 
-    The folds are stratified, and cuts are learned anew in each.
+    The folds are stratified, and cuts are learned anew in each. `auto` chooses once, on the
+    whole table, so that the method assessed is the one whose rules `find_rules` gives.
 
     Args:
-        data, method, min_confidence: As for `find_rules`.
+        data, method, min_confidence, max_premise, min_support, max_rules: As for `find_rules`.
         folds: The number of folds; by default 10.
         half: Give the recognition rate instead: learn on a random half, classify the whole table.
         seed: Seeds the split.
@@ -78,41 +136,22 @@ def evaluate(
     """
     check_choice(method, "method", predicting_methods())
     check_natural(folds=folds, seed=seed)
-    table, deadline = as_table(data), Deadline(timeout)
-    count = min(_FOLDS, len(table)) if folds is None else folds
-    if len(table) < 2:
-        raise TcaError("an evaluation needs at least two objects")
-    if half and folds is not None:
-        raise TcaError(Message("give {half:True} or {folds}, not both"))
-    if not 2 <= count <= len(table):
-        raise TcaError(
-            Message(
-                "{folds} must be from 2 to the number of objects ({:,}), not {}", len(table), count
-            )
-        )
-    everyone = np.arange(len(table))
-    if half:
-        learned = np.sort(np.random.default_rng(seed).permutation(everyone)[: len(table) // 2])
-        splits = [(learned, everyone)]
-    else:
-        parts = stratified_folds(table.labels, count, seed)
-        splits = [(everyone[parts != part], everyone[parts == part]) for part in range(count)]
+    bounds = (min_confidence, max_premise, min_support, max_rules)
+    request = request_for(data, method, Deadline(timeout), *bounds)
+    table, deadline = request.table, request.deadline
+    splits = _splits(table.labels, folds, half, seed)
+    method, request, why = resolved(method, request)
     done: list[Fold] = []
+    confusion = np.zeros((len(table.classes),) * 2, int)
     with suppress(TimeLimit):
         for training, testing in splits:
             with deadline.stage(f"fold {len(done) + 1} of {len(splits)}"):
-                known = table.take(training)
-                rules = find_rules(
-                    known, method, min_confidence=min_confidence, timeout=deadline.remaining
-                )
-                if not rules.complete:
-                    break
-                answers = predict_sheet(rules, table.sheet.take(testing), Choices(), deadline)
-            right = (
-                answer.decision == table.classes[label]
-                for answer, label in zip(answers, table.labels[testing])
-            )
-            done.append(Fold(fmean(right), len(rules), rules.mean_length, len(testing)))
+                rules = rules_by(method, request.on_rows(training))
+                answers = held_out_labels(rules, table, testing, deadline)
+            truth = table.labels[testing]
+            np.add.at(confusion, (truth, answers), 1)
+            accuracy = float(np.mean(answers == truth))
+            done.append(Fold(accuracy, len(rules), rules.mean_length, len(testing)))
     if not done:
         raise TimeLimit("stopped by the time limit before the first fold was done")
     return Evaluation(
@@ -120,14 +159,27 @@ def evaluate(
         method=method,
         half=half,
         seed=seed,
-        notes=(table.note,),
+        classes=tuple(table.classes),
+        confusion=tuple(map(tuple, confusion.tolist())),
+        chosen_because=why,
+        notes=(table_note(method, table),),
         stopped=None if len(done) == len(splits) else "timeout",
     )
 
 
-def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:
-    """Each row's fold: every class is shuffled and dealt out in turn."""
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    parts = np.empty(len(labels), int)
-    parts[shuffled[labels[shuffled].argsort(kind="stable")]] = np.arange(len(labels)) % count
-    return parts
+def _splits(labels: Ints, folds: int | None, half: bool, seed: int) -> Sequence[tuple[Ints, Ints]]:
+    """The rows to learn from and those to test on."""
+    size = len(labels)
+    count = min(_FOLDS, size) if folds is None else folds
+    if size < 2:
+        raise TcaError("an evaluation needs at least two objects")
+    if half and folds is not None:
+        raise TcaError(Message("give {half:True} or {folds}, not both"))
+    if not 2 <= count <= size:
+        template = "{folds} must be from 2 to the number of objects ({:,}), not {}"
+        raise TcaError(Message(template, size, count))
+    everyone = np.arange(size)
+    if half:
+        return [(np.sort(np.random.default_rng(seed).permutation(everyone)[: size // 2]), everyone)]
+    parts = stratified_folds(labels, count, seed)
+    return [(everyone[parts != part], everyone[parts == part]) for part in range(count)]

@@ -1,22 +1,23 @@
 """One entry to every method of finding rules."""
 
 from dataclasses import replace
-
-import numpy as np
+from typing import Any
 
 from tca_asp.data import limits
-from tca_asp.data.context import Data
+from tca_asp.data.context import Data, as_table, checked
+from tca_asp.data.cutting import cuts_note
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
-from tca_asp.data.exact import Number, exact_confidence
+from tca_asp.data.errors import TcaError, check_natural
+from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Listing
 from tca_asp.data.message import Message
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
-from tca_asp.rules.methods import method_named
+from tca_asp.rules.auto import resolved
+from tca_asp.rules.methods import AUTO, METHODS, method_named
 from tca_asp.rules.request import Request
-from tca_asp.rules.rule_set import RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet, with_schema
 from tca_asp.solvers.constants import Constants
 
 
@@ -26,6 +27,10 @@ def find_rules(
     *,
     irredundant: bool = False,
     min_confidence: Number | None = None,
+    max_premise: int | None = None,
+    min_support: Number | None = None,
+    max_rules: int | None = None,
+    objects: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
     limit: int | None = None,
@@ -38,67 +43,104 @@ def find_rules(
 
     Args:
         data: A decision table, or a context with decisions.
-        method: `fewest` (the default: the fewest certain rules that cover all that they can), `all` (every
-            minimal one), `central` (the published procedure) or `partition`; or, from the concepts
-            of a decision context, `classical`, `ae`, `oe` or `merged`.
+        method: `list` (an ordered list, for noisy tables), `fewest` (the fewest certain rules that
+            cover all that they can), `all` (every minimal one), `central` (the published procedure)
+            or `partition`; or, from the concepts of a decision context, `classical`, `ae`, `oe` or
+            `merged`. The default, `auto`, is `fewest` with uncertain rules for what it leaves, under
+            100 objects or where that predicts clearly better; else it is `list`.
         irredundant: Leave out the rules that another makes redundant.
         min_confidence: Cover objects that have no certain rule with uncertain ones down to this
             confidence. For `partition`, leave out the rules below it.
+        max_premise, min_support: The most conditions of a rule, and its least objects, which may be a
+            share such as 0.05 or `"5%"`. They do not go with `fewest` or `central`.
+        max_rules: The most rules of a list, with its last one.
+        objects: Give each rule its `objects`.
         encoding, const: Your own kind of concept, as for `find_concepts`. A rule joins a condition
             intent and a decision intent that have the same extent.
         limit, timeout: Stop after so many rules or seconds, with a result marked incomplete.
             At a timeout `fewest` gives the best cover that it knows for each class.
 
     >>> from tca_asp import read_table
-    >>> for rule in find_rules(read_table("example:cars")):
+    >>> for rule in find_rules(read_table("example:cars"), "fewest"):
     ...     print(rule)
     S=full, X=low -> d=good
     S=compact -> d=poor
     """
     encoded = None
     if encoding is not None or const:
-        if encoding is None or method not in (None, "encoding", *Kind):
+        if encoding is None or method not in (None, AUTO, "encoding", *Kind):
             raise TcaError(Message("an {encoding}, with any {const}, takes the place of {method}"))
         from tca_asp.concepts.query import Query
 
-        kind = None if method == "encoding" else method
+        kind = None if method in (AUTO, "encoding") else method
         method, encoded = "encoding", (kind, Query(encoding=encoding, const=const, timeout=timeout))
-    method = method or "fewest"
-    chosen = method_named(method)
-    confidence = None if min_confidence is None else exact_confidence(min_confidence)
-    ways_out = Message("use {method:fewest}, or {limit:N} (0 lifts the cap)")
+    method = method or AUTO
+    bounds = (min_confidence, max_premise, min_support, max_rules)
+    request = request_for(data, method, Deadline(timeout), *bounds, limit)
+    method, request, why = resolved(method, replace(request, encoded=encoded))
+    rules = rules_by(method, request, irredundant=irredundant)
+    return replace(_naming_objects(rules, request.data) if objects else rules, chosen_because=why)
+
+
+def request_for(
+    data: Data,
+    method: str,
+    deadline: Deadline,
+    min_confidence: Number | None,
+    max_premise: int | None,
+    min_support: Number | None,
+    max_rules: int | None,
+    limit: int | None = None,
+) -> Request:
+    """A user's settings, checked."""
+    ways_out = Message("use {method:fewest}, {max_premise:N}, or {limit:N} (0 lifts the cap)")
     listing = Listing("rules", ways_out, limit, limits.LISTING)
-    request = Request(data, confidence, Deadline(timeout), listing, encoded)
+    confidence = None if min_confidence is None else exact_confidence(min_confidence)
+    _check_bounds(method, max_premise=max_premise, min_support=min_support, max_rules=max_rules)
+    data = as_table(data) if method_named(method).predicts else checked(data)
+    least = least_rows(min_support, len(data))
+    return Request(data, confidence, deadline, listing, None, max_premise, least, max_rules)
+
+
+def rules_by(method: str, request: Request, *, irredundant: bool = False) -> RuleSet:
+    """The rules of a method other than `auto`."""
+    chosen, listing = method_named(method), request.listing
     rules = chosen.find(request)
+    if not rules.ordered:
+        kept = (rule for rule in rules if _is_wanted(rule, request))
+        rules = replace(rules, items=tuple(r for r in kept if not (irredundant and r.redundant)))
     if chosen.predicts:
-        listing.notes.insert(0, request.table.note)
-        rules = _with_schema(rules, request.table)
-    least = float(confidence or 0)
-    confident = (rule for rule in rules if rule.confidence >= least)
-    kept = tuple(rule for rule in confident if not (irredundant and rule.redundant))
-    return replace(
-        rules, items=kept, method=str(method), notes=tuple(listing.notes), stopped=listing.stopped
-    )
+        listing.notes.insert(0, table_note(method, request.table))
+        rules = with_schema(rules, request.table)
+    return replace(rules, method=str(method), notes=tuple(listing.notes), stopped=listing.stopped)
 
 
-def _with_schema(rules: RuleSet, table: DecisionTable) -> RuleSet:
-    """The rules with what is needed to apply them to new rows."""
-    unused = {column.name for column in table.conditions}
-    for rule in rules:
-        unused -= {condition.column for condition in rule.conditions}
-        if not unused:
-            break
-    columns = [column for column in table.conditions if column.name not in unused]
-    value_counts = {}
-    for column in columns:
-        known = column.codes >= 0
-        counts = np.zeros((len(column.values), len(table.classes)), int)
-        np.add.at(counts, (column.codes[known], table.labels[known]), 1)
-        value_counts[column.name] = tuple(map(tuple, counts.tolist()))
-    return replace(
-        rules,
-        schema=tuple(column.schema for column in columns),
-        missing=table.reading,
-        value_counts=value_counts,
-        class_sizes=dict(zip(table.classes, np.bincount(table.labels).tolist())),
-    )
+def _check_bounds(method: str, **bounds: Any) -> None:
+    check_natural(max_premise=bounds["max_premise"], max_rules=bounds["max_rules"])
+    if bounds["max_rules"] == 0:
+        raise TcaError(Message("{max_rules} must be 1 or more"))
+    for name, value in bounds.items():
+        if value is not None and name not in method_named(method).bounds:
+            takers = ", ".join(key for key, each in METHODS.items() if name in each.bounds)
+            template = "{} does not apply to {method:{}}; it goes with {}"
+            raise TcaError(Message(template, Message.naming(name), method, takers))
+
+
+def _is_wanted(rule: Rule, request: Request) -> bool:
+    is_short = request.max_premise is None or sum(map(len, rule.premise)) <= request.max_premise
+    is_confident = rule.confidence >= float(request.min_confidence or 0)
+    return is_short and is_confident and rule.support >= request.min_support
+
+
+def table_note(method: str, table: DecisionTable) -> Message:
+    """A list has thresholds of its own, so the table's default cuts say nothing about it."""
+    learned = [column for column in table.conditions if column.schema.cut_by == "discern"]
+    idle = cuts_note(learned) if method == "list" else []
+    return Message.joined("; ", (note for note in table.notes if note not in idle))
+
+
+def _naming_objects(rules: RuleSet, data: Data) -> RuleSet:
+    from tca_asp.rules.coverage import covered_objects
+
+    named = (rule._replace(objects=own) for rule, own in zip(rules, covered_objects(rules, data)))
+    return replace(rules, items=tuple(named))

@@ -15,9 +15,17 @@ class Method(NamedTuple):
     find: Callable[[Request], RuleSet]
     predicts: bool = True
     """Its rules are a table's, which name classes; else they relate a context's attributes."""
+    bounds: tuple[str, ...] = ("max_premise", "min_support")
+    """The bounds on its rules that a user may give. Rules beyond these two are left out."""
 
 
-# These two load all that lists concepts, which a table's rules start sooner without.
+# These load much that other methods start sooner without.
+def _list_rules(request: Request) -> RuleSet:
+    from tca_asp.rules.rule_list import list_rules
+
+    return list_rules(request)
+
+
 def _concept_rules(kind: Kind, request: Request) -> RuleSet:
     from tca_asp.rules.from_concepts import concept_rules
 
@@ -30,9 +38,12 @@ def _encoded_rules(request: Request) -> RuleSet:
     return encoded_rules(request)
 
 
+AUTO = "auto"
+"""Stands for the method that `auto.choose` picks."""
 METHODS = {
-    "fewest": Method(simplest.fewest_rules),
-    "central": Method(simplest.central_rules),
+    "list": Method(_list_rules, bounds=("max_premise", "min_support", "max_rules")),
+    "fewest": Method(simplest.fewest_rules, bounds=()),
+    "central": Method(simplest.central_rules, bounds=()),
     "all": Method(simplest.all_rules),
     "partition": Method(partition.partition_rules),
     **{
@@ -44,9 +55,10 @@ METHODS = {
 
 
 def method_named(name: str) -> Method:
-    check_choice(name, "method", METHODS)
-    return METHODS[name]
+    """For `auto`, the method that takes all that it does."""
+    check_choice(name, "method", [AUTO, *METHODS])
+    return METHODS["list" if name == AUTO else name]
 
 
 def predicting_methods() -> list[str]:
-    return [name for name, method in METHODS.items() if method.predicts]
+    return [AUTO, *(name for name, method in METHODS.items() if method.predicts)]

@@ -7,8 +7,10 @@ from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.rules.space import RuleSpace
 
 
-def minimal_premises(space: RuleSpace, label: int, lister: HittingSets) -> Iterator[Words]:
+def minimal_premises(
+    space: RuleSpace, label: int, lister: HittingSets, longest: int | None = None
+) -> Iterator[Words]:
     """A premise is certain if every row of another class fails one of its conditions."""
     inside = space.table.labels == label
     clauses = distinct(pack(~space.may_have[~inside]))
-    return lister.batches(clauses, distinct(space.rows[inside & space.coverable]), None)
+    return lister.batches(clauses, distinct(space.rows[inside & space.coverable]), longest)

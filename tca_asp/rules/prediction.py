@@ -1,15 +1,16 @@
 """Applying a rule set to new data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, chunks
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.exact import Number, exact
 from tca_asp.data.frames import to_sheet
 from tca_asp.data.message import Message
 from tca_asp.data.new_rows import UNSEEN, NewCells, NewRows
@@ -20,33 +21,42 @@ from tca_asp.data.settling import names_of_new_rows
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import Parsing, naming, read_file
+from tca_asp.rules.deciding import NO_RULE, Decider
 from tca_asp.rules.methods import method_named, predicting_methods
-from tca_asp.rules.rule_set import Rule, RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet, spelt
 
-_SMOOTHING = 0.5
-_STEEPNESS = 20
-"""A rule that does not match votes with the share of its conditions met, to this power."""
+DEFER = "defer"
 
 
 class Prediction(NamedTuple):
     object: str
     decision: str
+    """A class, or `defer` if none is as probable as the threshold."""
     basis: str
     """`match`, `conflict` (matching rules disagree), `nearest` (none matches) or `majority`."""
     rule: Rule | None
     number: int | None
     """The rule's number in its set, from 1."""
+    probability: float
+    """That of the likeliest class."""
+    failed: tuple[str, ...]
+    """The rule's conditions that the row does not meet."""
+    probabilities: tuple[float, ...]
+    """That of each of the result's `classes`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Predictions(TupleItems[Prediction]):
     """One entry for each row, in the rows' order."""
 
+    classes: tuple[str, ...] = ()
+
 
 def predict(
     rules: RuleSet,
     data: Any,
     *,
+    threshold: Number | None = None,
     id: str | None = None,
     missing: str | None = None,
     na: Sequence[str] | None = None,
@@ -61,19 +71,20 @@ def predict(
 ) -> Predictions:
     """A class for each row, with the rule behind it.
 
-    Matching rules vote with their support. If none matches, every rule votes, with a weight that
-    falls steeply with the conditions it misses. A class's votes are multiplied by how likely the
-    row's values are in it. If no condition of any rule holds, the answer is the largest class.
-    A category that the rules never saw meets no condition; a number counts as the nearest.
+    In a list, the first rule that matches decides. Otherwise matching rules vote with their support.
+    If none matches, every rule votes, with a weight that falls steeply with the conditions it misses.
+    If no condition of any rule holds, the answer is the largest class. A category that the rules
+    never saw equals none of theirs; a number that they test for equality counts as the nearest.
 
     Args:
         rules: Rules that name classes, from `find_rules` or `load_rules`.
         data: A file, frame, mapping or table, which needs only the rules' columns.
+        threshold: Answer `defer` where the likeliest class is less probable than this.
         id, missing, na, decimal, dates, input_format, header, skip, delimiter, charset, sheet: As
             for `read_table`. By default cells are read as those of the rules' own table were.
 
     >>> from tca_asp import find_rules, read_table
-    >>> rules = find_rules(read_table("example:cars"))
+    >>> rules = find_rules(read_table("example:cars"), "fewest")
     >>> predict(rules, {"X": ["high"], "S": ["compact"]})[0].decision
     'poor'
     """
@@ -83,18 +94,23 @@ def predict(
         raise TcaError(
             Message("rules by {method:{}} name no classes; use {}", rules.method, others)
         )
+    least = float(exact(threshold or 0, Message("{threshold}")))
+    if not 0 <= least <= 1:
+        raise TcaError(Message("{threshold} must be from 0 to 1, not {}", threshold))
+    if least and DEFER in rules.class_sizes:
+        raise TcaError(Message("a class is called defer, so {threshold} would be ambiguous"))
     if not rules.class_sizes:
         raise TcaError("these rules were learned from no objects")
     if isinstance(data, str | PathLike | bytes) or hasattr(data, "read"):
         with naming(data):
             opened = read_file(data, parsing, choices, to_classify=True)
-            return predict_sheet(rules, opened.sheet, opened.choices, Deadline())
+            return predict_sheet(rules, opened.sheet, opened.choices, Deadline(), least)
     cells = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
-    return predict_sheet(rules, cells, choices, Deadline())
+    return predict_sheet(rules, cells, choices, Deadline(), least)
 
 
 def predict_sheet(
-    rules: RuleSet, sheet: Sheet, choices: Choices, deadline: Deadline
+    rules: RuleSet, sheet: Sheet, choices: Choices, deadline: Deadline, threshold: float = 0
 ) -> Predictions:
     """`predict` for cells that are already read. It raises `TimeLimit` at the deadline."""
     rows = NewRows(sheet, choices)
@@ -108,74 +124,58 @@ def predict_sheet(
     named = dict(zip((schema.name for schema in rules.schema), columns))
     notes = ["; ".join(filter(None, [sheet.origin, counted(sheet.size, "object")]))]
     if unseen := [name for name, cells in named.items() if (cells.codes == UNSEEN).any()]:
-        notes.append(f"values that the rules never saw meet no condition, in {listed(unseen)}")
+        notes.append(f"values that the rules never saw equal none of theirs, in {listed(unseen)}")
     if rounded := [name for name, cells in named.items() if cells.rounded.any()]:
         notes.append(f"numbers that the rules never saw count as the nearest, in {listed(rounded)}")
     if not rules.complete:
         notes.append("the rule set is incomplete")
     objects = names_of_new_rows(sheet, choices, list(map(rows.position, named)))
-    return Predictions(items=tuple(_decide(rules, objects, named, deadline)), notes=tuple(notes))
+    answers = _answers(rules, objects, named, threshold, deadline)
+    return Predictions(items=tuple(answers), classes=tuple(rules.class_sizes), notes=tuple(notes))
 
 
-def _decide(
-    rules: RuleSet, objects: Sequence[str], cells: dict[str, NewCells], deadline: Deadline
-) -> Iterable[Prediction]:
-    codes = [column.codes for column in cells.values()]
-    classes, largest = (
-        list(rules.class_sizes),
-        max(rules.class_sizes, key=rules.class_sizes.__getitem__),
+def _answers(
+    rules: RuleSet,
+    objects: Sequence[str],
+    cells: dict[str, NewCells],
+    threshold: float,
+    deadline: Deadline,
+) -> Iterator[Prediction]:
+    decider, classes = Decider(rules), list(rules.class_sizes)
+    schemas = {column.name: column for column in rules.schema}
+    positions = {each: at for at, each in enumerate(decider.conditions)}
+    meets = np.zeros((len(positions), len(objects)), bool)
+    for each, at in positions.items():
+        meets[at] = each.met(cells[each.column].codes, schemas[each.column])
+    is_rounded = np.any(
+        [np.zeros(len(objects), bool), *(each.rounded for each in cells.values())], 0
     )
-    likelihoods = [_log_likelihoods(rules.value_counts[name], len(classes)) for name in cells]
-    ranks = {name: at for at, name in enumerate(classes)}
-    conditions = {
-        each: at
-        for at, each in enumerate(dict.fromkeys(each for rule in rules for each in rule.conditions))
-    }
-    values = {column.name: column.values for column in rules.schema}
-    meets = np.zeros((len(objects), len(conditions)), bool)
-    for condition, at in conditions.items():
-        meets[:, at] = condition.met(cells[condition.column].codes, values[condition.column])
-    premises = np.zeros((len(conditions), len(rules)), np.float32)
-    for at, rule in enumerate(rules):
-        deadline.check()
-        premises[[conditions[each] for each in rule.conditions], at] = 1
-    lengths = premises.sum(axis=0)
-    strengths = np.array([rule.support * rule.confidence for rule in rules])
-    labels = np.array([ranks[rule.decision or ""] for rule in rules], int)
-    concludes = labels[:, None] == np.arange(len(classes))
-    for part in chunks(len(objects), len(rules)):
-        deadline.check()
-        met = meets[part].astype(np.float32) @ premises
-        matches = met == lengths
-        matched = matches.any(axis=1)
-        weights = np.where(matched[:, None], matches, _nearness(met, lengths)) * strengths
-        votes = weights @ concludes
-        scores = np.log(votes, out=np.full(votes.shape, -np.inf), where=votes > 0)
-        for table, column in zip(likelihoods, codes):
-            scores += table[column[part]]
-        winners = scores.argmax(axis=1)
-        behind = np.where(labels == winners[:, None], weights, 0)
-        for row, winner, is_match, tally, own in zip(
-            range(len(objects))[part], winners, matched, votes, behind
-        ):
-            name = objects[row]
-            if not own.any():
-                yield Prediction(name, largest, "majority", None, None)
-                continue
-            number = int(own.argmax())
-            rule = rules.items[number]
-            if not is_match or any(cells[each.column].rounded[row] for each in rule.conditions):
-                basis = "nearest"
-            else:
-                basis = "conflict" if np.count_nonzero(tally) > 1 else "match"
-            yield Prediction(name, classes[winner], basis, rule, number + 1)
-
-
-def _log_likelihoods(value_counts: Sequence[Sequence[int]], classes: int) -> Floats:
-    """By code and class, smoothed. The codes that are no value, at either end, say nothing."""
-    counts = np.array(value_counts).reshape(-1, classes) + _SMOOTHING
-    return np.vstack([np.log(counts / counts.sum(axis=0)), np.zeros((1 - UNSEEN, classes))])
-
-
-def _nearness(met: Any, lengths: Any) -> Any:
-    return (met / np.maximum(lengths, 1)).astype(np.float64) ** _STEEPNESS
+    parts = decider.decide(meets.T, deadline)
+    rows = chain.from_iterable(zip(*(array.tolist() for array in part)) for part in parts)
+    for row, (label, number, matched, contested, chances) in enumerate(rows):
+        rule = None if number == NO_RULE else rules.items[number]
+        failed: tuple[str, ...] = ()
+        if rule is None:
+            basis = "majority"
+        elif matched and not is_rounded[row]:
+            basis = "conflict" if contested else "match"
+        else:
+            failed = spelt(
+                [
+                    each
+                    for each in rule.conditions
+                    if not meets[positions[each], row] or cells[each.column].rounded[row]
+                ]
+            )
+            basis = "nearest" if failed else "conflict" if contested else "match"
+        decision = classes[label] if chances[label] >= threshold else DEFER
+        yield Prediction(
+            objects[row],
+            decision,
+            basis,
+            rule,
+            rule and number + 1,
+            chances[label],
+            failed,
+            tuple(chances),
+        )

@@ -1,13 +1,15 @@
 """What a method of finding rules is given."""
 
+import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from tca_asp.data.bits import Ints
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.listing import Listing
@@ -28,10 +30,24 @@ class Request:
     """It holds the limit, and takes the method's notes."""
     encoded: "tuple[str | None, Query] | None" = None
     """For a user's kind of concept: the stock kind that was named, and the query with the encoding."""
+    max_premise: int | None = None
+    min_support: int = 0
+    max_rules: int | None = None
+    covers_all: bool = False
+    """Whether uncertain rules are wanted for whatever certain ones leave uncovered."""
 
     @cached_property
     def table(self) -> DecisionTable:
         return as_table(self.data)
+
+    def on_rows(self, rows: Ints) -> "Request":
+        """The same for some rows, with a listing of its own."""
+        return replace(
+            self,
+            data=self.table.take(rows),
+            listing=replace(self.listing, stopped=None, notes=[]),
+            min_support=math.ceil(self.min_support * len(rows) / len(self.table)),
+        )
 
     def bounded(self, found: Iterable[T]) -> Iterator[T]:
         """What is found before the limit or the deadline. The result says if either was reached."""

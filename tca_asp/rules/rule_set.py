@@ -1,15 +1,17 @@
 """Decision rules, and sets of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.choice import Choice
 from tca_asp.data.names import Signed
 from tca_asp.data.parts import Parts
 from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import STAR, Column, ColumnSchema
+from tca_asp.data.schema import MISSING, STAR, Column, ColumnSchema
 from tca_asp.data.table import DecisionTable
 
 if TYPE_CHECKING:
@@ -26,23 +28,30 @@ class Operator(Choice):
 
 
 class Condition(NamedTuple):
-    """One test in the premise of a table's rule. The value `?` is a missing cell read as one."""
+    """One test in the premise of a table's rule.
+
+    The value `?` is a missing cell read as one. For `<=` and `>` on a cut column, it is a cut.
+    """
 
     column: str
     operator: Operator
     value: str
 
-    def met(self, codes: Ints, values: Sequence[str]) -> Flags:
-        """Which cells meet it, given as positions in their column's `values`. `*` meets any."""
-        position = len(values) if self.value == "?" else values.index(self.value)
-        known = (codes >= 0) & (codes < len(values))
-        met: Flags = {
-            Operator.EQUAL: codes == position,
-            Operator.UNEQUAL: (codes >= 0) & (codes != position),
-            Operator.AT_MOST: known & (codes <= position),
-            Operator.ABOVE: known & (codes > position),
-        }[self.operator] | (codes == STAR)
-        return met
+    def met(self, codes: Ints, schema: ColumnSchema) -> Flags:
+        """Which cells meet it, given as positions in their column's values. `*` meets any."""
+        missing = len(schema.values)
+        met: Flags
+        if self.operator in (Operator.AT_MOST, Operator.ABOVE):
+            is_low = codes <= schema.upper_ends.index(self.value)
+            met = (codes >= 0) & (codes < missing) & (is_low == (self.operator is Operator.AT_MOST))
+        else:
+            met = codes == (missing if self.value == "?" else schema.values.index(self.value))
+            if self.operator is Operator.UNEQUAL:
+                met = ~met & (codes != MISSING)
+        return met | (codes == STAR)  # type: ignore[no-any-return]
+
+    def __str__(self) -> str:
+        return "".join(self)
 
 
 class Rule(NamedTuple):
@@ -59,6 +68,10 @@ class Rule(NamedTuple):
     """For a rule of a table: its premise, as tests of cells."""
     decision: str | None = None
     """For a rule of a table: the class that it concludes."""
+    counts: tuple[int, ...] = ()
+    """In a list: the objects of each class that it decides, in the order of `class_sizes`."""
+    objects: tuple[str, ...] | None = None
+    """If they were asked for: the objects that it covers or, in a list, decides."""
 
     def __str__(self) -> str:
         return f"{self.premise} -> {self.conclusion}".strip()
@@ -69,6 +82,10 @@ class RuleSet(TupleItems[Rule]):
     """Rules, with what was proven about them and what is needed to apply them."""
 
     method: str = ""
+    ordered: bool = False
+    """Whether it is a list, in which the first rule that matches decides."""
+    chosen_because: str | None = None
+    """Why `auto` chose the method."""
     encoding: str | None = None
     """The name of the user's encoding, if the rules come from its concepts."""
     optimal: bool | None = None
@@ -84,14 +101,38 @@ class RuleSet(TupleItems[Rule]):
     """How the columns that the rules use were read, and will be in new rows."""
     missing: str | None = None
     """The reading of missing cells, likewise."""
-    value_counts: dict[str, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
-    """For each of those columns and each value, the objects of each class that had it."""
     class_sizes: dict[str, int] = field(default_factory=dict)
 
     @property
+    def size(self) -> int:
+        """The number of conditions in all rules. A range is two."""
+        return sum(len(rule.conditions) or sum(map(len, rule.premise)) for rule in self)
+
+    @property
     def mean_length(self) -> float:
-        lengths = [sum(map(len, rule.premise)) for rule in self]
-        return sum(lengths) / max(len(lengths), 1)
+        return self.size / max(len(self), 1)
+
+
+def prior(classes: int) -> float:
+    """The rows of each class that a rule is taken to have seen beside its own: one in all."""
+    return 1 / max(classes, 2)
+
+
+def with_schema(rules: RuleSet, table: DecisionTable) -> RuleSet:
+    """The rules with what is needed to apply them to new rows."""
+    unused = {column.name for column in table.conditions}
+    for rule in rules:
+        unused -= {condition.column for condition in rule.conditions}
+        if not unused:
+            break
+    own = tuple(column.schema for column in table.conditions if column.name not in unused)
+    sizes = np.bincount(table.labels, minlength=len(table.classes)).tolist()
+    return replace(
+        rules,
+        schema=rules.schema or own,
+        missing=table.reading,
+        class_sizes=dict(zip(table.classes, sizes)),
+    )
 
 
 def conditions_of_row(columns: Iterable[Column], row: int) -> list[Condition]:
@@ -113,10 +154,23 @@ def table_rule(
     conditions = tuple(conditions)
     decided = zip(table.decisions, table.class_values[label])
     return Rule(
-        Signed(tuple(map("".join, conditions))),
+        Signed(spelt(conditions)),
         Signed(tuple(f"{column.name}={value}" for column, value in decided)),
         support,
-        support / matching,
+        support / matching if matching else 0.0,
         conditions=conditions,
         decision=table.classes[label],
+    )
+
+
+def spelt(conditions: Sequence[Condition]) -> tuple[str, ...]:
+    """Conditions as text. Two bounds on one column are one range."""
+    lows = {each.column: each for each in conditions if each.operator is Operator.ABOVE}
+    highs = {each.column for each in conditions if each.operator is Operator.AT_MOST}
+    return tuple(
+        f"{lows[each.column].value}<{each}"
+        if each.operator is Operator.AT_MOST and each.column in lows
+        else str(each)
+        for each in conditions
+        if not (each.operator is Operator.ABOVE and each.column in highs)
     )

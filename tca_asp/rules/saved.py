@@ -25,7 +25,7 @@ def load_rules(path: PathName) -> RuleSet:
         path: A file saved by this release or an earlier one.
 
     >>> from tca_asp import find_rules, read_table, save
-    >>> save(find_rules(read_table("example:cars")), "rules.json")
+    >>> save(find_rules(read_table("example:cars"), "fewest"), "rules.json")
     >>> print(load_rules("rules.json")[1])
     S=compact -> d=poor
     """
@@ -41,7 +41,7 @@ def load_rules(path: PathName) -> RuleSet:
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns.
-    Its conditions were pairs of a column and a value."""
+    Its conditions were pairs of a column and a value. Its counts of values serve nothing now."""
     features = document["features"]
     return document | {
         "rules": [
@@ -49,7 +49,6 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
             for rule in document["rules"]
         ],
         "schema": [_column_of_feature(feature, document) for feature in features],
-        "value_counts": {feature["name"]: feature["counts"] for feature in features},
     }
 
 
@@ -83,10 +82,8 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
     return RuleSet(
         items=tuple(map(_rule, document["rules"])),
         schema=tuple(map(_column, document["schema"])),
-        value_counts={
-            name: tuple(tuple(map(int, row)) for row in rows)
-            for name, rows in document["value_counts"].items()
-        },
+        ordered=bool(document.get("ordered")),
+        chosen_because=document.get("chosen_because"),
         witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
         encoding=document.get("encoding"),
         uncovered=tuple(map(str, document["uncovered"])),
@@ -109,6 +106,8 @@ def _rule(record: dict[str, Any]) -> Rule:
             for each in record["conditions"]
         ),
         record["decision"],
+        tuple(map(int, record.get("counts", {}).values())),
+        _optional(str, record.get("objects")),
     )
 
 
@@ -154,22 +153,25 @@ def _checked(rules: RuleSet) -> RuleSet:
         "timeout",
     ):
         raise ValueError("unknown method or state")
+    if not all(0 <= size < _EXACT_IN_A_FLOAT for size in rules.class_sizes.values()):
+        raise ValueError("the size of a class is impossible")
     if rules.missing not in (None, *READINGS):
         raise ValueError("unknown reading of missing cells")
+    known = {(column.name, "?", False) for column in rules.schema}
     for column in rules.schema:
-        counts = rules.value_counts[column.name]
-        fit = len(counts) == len(column.values) and all(
-            len(row) == len(rules.class_sizes) for row in counts
-        )
-        if not fit or not all(0 <= count < _EXACT_IN_A_FLOAT for row in counts for count in row):
-            raise ValueError(f"the values and counts of {column.name} do not fit")
-    known = {(column.name, value) for column in rules.schema for value in (*column.values, "?")}
+        known.update((column.name, value, False) for value in column.values)
+        known.update((column.name, end, True) for end in column.upper_ends)
+    bounding = (Operator.AT_MOST, Operator.ABOVE)
     for number, rule in enumerate(rules if METHODS[rules.method].predicts else (), 1):
         sound = 0 <= rule.support < _EXACT_IN_A_FLOAT and 0 <= rule.confidence <= 1
+        sound &= len(rule.counts) in (0, len(rules.class_sizes))
+        sound &= all(0 <= count < _EXACT_IN_A_FLOAT for count in rule.counts)
         if (
             not sound
             or rule.decision not in rules.class_sizes
-            or not known.issuperset((each.column, each.value) for each in rule.conditions)
+            or not known.issuperset(
+                (each.column, each.value, each.operator in bounding) for each in rule.conditions
+            )
         ):
             raise ValueError(f"rule {number} has an unknown class, column or value")
     return rules

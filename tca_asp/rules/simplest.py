@@ -6,7 +6,7 @@ from itertools import chain, compress
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, sizes, sort_order, unpack
+from tca_asp.data.bits import Ints, Words, pack, sizes, sort_order, unpack
 from tca_asp.data.errors import TimeLimit
 from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.rules.central import CentralProcedure
@@ -30,7 +30,7 @@ def all_rules(request: Request) -> RuleSet:
     def premises() -> Premises:
         lister = HittingSets(request.deadline)
         for label in range(len(space.table.classes)):
-            for batch in minimal_premises(space, label, lister):
+            for batch in minimal_premises(space, label, lister, request.max_premise):
                 request.deadline.report(f"class {label + 1}: {lister.steps:,} steps")
                 for start in range(0, len(batch), _RULES_AT_ONCE):
                     request.deadline.check()
@@ -46,6 +46,18 @@ def fewest_rules(request: Request) -> RuleSet:
     rules = _rule_set(request, space, search.premises())
     optimal = request.listing.stopped is None and search.optimal
     return replace(rules, optimal=optimal, lower_bound=search.lower_bound)
+
+
+def quick_rules(request: Request) -> RuleSet:
+    """A greedy cover by certain rules, with uncertain ones for the rest."""
+    space = RuleSpace(request.table, request.deadline)
+
+    def premises() -> Premises:
+        for label in range(len(space.table.classes)):
+            rows = np.flatnonzero(space.coverable & (space.table.labels == label))
+            yield space.packed(list(space.one_by_one(rows, label))), label
+
+    return _rule_set(replace(request, covers_all=True), space, premises())
 
 
 def central_rules(request: Request) -> RuleSet:
@@ -107,3 +119,19 @@ def _uncertain(request: Request, space: RuleSpace) -> Premises:
             rows = np.flatnonzero(~space.coverable & (space.table.labels == label))
             for premise in space.one_by_one(rows, label, confidence):
                 yield space.packed([premise]), label
+    elif request.covers_all:
+        yield from _likeliest(space)
+
+
+def _likeliest(space: RuleSpace) -> Premises:
+    """For each row that no certain rule can cover, a rule for the likeliest class of its like: the
+    row's known cells, less those that keep out no further object of another class."""
+    waiting, labels = pack(~space.coverable), space.table.labels
+    for row in np.flatnonzero(~space.coverable).tolist():
+        if int(waiting[row >> 6]) >> (row & 63) & 1:
+            space.deadline.check()
+            premise = tuple(np.flatnonzero(space.has[row]).tolist())
+            label = int(np.bincount(labels[unpack(space.covered_by(premise), space.size)]).argmax())
+            premise = space.simplest(premise, space.members(label) | space.matched_by(premise))
+            waiting &= ~space.covered_by(premise)
+            yield space.packed([premise]), label

@@ -64,6 +64,10 @@ class RuleSpace:
         covered: Words = self.everyone & np.bitwise_and.reduce(self.holders[list(premise)])
         return covered
 
+    def matched_by(self, premise: Sequence[int]) -> Words:
+        matched: Words = self.everyone & np.bitwise_and.reduce(self.matchers[list(premise)])
+        return matched
+
     def packed(self, premises: Sequence[Premise]) -> Words:
         flags = np.zeros((len(premises), self.items), bool)
         for row, premise in zip(flags, premises):
@@ -97,8 +101,7 @@ class RuleSpace:
     def reaches(
         self, premise: Sequence[int], members: Words, confidence: Fraction = Fraction(1)
     ) -> bool:
-        matching = self.everyone & np.bitwise_and.reduce(self.matchers[list(premise)])
-        against = int(sizes(matching & ~members))
+        against = int(sizes(self.matched_by(premise) & ~members))
         if confidence == 1 or not against:
             return not against
         support = int(sizes(self.covered_by(tuple(premise)) & members))

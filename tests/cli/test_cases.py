@@ -41,6 +41,8 @@ def test_case(case, tca_command, tmp_path):
         assert [each["decision"] for each in document["predictions"]] == case["decisions"]
     if "rules" in case:
         assert len(document["rules"]) == case["rules"]
+    if "most_rules" in case:
+        assert len(document["rules"]) <= case["most_rules"]
     if "objects" in case or "classes" in case:
         table = tca.read_table(words[1], decision=words[3] if "--decision" in words else None)
         assert len(table) == case.get("objects", len(table))

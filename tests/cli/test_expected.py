@@ -68,7 +68,7 @@ def test_rules(row, tca_command):
         "--discretize",
         "none",
     ]
-    fewest = tca_command(*line, "--format", "json").json()
+    fewest = tca_command(*line, "--method", "fewest", "--format", "json").json()
     assert (len(fewest["rules"]), fewest["optimal"]) == (int(row["fewest"]), True)
     assert tca_command(*line, "--method", "all", "--count").out.strip() == row["all"]
 

@@ -78,10 +78,10 @@ def test_a_pool_gives_minimal_rules_and_a_true_bound(steps, little_work, monkeyp
     gaps = 0
     for seed in range(12):
         table, minimal = noisy_pair(seed, height=50)
-        best = tca.find_rules(table)
+        best = tca.find_rules(table, "fewest")
         with monkeypatch.context() as patch:
             patch.setattr(fewest, "_MOST_CANDIDATES", 0)
-            rules = tca.find_rules(table)
+            rules = tca.find_rules(table, "fewest")
         keys = [(frozenset((int(c[1:]), v) for c, _, v in r.conditions), r.decision) for r in rules]
         assert set().union(*(minimal[key] for key in keys)) == set().union(*minimal.values())
         assert best.optimal and rules.lower_bound <= len(best) <= len(rules), seed

@@ -5,7 +5,7 @@ import pytest
 from support import ROOT, table_pair
 
 import tca_asp as tca
-from tca_asp.rules.evaluation import stratified_folds
+from tca_asp.rules.folds import stratified_folds
 
 WEATHER = tca.find_rules(tca.read_table("example:weather"))
 
@@ -13,7 +13,7 @@ WEATHER = tca.find_rules(tca.read_table("example:weather"))
 def test_coverable_training_objects_are_classified_by_a_matching_rule():
     for seed in range(1, 50):
         table, _ = table_pair(seed, stars=0)
-        rules = tca.find_rules(table)
+        rules = tca.find_rules(table, "fewest")
         for answer, label in zip(tca.predict(rules, table), table.labels):
             if answer.object not in rules.uncovered:
                 assert (answer.decision, answer.basis) == (table.classes[label], "match")
@@ -60,7 +60,8 @@ def test_cuts_are_saved_and_applied(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "method", ["fewest", "all", "central", "partition", "classical", "oe", "ae", "merged"]
+    "method",
+    ["auto", "list", "fewest", "all", "central", "partition", "classical", "oe", "ae", "merged"],
 )
 def test_a_saved_rule_set_opens_whole(method, tmp_path):
     rules = tca.find_rules(tca.read_table("example:weather"), method)

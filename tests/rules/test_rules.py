@@ -5,7 +5,7 @@ import pytest
 from support import context_pair, literals, numbers, table_pair
 
 import tca_asp as tca
-from tca_asp.data.schema import MISSING, STAR
+from tca_asp.data.schema import MISSING, STAR, CellType, ColumnSchema
 from tca_asp.kernels import runner
 from tca_asp.rules import central
 
@@ -36,7 +36,7 @@ def test_all_minimal_rules(seconds, monkeypatch):
 def test_fewest_rules_are_fewest_and_then_shortest():
     for seed in range(150):
         table, truth = table_pair(seed, stars=0.05 * (seed % 2), most=12)
-        rules, minimal = tca.find_rules(table), truth.minimal_rules()
+        rules, minimal = tca.find_rules(table, "fewest"), truth.minimal_rules()
         assert covered(rules, minimal) == frozenset().union(*minimal.values())
         assert (len(rules), sum(len(r.conditions) for r in rules)) == truth.fewest_rules(), seed
         assert rules.optimal and rules.lower_bound == len(rules)
@@ -46,10 +46,12 @@ def test_past_its_budget_fewest_still_covers_and_bounds(monkeypatch):
     monkeypatch.setattr("tca_asp.rules.fewest._MOST_CANDIDATES", 0)
     for seed in range(5, 40):
         table, truth = table_pair(seed, most=12)
-        rules, minimal = tca.find_rules(table), truth.minimal_rules()
+        rules, minimal = tca.find_rules(table, "fewest"), truth.minimal_rules()
         assert covered(rules, minimal) == frozenset().union(*minimal.values())
         assert rules.lower_bound <= truth.fewest_rules()[0] <= len(rules)
-        assert list(rules) == list(tca.find_rules(table)) and rules.optimal == (not minimal)
+        assert list(rules) == list(tca.find_rules(table, "fewest")) and rules.optimal == (
+            not minimal
+        )
 
 
 def published_procedure(truth):
@@ -120,7 +122,7 @@ def test_three_hundred_classes():
     chance = np.random.default_rng(0)
     columns = {f"c{c}": chance.choice(list("pqrs"), 600) for c in range(8)}
     table = tca.DecisionTable(columns | {"d": [f"k{row % 300}" for row in range(600)]}, "d")
-    rules = tca.find_rules(table)
+    rules = tca.find_rules(table, "fewest")
     right = sum(
         p.decision == table.classes[k] for p, k in zip(tca.predict(rules, table), table.labels)
     )
@@ -200,4 +202,5 @@ def test_partition_rules_have_their_certainty_factors():
 def test_a_condition_meets_a_star_and_no_lost_cell(operator, met):
     cells = np.array([0, 1, 2, STAR, MISSING, 3])  # The last is a missing cell read as a value.
     condition = tca.Condition("size", tca.Operator(operator), "medium")
-    assert condition.met(cells, ("small", "medium", "large")).tolist() == [c == "1" for c in met]
+    schema = ColumnSchema("size", type=CellType.CATEGORY, values=("small", "medium", "large"))
+    assert condition.met(cells, schema).tolist() == [c == "1" for c in met]

@@ -49,7 +49,7 @@ def test_fewest_covers_everything_wherever_time_runs_out(candidates, ticking, mo
         table, truth = table_pair(seed, stars=0.05 * (seed % 2), most=12)
         coverable, least = frozenset().union(*truth.minimal_rules().values()), truth.fewest_rules()
         for ticks in (0, 5, 15, 25, 40, 60, 90):
-            rules = tca.find_rules(table, timeout=ticks * TICK)
+            rules = tca.find_rules(table, "fewest", timeout=ticks * TICK)
             assert covered(rules, truth) == coverable == truth.objects - numbers(rules.uncovered)
             assert rules.lower_bound <= least[0] <= len(rules)
             if rules.stopped:

@@ -1,0 +1,185 @@
+import math
+import operator
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+from support import DATA, needs_shared, table_pair
+
+import tca_asp as tca
+from tca_asp.data.deadline import Deadline
+from tca_asp.rules.list_search import ListBounds, ListSearch
+
+
+def noisy_columns(seed, size=400, noise=0.1):
+    """Ill are those from 40 to 60 years who are not from the north, but for some noise."""
+    chance = np.random.default_rng(seed)
+    age = chance.integers(20, 80, size)
+    region = chance.choice(["north", "south", "east", "west"], size)
+    is_ill = ((age > 40) & (age <= 60) & (region != "north")) ^ (chance.random(size) < noise)
+    return {
+        "age": age.tolist(),
+        "region": region.tolist(),
+        "dice": chance.random(size).round(3).tolist(),
+        "class": np.where(is_ill, "ill", "well").tolist(),
+    }
+
+
+def first_match(rules, row):
+    """By the printed meaning of the conditions, on cells as they were given."""
+    bounds = {"<=": operator.le, ">": operator.gt}
+
+    def holds(column, sign, value):
+        if sign in bounds:
+            return row[column] is not None and bounds[sign](row[column], float(value))
+        return (("?" if row[column] is None else str(row[column])) == value) == (sign == "=")
+
+    return next(at for at, rule in enumerate(rules) if all(holds(*c) for c in rule.conditions))
+
+
+def rows_of(columns):
+    return [dict(zip(columns, cells)) for cells in zip(*columns.values())]
+
+
+def test_a_range_and_a_negation_are_found_and_print_so():
+    rules = tca.find_rules(tca.DecisionTable(noisy_columns(0, 4000, 0.05)))
+    assert (rules.method, rules.size) == ("list", 3) and "held-out" in rules.chosen_because
+    assert list(map(str, rules)) == ["40<age<=60, region!=north -> class=ill", "-> class=well"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_counts_objects_and_predictions_are_those_of_the_printed_rules(seed, tmp_path):
+    columns, new = noisy_columns(seed), noisy_columns(seed + 10)
+    for each in (columns, new):
+        each["age"] = [None if at % 9 == 0 else age for at, age in enumerate(each["age"])]
+    table = tca.DecisionTable(columns)
+    tca.save(found := tca.find_rules(table, "list", objects=True), tmp_path / "rules.json")
+    rules = tca.load_rules(tmp_path / "rules.json")
+    assert vars(rules) == vars(found) and not rules[-1].conditions
+    deciding = [first_match(rules, row) for row in rows_of(columns)]
+    for at, rule in enumerate(rules):
+        own = [row for row, first in enumerate(deciding) if first == at]
+        classes = [columns["class"][row] for row in own]
+        assert rule.counts == tuple(map(classes.count, rules.class_sizes))
+        assert rule.support == classes.count(rule.decision) == max(rule.counts)
+        assert rule.objects == tuple(table.objects[row] for row in own)
+    for row, answer in zip(rows_of(new), tca.predict(rules, new)):
+        rule = rules[first_match(rules, row)]
+        assert (answer.rule, answer.decision, answer.basis) == (rule, rule.decision, "match")
+        wanted = (rule.support + 0.5) / (sum(rule.counts) + 1)
+        assert answer.probability == pytest.approx(wanted, abs=1e-5)
+
+
+def test_a_list_is_repeatable():
+    one, other = (tca.find_rules(tca.DecisionTable(noisy_columns(1)), "list") for _ in range(2))
+    assert list(one) == list(other)
+
+
+def code_length(premises, meets, labels, price):
+    left, length = np.ones(len(labels), bool), price * sum(map(len, premises))
+    for premise in [*premises, []]:
+        taken = left & meets[list(premise)].all(axis=0)
+        left &= ~taken
+        length += math.lgamma(taken.sum() + 1)
+        for count in np.bincount(labels[taken], minlength=2):
+            length -= math.lgamma(count + 0.5) - math.lgamma(0.5)
+    return length
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_annealing_finds_the_least_code_length_of_a_small_case(seed):
+    chance = np.random.default_rng(seed)
+    meets = chance.random((5, 150)) < 0.5
+    labels = ((meets[0] & meets[1] | meets[2]) ^ (chance.random(150) < 0.2)).astype(int)
+    search = ListSearch(labels, 2, ListBounds(4, 2), Deadline())
+    search.run(search.packed(meets), np.full(5, 1.0), 0.2)
+    premises = [each for size in (1, 2) for each in combinations(range(5), size)]
+    lists = (each for size in range(4) for each in permutations(premises, size))
+    least = min(code_length(each, meets, labels, 1) for each in lists)
+    assert code_length(search.best, meets, labels, 1) == pytest.approx(least)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bounds_hold(seed):
+    table = tca.DecisionTable(noisy_columns(seed))
+    assert len(tca.find_rules(table, max_rules=2)) == 2
+    assert {len(rule.conditions) for rule in tca.find_rules(table, max_premise=1)} == {0, 1}
+    rules = tca.find_rules(table, min_support="25%")
+    assert len(rules) > 1 and min(rule.support for rule in rules[:-1]) >= 100
+    assert list(rules) == list(tca.find_rules(table, min_support=100))
+
+
+def test_bounds_select_among_all_rules_and_are_refused_for_a_cover():
+    table = tca.read_table("example:weather")
+    wanted = [r for r in tca.find_rules(table, "all") if len(r.conditions) <= 2 and r.support >= 3]
+    assert list(tca.find_rules(table, "all", max_premise=2, min_support=3)) == wanted != []
+    with pytest.raises(tca.TcaError, match="max_rules does not apply"):
+        tca.find_rules(table, "fewest", max_rules=3)
+
+
+def test_noise_gives_the_largest_class_and_is_called_no_better():
+    for seed in range(4):
+        table = tca.DecisionTable(noisy_columns(seed, noise=0.5))
+        assert len(tca.find_rules(table)) == 1
+    result = tca.evaluate(table, folds=3)
+    assert not result.beats_baseline and "no better than that" in tca.render(result, "text")
+
+
+def test_a_risk_that_is_nowhere_the_majority_still_gets_its_rule():
+    columns = {
+        "smoker": ["yes"] * 200 + ["no"] * 800,
+        "class": ["ill"] * 60 + ["well"] * 930 + ["ill"] * 10,
+    }
+    rules = tca.find_rules(tca.DecisionTable(columns))
+    assert {rule.counts for rule in rules} == {(60, 140), (10, 790)}
+    answers = tca.predict(rules, {"smoker": ["yes", "no"]}, threshold=0.9)
+    assert [answer.decision for answer in answers] == ["defer", "well"]
+    result = tca.evaluate(tca.DecisionTable(columns))
+    assert (result.accuracy, result.baseline, result.balanced_accuracy) == pytest.approx(
+        (0.93, 0.93, 0.5)
+    )
+    assert result.by_class == (("ill", 70, 0, None), ("well", 930, 1, 0.93))
+    assert (result.conditions, result.beats_baseline) == (1, False)
+
+
+def test_auto_takes_certain_rules_where_they_predict_clearly_better():
+    chance = np.random.default_rng(0)
+    cells, secret = chance.integers(4, size=(900, 3)), chance.integers(9, size=(4, 4, 4))
+    columns = {f"c{at}": [f"v{cell}" for cell in own] for at, own in enumerate(cells.T)}
+    rare = {"code": [f"v{at % 300}" for at in range(900)]}
+    for conditions, classes in [(columns, secret[tuple(cells.T)]), (rare, np.arange(900) % 300)]:
+        table = tca.DecisionTable(conditions | {"d": [f"k{c}" for c in classes]}, id="none")
+        shown, result = tca.find_rules(table), tca.evaluate(table, folds=3)
+        assert result.method == shown.method and result.accuracy > 0.98
+    assert shown.method == "fewest"
+
+
+def test_on_few_objects_auto_adds_uncertain_rules_for_all_that_is_left():
+    for seed in range(1, 80):
+        table, _ = table_pair(seed)
+        rules, fewest = tca.find_rules(table, objects=True), tca.find_rules(table, "fewest")
+        certain = [rule._replace(objects=None) for rule in rules if rule.confidence == 1]
+        assert set(fewest) <= set(certain)
+        assert {name for rule in rules for name in rule.objects} == set(table.objects)
+
+
+def test_the_nearest_rule_names_what_failed():
+    rules = tca.find_rules(tca.read_table("example:weather"))
+    row = {"outlook": ["foggy"], "humidity": ["high"], "windy": ["?"]}
+    (answer,) = tca.predict(rules, row)
+    assert (str(answer.rule), answer.failed) == (
+        "outlook=sunny, humidity=high -> play=N",
+        ("outlook=sunny",),
+    )
+    assert sum(answer.probabilities) == pytest.approx(1)
+
+
+def test_a_list_out_of_time_still_decides_and_says_so():
+    rules = tca.find_rules(tca.DecisionTable(noisy_columns(0)), timeout=0)
+    assert rules.stopped == "timeout" and not rules[-1].conditions
+
+
+@needs_shared
+def test_a_noisy_table_needs_few_conditions():
+    result = tca.evaluate(tca.read_table(DATA / "noisy/credit.a.arff"), folds=5)
+    assert result.accuracy > 0.84 and result.conditions < 12 and result.beats_baseline

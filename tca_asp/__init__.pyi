@@ -46,6 +46,9 @@ from .files.reading import read_context as read_context
 from .files.reading import read_table as read_table
 from .files.writing import convert as convert
 from .files.writing import write_context as write_context
+from .implications.associations import Association as Association
+from .implications.associations import Associations as Associations
+from .implications.associations import find_associations as find_associations
 from .implications.basis import Basis as Basis
 from .implications.basis import find_basis as find_basis
 from .implications.check import Implication as Implication

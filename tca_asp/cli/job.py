@@ -171,12 +171,13 @@ class Job:
             print(f"at least {total} (INCOMPLETE)" if status and self.output else total, file=file)
         return status
 
-    def show_length(self, result: Sized) -> int:
+    def show_length(self, result: Sized, total: int | None = None) -> int:
+        """Print how many items a result has, or the `total` that it has kept only some of."""
         from tca_asp.output.formats import refuse_empty_partial
 
         refuse_empty_partial(result, self.output)
         with self.opened("text") as file:
-            print(len(result), file=file)
+            print(len(result) if total is None else total, file=file)
         return self.finish(result)
 
     def say(self, *notes: str) -> None:

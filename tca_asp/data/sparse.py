@@ -75,11 +75,15 @@ class Sparse:
     def T(self) -> "Sparse":
         return Sparse.at(self.columns, self.rows, (self.width, len(self)))
 
-    def take_rows(self, rows: Ints) -> "Sparse":
+    def crosses_of(self, rows: Ints) -> Ints:
+        """Where in `columns` the crosses of these rows are, row after row."""
         lengths = self.lengths[rows]
         starts = _starts(lengths)
-        sources = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Sparse(starts, self.columns[sources], self.width)
+        places: Ints = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+        return places
+
+    def take_rows(self, rows: Ints) -> "Sparse":
+        return Sparse(_starts(self.lengths[rows]), self.columns[self.crosses_of(rows)], self.width)
 
     def take_columns(self, columns: Ints) -> "Sparse":
         return self.T.take_rows(columns).T

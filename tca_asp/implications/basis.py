@@ -197,13 +197,22 @@ def _association_rules(
     deadline: Deadline,
 ) -> Iterator[Batch]:
     """Luxenburger's rules: with the basis they give every association rule and its confidence."""
-    lattice = build_lattice(
-        packing.context,
-        packing.kind,
-        min_support=min_support,
-        cap=limits.LISTING,
-        timeout=deadline.remaining,
-    )
+    try:
+        lattice = build_lattice(
+            packing.context,
+            packing.kind,
+            min_support=min_support,
+            cap=limits.LISTING,
+            timeout=deadline.remaining,
+        )
+    except TooLarge:
+        raise TooLarge(
+            Message(
+                "{min_confidence} takes a basis's rules from the lattice, which is too large here; "
+                "raise {min_support:N}, or use tca associations (in Python, find_associations), "
+                "which needs no lattice"
+            )
+        ) from None
     deadline.check()
     lower, upper = lattice.edges.T
     intents, supports = lattice.packing.intents(lattice.keys), lattice.supports.astype(object)

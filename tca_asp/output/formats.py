@@ -177,7 +177,7 @@ def _status(result: object) -> Record:
 
 def _write_json(result: object, view: View, file: TextIO) -> None:
     """One record a line, and then the summary, which a stream knows only at its end."""
-    file.write(_encode(envelope(f"tca-{view.name}")).removesuffix("}") + ",\n")
+    file.write(_encode(envelope(f"tca-{view.document or view.name}")).removesuffix("}") + ",\n")
     if view.listed:
         file.write(f' "{view.name}": [')
         separator = ""

@@ -43,6 +43,8 @@ class View:
     """The lines in any notation, where that changes them."""
     typeset: Table | None = None
     """What LaTeX shows, where the fields and records would not do."""
+    document: str | None = None
+    """What the JSON document's format is named after, where `name` is another's."""
 
 
 @singledispatch

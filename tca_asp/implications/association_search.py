@@ -1,0 +1,204 @@
+"""Finds association rules by rising length of premise, with no lattice.
+
+Each premise is counted with all conclusions at once. It also hands on, for each conclusion, the best
+confidence of itself and its parts, which a longer premise must beat. Those are floats, and still
+compare exactly: different fractions of up to 2 ** 26 objects never round to the same one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.data import limits
+from tca_asp.data.bits import Flags, Floats, Ints, chunks
+from tca_asp.data.context import Context
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TooLarge
+from tca_asp.data.listing import Batch
+from tca_asp.data.message import Message
+from tca_asp.data.sparse import Sparse
+from tca_asp.implications.premise_levels import GrowingLevel, Level
+from tca_asp.implications.tally import Tally
+
+_MOST_CANDIDATES = 2_000_000_000
+"""Rules to try for one length of premise. So many take minutes."""
+_BYTES_FOR_A_CONCLUSION = 16
+"""What a level keeps of each: its number, a confidence, and perhaps its number as an extension."""
+
+
+class Bounds(NamedTuple):
+    negation: bool
+    max_premise: int
+    min_support: int
+    min_confidence: Fraction
+    keep_pointless: bool
+
+
+@dataclass
+class AssociationSearch:
+    """A batch has premises, conclusions, and the supports of the rules, premises and conclusions.
+
+    In a batch, a literal is an attribute's position, and its negation comes after all of those.
+    """
+
+    context: Context
+    bounds: Bounds
+    deadline: Deadline
+    ways_out: str
+    patient: bool
+    """Start even a search that will take long."""
+
+    def __post_init__(self) -> None:
+        everything, width = Tally.of(self.context), self.context.shape[1]
+        columns = _column_numbers(self.context)
+        usable = everything.totals >= self.bounds.min_support
+        if not self.bounds.negation:
+            usable[width:] = False
+        elif not self.bounds.keep_pointless:
+            usable[width:] &= ~_negation_is_another_value(self.context, columns)
+        self._literals = np.flatnonzero(usable).astype(np.int32)
+        self._tally = everything.keeping(self._literals)
+        self._columns = np.tile(columns, 2)[self._literals]
+        self._positive = self._literals < width
+        self._levels: list[Level] = []
+
+    def batches(self) -> Iterator[Batch]:
+        if not len(self._literals):
+            return
+        nothing, sizes = np.zeros((1, 0), np.int32), np.array([len(self.context)])
+        counts = self._tally.totals[None]
+        everything = Sparse.of(np.ones(counts.shape, bool))
+        extensions = Sparse.of(self._extensions(nothing, sizes, counts))
+        shares = self._tally.totals / len(self.context)
+        self._levels = [Level(nothing, np.zeros(1, int), sizes, everything, shares, extensions)]
+        for length in range(1, self.bounds.max_premise + 1):
+            if not len(self._levels[-1].extensions.columns):
+                return
+            yield from self._next_level(length)
+
+    def _next_level(self, length: int) -> Iterator[Batch]:
+        width, count = len(self._literals), len(self._levels[-1].extensions.columns)
+        template = "{:,} premises of length {} with {:,} conclusions are too many to try; {}"
+        refusal = TooLarge(Message(template, count, length, width, self.ways_out))
+        is_last = length == self.bounds.max_premise
+        room = limits.RESULT_BYTES // _BYTES_FOR_A_CONCLUSION
+        too_slow = count * width > _MOST_CANDIDATES and not self.patient
+        # Nearly every negation is frequent beside nearly every premise, so those can be foreseen.
+        if too_slow or (not is_last and count * np.count_nonzero(~self._positive) > room):
+            raise refusal
+        growing = GrowingLevel(length, width)
+        for parent, premises, counts, to_beat in self._counted(length):
+            sizes = counts[np.arange(len(counts)), premises[:, -1]]
+            confidences = counts / sizes[:, None]
+            yield self._rules(premises, sizes, counts, confidences > to_beat)
+            if is_last:
+                continue
+            keys = parent * width + premises[:, -1].astype(np.int64)
+            frequent, best = counts >= self.bounds.min_support, np.maximum(confidences, to_beat)
+            onward = self._extensions(premises, sizes, counts)
+            growing.add(premises, keys, sizes, frequent, best, onward)
+            if growing.conclusions > room:
+                raise refusal
+        if not is_last:
+            self._levels.append(growing.level())
+
+    def _counted(self, length: int) -> Iterator[tuple[int, Ints, Ints, Floats]]:
+        """Premises that differ only in the last literal: the place of the rest, the premises, and
+        for each conclusion their supports and the confidences that they must beat."""
+        shorter = self._levels[-1]
+        for parent, added in enumerate(shorter.extensions):
+            if not len(added):
+                continue
+            start = shorter.premises[parent]
+            tally = self._tally.within(start)
+            for part in chunks(len(added), len(self._literals)):
+                self.deadline.check(
+                    f"premises of {length}: {parent:,} of {len(shorter.keys):,} extended"
+                )
+                last = added[part]
+                premises = np.column_stack([np.tile(start, (len(last), 1)), last])
+                if self.bounds.keep_pointless:
+                    yield parent, premises, tally.joint(last), np.zeros(1)
+                    continue
+                parts = self._places_of_parts(premises)
+                # A literal that excludes nobody is idle here, and in every longer premise.
+                useful = ((parts >= 0) & (shorter.sizes[parts] > tally.totals[last])).all(axis=0)
+                if not useful.any():
+                    continue
+                premises, parts = premises[useful], parts[:, useful]
+                counts = tally.joint(last[useful])
+                if (long_winded := self._spell_out_a_value(premises, counts)).any():
+                    premises, counts = premises[~long_winded], counts[~long_winded]
+                    parts = parts[:, ~long_winded]
+                to_beat = shorter.best_of(np.array([parent]))
+                for places in parts[:-1]:  # The last part is the parent.
+                    to_beat = np.maximum(to_beat, shorter.best_of(places))
+                yield parent, premises, counts, to_beat
+
+    def _places_of_parts(self, premises: Ints) -> Ints:
+        """For each literal left out and each premise, the place of the rest in its level, or -1."""
+        length = premises.shape[1]
+        rests = np.stack([np.delete(premises, at, axis=1) for at in range(length)])
+        places = np.zeros(rests.shape[:2], np.int64)
+        for at, level in enumerate(self._levels[1:]):
+            keys = places * len(self._literals) + rests[:, :, at]
+            places = level.keys.searchsorted(keys)
+            places[level.keys.take(places, mode="clip") != keys] = -1
+        return places
+
+    def _spell_out_a_value(self, premises: Ints, counts: Ints) -> Flags:
+        """Whether several literals of one column only say what one of its attributes says."""
+        columns = self._columns[premises]
+        found: Flags = (columns == columns[:, :1]).all(axis=1) & (premises.shape[1] > 1)
+        for at in np.flatnonzero(found):
+            values = self._positive & (self._columns == columns[at, 0])
+            size = counts[at, premises[at, 0]]
+            found[at] = (values & (counts[at] == size) & (self._tally.totals == size)).any()
+        return found
+
+    def _extensions(self, premises: Ints, sizes: Ints, counts: Ints) -> Flags:
+        later = np.arange(len(self._literals)) > premises.max(axis=1, initial=-1)[:, None]
+        allowed: Flags = later & (counts >= self.bounds.min_support)
+        return allowed if self.bounds.keep_pointless else allowed & (counts < sizes[:, None])
+
+    def _rules(self, premises: Ints, sizes: Ints, counts: Ints, improving: Flags) -> Batch:
+        top, bottom = self.bounds.min_confidence.as_integer_ratio()
+        confident = np.array([-(-size * top // bottom) for size in sizes.tolist()], np.int64)
+        wanted = improving & (counts >= np.maximum(confident, self.bounds.min_support)[:, None])
+        for literals in premises.T:
+            if self.bounds.keep_pointless:
+                wanted[np.arange(len(wanted)), literals] = False
+            else:
+                wanted &= self._columns[literals, None] != self._columns
+        which, conclusions = np.nonzero(wanted)
+        return (
+            self._literals[premises][which],
+            self._literals[conclusions],
+            counts[wanted],
+            sizes[which],
+            self._tally.totals[conclusions],
+        )
+
+
+def _column_numbers(context: Context) -> Ints:
+    """For each attribute, a number that it shares with those scaled from the same column."""
+    first: dict[str, int] = {}
+    pairs = enumerate(zip(context.attributes, context.columns))
+    numbers = [
+        at if name == column else first.setdefault(column, at) for at, (name, column) in pairs
+    ]
+    return np.array(numbers, int)
+
+
+def _negation_is_another_value(context: Context, columns: Ints) -> Flags:
+    """For each attribute, whether just those lack it who have some other one of its column."""
+    found = np.zeros(len(columns), bool)
+    for column in np.flatnonzero(np.bincount(columns) > 1):
+        attributes = np.flatnonzero(columns == column)
+        has, unknown = context.has[:, attributes].T, context.unknown[:, attributes].T
+        values = {holders.tobytes() for holders in has}
+        found[attributes] = [lacking.tobytes() in values for lacking in ~(has | unknown)]
+    return found

@@ -13,6 +13,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import associations
 import bases_and_reading
 import concepts
 import fewest
@@ -126,7 +127,7 @@ def whole_jobs():
 
 
 def goals():
-    parts = (queries, sparse, reducts, fewest, bases_and_reading)
+    parts = (queries, sparse, reducts, fewest, bases_and_reading, associations)
     return table(GOAL_COLUMNS, [row for part in parts for row in part.rows()])
 
 
@@ -168,7 +169,16 @@ def engines_and_start():
 def machine():
     processors = Path("/proc/cpuinfo").read_text().splitlines() if sys.platform == "linux" else []
     names = (line.partition(": ")[2] for line in processors if line.startswith("model name"))
-    packages = ("clingo", "numba", "numpy", "python-sat", "pyfim", "concepts", "odis-python")
+    packages = (
+        "clingo",
+        "numba",
+        "numpy",
+        "python-sat",
+        "pyfim",
+        "concepts",
+        "odis-python",
+        "mlxtend",
+    )
     return (
         f"Measured on {os.cpu_count()} cores of {next(names, platform.machine())}, with Python "
         f"{platform.python_version()}, {', '.join(f'{name} {version(name)}' for name in packages)}."

@@ -100,6 +100,9 @@ from .rules.rule_set import Operator as Operator
 from .rules.rule_set import Rule as Rule
 from .rules.rule_set import RuleSet as RuleSet
 from .rules.saved import load_rules as load_rules
+from .rules.selection import SelectedColumn as SelectedColumn
+from .rules.selection import Selection as Selection
+from .rules.selection import select_columns as select_columns
 from .solvers.encodings import stock_encoding as stock_encoding
 from .solvers.engines import Engine as Engine
 from .trends.trend import Step as Step

@@ -1,9 +1,9 @@
 """Finding, streaming and counting reducts."""
 
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ from tca_asp.data.options import given
 from tca_asp.data.results import Items
 from tca_asp.files.source import PathName
 from tca_asp.reducts.function import Function
+from tca_asp.reducts.identifying import identifying_note
 from tca_asp.reducts.listing import Progress, list_reducts, start_listing
 from tca_asp.reducts.query import Costs, ReductJob, ReductQuery
 from tca_asp.solvers.constants import Constants
@@ -141,7 +142,10 @@ def find_reducts(
     job = ReductJob(data, given(ReductQuery, locals()))
     progress = start_listing(job, cap)
     progress.listing.cap = progress.listing.cap or limits.most_results(word_count(len(job.columns)))
-    return _result(job, progress, list_reducts(job, progress))
+    found = _result(job, progress, list_reducts(job, progress))
+    if found and (notes := identifying_note(job, found[0].attributes)):
+        return replace(found, notes=(*found.notes, *notes))
+    return found
 
 
 def iter_reducts(
@@ -178,8 +182,11 @@ def iter_reducts(
     progress = start_listing(job, cap, streaming=True)
 
     def reducts() -> Generator[Reduct]:
-        for batch in list_reducts(job, progress):
-            yield from _result(job, progress, [batch])
+        batches = (_result(job, progress, [batch]) for batch in list_reducts(job, progress))
+        for number, reduct in enumerate(chain.from_iterable(batches)):
+            if not number:
+                progress.listing.notes += identifying_note(job, reduct.attributes)
+            yield reduct
         yield from _result(job, progress, [])
 
     return Stream(reducts(), progress.listing, lambda: _result(job, progress, []))

@@ -1,5 +1,6 @@
 """Rules as a scikit-learn classifier, and reducts as a feature selector (the `sklearn` extra)."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
@@ -7,20 +8,31 @@ from typing import Any, Self
 import numpy as np
 
 import tca_asp
-from tca_asp.data.bits import Flags
-from tca_asp.data.errors import check_choice, optional_module
+from tca_asp.data.bits import Flags, Floats, Ints
+from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, optional_module
 from tca_asp.data.frames import is_frame, to_sheet
+from tca_asp.data.listing import Listing
 from tca_asp.data.names import handles
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules.methods import predicting_methods
+from tca_asp.rules.auto import choose
+from tca_asp.rules.methods import AUTO, predicting_methods
+from tca_asp.rules.missed_columns import missed_columns
+from tca_asp.rules.prediction import Prediction, Predictions
+from tca_asp.rules.request import Request
+from tca_asp.rules.weights import weighted_list, weighted_rows
 
 optional_module("sklearn", "sklearn")
 
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
+from sklearn.exceptions import ConvergenceWarning  # noqa: E402
 from sklearn.feature_selection import SelectorMixin  # noqa: E402
+from sklearn.utils import _safe_indexing  # noqa: E402
+from sklearn.utils.class_weight import compute_class_weight  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import (  # noqa: E402
+    check_array,
     check_consistent_length,
     check_is_fitted,
     column_or_1d,
@@ -31,12 +43,12 @@ _ANY_CELLS = {"dtype": None, "ensure_all_finite": "allow-nan"}
 
 
 class _TableEstimator(BaseEstimator):  # type: ignore[misc]
-    """Takes columns of any type. Every column is a feature: none is guessed to be an identifier."""
+    """Takes columns of any type. Every column is a feature: none is taken to name the objects."""
 
     missing: str | None
     discretize: str | None
 
-    def _table(self, X: Any, y: Any) -> DecisionTable:
+    def _table(self, X: Any, y: Any, sample_weight: Any) -> DecisionTable:
         # scikit-learn's own check would force a frame's columns into one type.
         array, y = validate_data(self, X, y, skip_check_array=is_frame(X), **_ANY_CELLS)
         check_consistent_length(array, y := column_or_1d(y, warn=True))
@@ -51,17 +63,26 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
             name += "_"
         target = RawColumn(name, np.array(names, TEXT), labels, Declared("category"))
         sheet = replace(features, columns=(*features.columns, target))
+        if sample_weight is not None:
+            rows = weighted_rows(_checked_weights(sample_weight, len(labels)), labels)
+            sheet, labels = sheet.take(rows), labels[rows]
         table = DecisionTable(
             sheet, [name], id="none", missing=self.missing, discretize=self.discretize
         )
-        self._positions = {
-            table.classes[own]: int(theirs) for own, theirs in set(zip(table.labels, labels))
-        }
+        self._positions: Ints = np.zeros(table.class_count, int)
+        """Where each of the table's classes is in `classes_`."""
+        self._positions[table.labels] = labels
         return table
 
     def _sheet(self, array: Any) -> Sheet:
         names = getattr(self, "feature_names_in_", [f"x{at}" for at in range(array.shape[1])])
         return to_sheet(array, list(names))
+
+    def _note_completeness(self, stopped: str | None) -> None:
+        self.complete_ = stopped != "timeout"
+        if not self.complete_:
+            text = f"{type(self).__name__} was stopped by its timeout, so its model is partial"
+            warnings.warn(text, ConvergenceWarning, stacklevel=3)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -69,69 +90,200 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
 
+def _checked_weights(given: Any, size: int, name: str = "sample_weight") -> Floats:
+    given = np.full(size, given) if np.isscalar(given) else given
+    weights: Floats = check_array(given, ensure_2d=False, dtype=float, input_name=name)
+    if weights.shape != (size,):
+        raise TcaError(f"{name} must have the shape {(size,)}, not {weights.shape}")
+    if weights.min() < 0 or not weights.any():
+        raise TcaError(f"no {name} may be negative, and not all may be zero")
+    return weights
+
+
 class RuleClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
-    """Classifies with the rules of `find_rules`, which are in `rules_` after fitting."""
+    """Classifies with the rules of `find_rules`, which are in `rules_` after fitting.
+
+    Args:
+        method, min_confidence, max_premise, min_support, max_rules: As for `find_rules`.
+        discretize, missing: As for `DecisionTable`.
+        class_weight: A weight for each class, or `"balanced"`. The rules are then a list, and each
+            concludes the class that weighs most among its rows.
+        timeout: After so many seconds, keep the rules so far, warn, and set `complete_` to False.
+    """
 
     def __init__(
         self,
-        method: str = "fewest",
+        method: str = AUTO,
         *,
         discretize: str | None = None,
         missing: str | None = None,
         min_confidence: float | None = None,
+        max_premise: int | None = None,
+        min_support: float | None = None,
+        max_rules: int | None = None,
+        class_weight: Mapping[Any, float] | str | None = None,
+        timeout: float | None = None,
     ) -> None:
         self.method = method
         self.discretize = discretize
         self.missing = missing
         self.min_confidence = min_confidence
+        self.max_premise = max_premise
+        self.min_support = min_support
+        self.max_rules = max_rules
+        self.class_weight = class_weight
+        self.timeout = timeout
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Whole sample weights repeat their rows. Others resample them."""
         check_choice(self.method, "method", predicting_methods())
+        deadline = Deadline(self.timeout)
+        table = self._table(X, y, sample_weight)
+        weights = None if self.class_weight is None else self._class_weights(table)
         self.rules_ = tca_asp.find_rules(
-            self._table(X, y), self.method, min_confidence=self.min_confidence
+            table,
+            self.method if weights is None else "list",
+            min_confidence=self.min_confidence,
+            max_premise=self.max_premise,
+            min_support=self.min_support,
+            max_rules=self.max_rules,
+            timeout=deadline.remaining,
         )
+        self._weighted_chances = None
+        if weights is not None:
+            self.rules_, self._weighted_chances = weighted_list(self.rules_, table, weights)
+        self._note_completeness(self.rules_.stopped)
         return self
 
-    def explain(self, X: Any) -> Any:
+    def _class_weights(self, table: DecisionTable) -> Floats:
+        if self.method not in (AUTO, "list"):
+            raise TcaError(f"class_weight needs method='list' or 'auto', not {self.method!r}")
+        if isinstance(self.class_weight, Mapping):
+            given = compute_class_weight(
+                dict(self.class_weight), classes=self.classes_, y=self.classes_
+            )
+            return _checked_weights(given[self._positions], table.class_count, "class_weight")
+        check_choice(str(self.class_weight), "class_weight", ["balanced"])
+        return 1 / np.bincount(table.labels)
+
+    def explain(self, X: Any) -> Predictions:
         """The predictions, each with the rule behind it."""
         check_is_fitted(self)
         array = validate_data(self, X, reset=False, skip_check_array=is_frame(X), **_ANY_CELLS)
-        return tca_asp.predict(self.rules_, self._sheet(array), id="none")
+        answers = tca_asp.predict(self.rules_, self._sheet(array), id="none")
+        if self._weighted_chances is None:
+            return answers
+        by_number = dict(enumerate(map(tuple, self._weighted_chances.tolist()), 1))
+
+        def weighted(answer: Prediction) -> Prediction:
+            chances = by_number[answer.number or 0]
+            return answer._replace(probability=max(chances), probabilities=chances)
+
+        return replace(answers, items=tuple(map(weighted, answers)))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """For each row, the probability of each of `classes_`."""
+        answers = self.explain(X)
+        chances = np.zeros((len(answers), len(self.classes_)))
+        if answers:
+            chances[:, self._positions] = [answer.probabilities for answer in answers]
+        return chances
 
     def predict(self, X: Any) -> Any:
-        answers = self.explain(X)
-        return self.classes_[[self._positions[answer.decision] for answer in answers]]
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
 
 class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
-    """Keeps the columns of one reduct: any, the `shortest`, or the cheapest under `cost`."""
+    """Keeps the columns of one reduct, or those of `select_columns`. They are named in `reduct_`.
+
+    Args:
+        beta, preserve, shortest, cost: As for `find_reducts`. Any of them asks for a reduct.
+        method: `reduct`, `select`, or `auto`, which selects where `find_rules` would give a list,
+            and adds that list's columns if it predicts far worse without them.
+            `method_` says which it was, and `selection_` holds the result of `select`.
+        discretize, missing: As for `DecisionTable`.
+        timeout: After so many seconds, keep the best columns so far, or all if none is found yet;
+            warn, and set `complete_` to False.
+    """
 
     def __init__(
         self,
-        beta: float = 1,
+        beta: float | None = None,
         *,
-        preserve: str = "upper",
+        preserve: str | None = None,
         shortest: bool = False,
         cost: Mapping[str, float] | None = None,
+        method: str = AUTO,
         discretize: str | None = None,
         missing: str | None = None,
+        timeout: float | None = None,
     ) -> None:
         self.beta = beta
         self.preserve = preserve
         self.shortest = shortest
         self.cost = cost
+        self.method = method
         self.discretize = discretize
         self.missing = missing
+        self.timeout = timeout
 
-    def fit(self, X: Any, y: Any) -> Self:
-        table = self._table(X, y)
-        found = tca_asp.find_reducts(
-            table, self.beta, self.preserve, shortest=self.shortest, cost=self.cost, limit=1
-        )
-        self.reduct_ = found[0].attributes
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Whole sample weights repeat their rows. Others resample them."""
+        check_choice(self.method, "method", [AUTO, "reduct", "select"])
+        deadline = Deadline(self.timeout)
+        table = self._table(X, y, sample_weight)
+        self.method_ = self._method_for(table, deadline)
+        self.selection_: tca_asp.Selection | None = None
+        find = self._selected if self.method_ == "select" else self._reduct
+        kept, stopped = find(table, deadline)
+        self._note_completeness(stopped)
+        if not kept and not self.complete_:
+            kept = set(table.attributes)
+        self.reduct_ = tuple(name for name in table.attributes if name in kept)
         features = table.schema.columns[:-1]
-        self.support_: Flags = np.array([column.name in self.reduct_ for column in features])
+        self.support_: Flags = np.array([column.name in kept for column in features], bool)
         return self
+
+    def _selected(self, table: DecisionTable, deadline: Deadline) -> tuple[set[str], str | None]:
+        self.selection_ = found = tca_asp.select_columns(table, timeout=deadline.remaining)
+        kept = set(found.columns)
+        try:
+            if self.method == AUTO:
+                kept |= missed_columns(table, kept, deadline)
+        except TimeLimit:
+            return kept, "timeout"
+        return kept, found.stopped
+
+    def _reduct(self, table: DecisionTable, deadline: Deadline) -> tuple[set[str], str | None]:
+        found = tca_asp.find_reducts(
+            table,
+            1 if self.beta is None else self.beta,
+            self.preserve,
+            shortest=self.shortest,
+            cost=self.cost,
+            limit=1,
+            timeout=deadline.remaining,
+        )
+        return set(found[0].attributes if found else ()), found.stopped
+
+    def _method_for(self, table: DecisionTable, deadline: Deadline) -> str:
+        if self.shortest or any(each is not None for each in (self.beta, self.preserve, self.cost)):
+            if self.method == "select":
+                raise TcaError("beta, preserve, shortest and cost do not go with method='select'")
+            return "reduct"
+        if self.method != AUTO:
+            return self.method
+        rules, _ = choose(Request(table, None, deadline, Listing("rules", "")))
+        return "select" if rules == "list" else "reduct"
+
+    def transform(self, X: Any) -> Any:
+        """The columns that are kept. A frame stays one, so that they keep their names and types."""
+        if not is_frame(X):
+            return super().transform(X)
+        kept = self.get_support(indices=True)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return _safe_indexing(X, kept, axis=1)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)

@@ -122,3 +122,8 @@ def cuts_note(columns: Sequence[Column]) -> list[str]:
         how = "as given" if schema.cut_by == GIVEN else f"by {schema.cut_by}"
         shown.setdefault(how, []).append(f"{schema.name} at {places or 'no point'}")
     return [f"numbers cut {how}: {listed(places, 20)}" for how, places in shown.items()]
+
+
+def default_cuts_note(columns: Sequence[Column]) -> list[str]:
+    """The note that says nothing about a search with cuts of its own."""
+    return list(cuts_note([column for column in columns if column.schema.cut_by == "discern"]))

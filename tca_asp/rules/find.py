@@ -5,7 +5,7 @@ from typing import Any
 
 from tca_asp.data import limits
 from tca_asp.data.context import Data, as_table, checked
-from tca_asp.data.cutting import cuts_note
+from tca_asp.data.cutting import default_cuts_note
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_natural
 from tca_asp.data.exact import Number, exact_confidence, least_rows
@@ -133,9 +133,7 @@ def _is_wanted(rule: Rule, request: Request) -> bool:
 
 
 def table_note(method: str, table: DecisionTable) -> Message:
-    """A list has thresholds of its own, so the table's default cuts say nothing about it."""
-    learned = [column for column in table.conditions if column.schema.cut_by == "discern"]
-    idle = cuts_note(learned) if method == "list" else []
+    idle = default_cuts_note(table.conditions) if method == "list" else []
     return Message.joined("; ", (note for note in table.notes if note not in idle))
 
 

@@ -16,6 +16,7 @@ Premises = list[list[int]]
 
 _MOVES, _MOVES_FOR_A_RULE = 200_000, 3_000
 _FIRST_HEAT, _LAST_HEAT = 1.5, 0.1
+_NEARLY_BEST = 1.05
 _SPARE_RULES = 40
 """Annealing may add so many rules to the greedy list."""
 _LONGEST, _MOST_RULES = 12, 2_000
@@ -98,13 +99,15 @@ class ListSearch:
     def _greedy(self, coding: Coding) -> Iterator[list[int]]:
         """Again and again, the rule that saves most for each row that it decides.
 
-        A class's rule is grown anew only when what it saved before is the most.
+        A class's rule is grown anew only when what it saved before is clearly the most.
         """
         left, savings = coding.everyone, np.full(self._classes, np.inf)
         grown: dict[int, list[int]] = {}
         while len(self.best) < self._most_rules and savings.max() > 0:
             self._deadline.check(f"the rule list: {len(self.best):,} rules")
-            if (label := int(savings.argmax())) not in grown:
+            is_fresh = np.isin(np.arange(self._classes), list(grown))
+            label = int(np.where(is_fresh, _NEARLY_BEST * savings, savings).argmax())
+            if label not in grown:
                 savings[label], grown[label] = self._grown(coding, left, label)
                 continue
             yield grown[label]

@@ -9,7 +9,7 @@ import numpy as np
 
 from tca_asp.data import discretize
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.cutting import GIVEN, cuts_note
+from tca_asp.data.cutting import GIVEN, default_cuts_note
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_natural, listed
 from tca_asp.data.message import Message
@@ -125,8 +125,7 @@ def _selected(columns: list[Column], coder: Coder, splits: Splits) -> Iterator[S
 
 
 def _notes(table: DecisionTable, naming: list[str]) -> tuple[str, ...]:
-    """The search has cuts of its own, so the table's default ones say nothing about it."""
-    idle = cuts_note([column for column in table.conditions if column.schema.cut_by == "discern"])
+    idle = default_cuts_note(table.conditions)
     read = (note for note in table.notes_with("value", "value") if note not in idle)
     notes: list[str] = [Message.joined("; ", read)]
     if naming:

@@ -10,7 +10,7 @@ import numpy as np
 from tca_asp.data.bits import Floats, Ints
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.partitions import first_rows, partition
-from tca_asp.rules.list_search import _rising_logs
+from tca_asp.rules.list_search import rising_logs
 from tca_asp.rules.rule_set import prior
 
 WHOLE = -1
@@ -69,8 +69,8 @@ class Coder:
         self.columns, self.labels, self.deadline = columns, labels, deadline
         self.work = 0
         self._classes = int(labels.max()) + 1
-        self._of_count = _rising_logs(prior(self._classes), len(labels))
-        self._of_total = _rising_logs(prior(self._classes) * self._classes, len(labels))
+        self._of_count = rising_logs(prior(self._classes), len(labels))
+        self._of_total = rising_logs(prior(self._classes) * self._classes, len(labels))
         self.column_price = math.log(max(len(columns), 2))
         self.cut_prices = np.array([math.log(c.width) if c.ordered else 0 for c in columns])
         alike = defaultdict(list)

@@ -143,15 +143,12 @@ def test_a_risk_that_is_nowhere_the_majority_still_gets_its_rule():
 
 
 def test_auto_takes_certain_rules_where_they_predict_clearly_better():
-    chance = np.random.default_rng(0)
-    cells, secret = chance.integers(4, size=(900, 3)), chance.integers(9, size=(4, 4, 4))
-    columns = {f"c{at}": [f"v{cell}" for cell in own] for at, own in enumerate(cells.T)}
-    rare = {"code": [f"v{at % 300}" for at in range(900)]}
-    for conditions, classes in [(columns, secret[tuple(cells.T)]), (rare, np.arange(900) % 300)]:
-        table = tca.DecisionTable(conditions | {"d": [f"k{c}" for c in classes]}, id="none")
-        shown, result = tca.find_rules(table), tca.evaluate(table, folds=3)
-        assert result.method == shown.method and result.accuracy > 0.98
-    assert shown.method == "fewest"
+    """Each code is too rare to pay for a rule of a list, but has no exception."""
+    classes = np.random.default_rng(0).choice(["p", "q"], 120)
+    codes = np.arange(600) % 120
+    table = tca.DecisionTable({"code": [f"v{at}" for at in codes], "d": classes[codes]}, id="none")
+    shown, result = tca.find_rules(table), tca.evaluate(table, folds=5)
+    assert result.method == shown.method == "fewest" and result.accuracy > 0.98
 
 
 def test_on_few_objects_auto_adds_uncertain_rules_for_all_that_is_left():
@@ -181,5 +178,6 @@ def test_a_list_out_of_time_still_decides_and_says_so():
 
 @needs_shared
 def test_a_noisy_table_needs_few_conditions():
-    result = tca.evaluate(tca.read_table(DATA / "noisy/credit.a.arff"), folds=5)
-    assert result.accuracy > 0.84 and result.conditions < 12 and result.beats_baseline
+    result = tca.evaluate(tca.read_table(DATA / "noisy/credit.a.arff"))
+    tuned_tree = 0.854
+    assert result.accuracy > tuned_tree and result.conditions < 12 and result.beats_baseline

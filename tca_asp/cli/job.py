@@ -104,7 +104,7 @@ class Job:
 
         known = (*FORMATS, *more)
         name = self._format or (format_for(self.output, known) if self.output else "text")
-        check_choice(name, "--format", known)
+        check_choice(name, "format", known)
         return name
 
     @contextmanager

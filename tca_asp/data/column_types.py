@@ -23,7 +23,7 @@ from tca_asp.data.cells import (
     stand_for_gaps,
     stray_cell,
 )
-from tca_asp.data.dates import Dates, read_dates
+from tca_asp.data.dates import Dates, have_zones, read_dates
 from tca_asp.data.discretize import FEW_NUMBERS
 from tca_asp.data.errors import TooLarge, quoted
 from tca_asp.data.marks import BLANK, Conventions, mark_of
@@ -161,6 +161,8 @@ class ColumnTypes:
         else:
             found = read_dates(known.texts, self._choices.dates or raw.declared.dates)
             numbers, schema = found.days, replace(schema, type=CellType.DATE, dates=found.order)
+            if have_zones(known.texts):
+                schema = replace(schema, unit=f"{schema.unit} UTC")
             if np.isnan(numbers).all():
                 if raw.declared.type != "number":
                     return None

@@ -26,6 +26,7 @@ _BY_ORDER: dict[DateOrder, tuple[str, ...]] = {
 }
 _TIMES = (" %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ZONED = re.compile(r"\d{4}-\d\d-\d\d.[\d:.,]+(?:Z|[+-]\d)")
 _SHAPE = re.compile(r"\d{4}[-/.年]\d|\d\d?([-/. ])\w+\1\d\d|[A-Za-z]{3,9} (?:\d\d?, )?\d{4}")
 _MOST_STRAYS = 3
 """Past this many texts that are no dates, the column is not one of dates with a slip."""
@@ -60,6 +61,11 @@ def read_dates(texts: Sequence[str], order: DateOrder | None) -> Dates:
         )
     differing = np.flatnonzero(~np.isnan(day_first) & (day_first != month_first))
     return Dates(day_first, None, texts[differing[0]] if len(differing) else None)
+
+
+def have_zones(texts: Sequence[str]) -> bool:
+    """Whether any time has an offset, and so was turned to UTC."""
+    return any(map(_ZONED.match, texts))
 
 
 def date_text(days: float) -> str:

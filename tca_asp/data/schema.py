@@ -82,9 +82,8 @@ class ColumnSchema:
 
     def written(self, number: float) -> str:
         """A number of this column as text."""
-        if self.type is CellType.DATE:
-            return date_text(number)
-        return self.unit.replace(NO_UNIT, number_text(number))
+        text = date_text(number) if self.type is CellType.DATE else number_text(number)
+        return self.unit.replace(NO_UNIT, text)
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ class _Writer:
     def rules(self, table: DecisionTable) -> Iterator[str]:
         rules = self._run(lambda seconds: find_rules(table, timeout=seconds), _RULE_SECONDS)
         yield pages.paragraph(f"{rules_title(rules)}.")
-        yield from _listing(rules, ("premise", "conclusion", "support"), "tca rules")
+        yield from _listing(rules, ("premise", "conclusion", "support", "confidence"), "tca rules")
         if rules.uncovered:
             yield pages.paragraph(
                 f"No certain rule covers: {listed(rules.uncovered, _MOST_UNCOVERED)}."

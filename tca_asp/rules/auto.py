@@ -35,7 +35,8 @@ def resolved(method: str, request: Request) -> tuple[str, Request, str | None]:
 def choose(request: Request) -> tuple[str, str]:
     """`fewest` or `list`, and why."""
     table = request.table
-    if request.max_rules or request.max_premise is not None or request.min_support:
+    is_bounded = request.max_rules or request.max_premise is not None or request.min_support
+    if is_bounded and not (len(table) < FEW_OBJECTS and _fewest_keep_to_bounds(request)):
         return "list", "only a list keeps to bounds on its rules"
     if request.min_confidence is not None:
         return "fewest", "a least confidence is for certain rules"
@@ -49,7 +50,13 @@ def choose(request: Request) -> tuple[str, str]:
     figures = f"{certain.mean():.1%} of {len(certain):,} held-out rows, against a list's {listed.mean():.1%}"
     if is_clear_lead(wins, losses):
         return "fewest", f"certain rules predict clearly better: {figures}"
-    return "list", f"certain rules predict no clearly better: {figures}"
+    return "list", f"certain rules do not predict clearly better: {figures}"
+
+
+def _fewest_keep_to_bounds(request: Request) -> bool:
+    trial = replace(request, covers_all=True, listing=Listing("rules", ""))
+    rules = simplest.fewest_rules(trial)
+    return len(rules) <= (request.max_rules or len(rules)) and all(map(request.admits, rules))
 
 
 def _trial(table: DecisionTable, deadline: Deadline) -> tuple[Flags, Flags]:

@@ -17,7 +17,7 @@ from tca_asp.files.source import PathName
 from tca_asp.rules.auto import resolved
 from tca_asp.rules.methods import AUTO, METHODS, method_named
 from tca_asp.rules.request import Request
-from tca_asp.rules.rule_set import Rule, RuleSet, with_schema
+from tca_asp.rules.rule_set import RuleSet, with_schema
 from tca_asp.solvers.constants import Constants
 
 
@@ -107,7 +107,7 @@ def rules_by(method: str, request: Request, *, irredundant: bool = False) -> Rul
     chosen, listing = method_named(method), request.listing
     rules = chosen.find(request)
     if not rules.ordered:
-        kept = (rule for rule in rules if _is_wanted(rule, request))
+        kept = (rule for rule in rules if request.admits(rule))
         rules = replace(rules, items=tuple(r for r in kept if not (irredundant and r.redundant)))
     if chosen.predicts:
         listing.notes.insert(0, table_note(method, request.table))
@@ -124,12 +124,6 @@ def _check_bounds(method: str, **bounds: Any) -> None:
             takers = ", ".join(key for key, each in METHODS.items() if name in each.bounds)
             template = "{} does not apply to {method:{}}; it goes with {}"
             raise TcaError(Message(template, Message.naming(name), method, takers))
-
-
-def _is_wanted(rule: Rule, request: Request) -> bool:
-    is_short = request.max_premise is None or sum(map(len, rule.premise)) <= request.max_premise
-    is_confident = rule.confidence >= float(request.min_confidence or 0)
-    return is_short and is_confident and rule.support >= request.min_support
 
 
 def table_note(method: str, table: DecisionTable) -> Message:

@@ -120,6 +120,8 @@ def predict_sheet(
         cells = rows.read(schema)
         if reading != "lost":
             cells.codes[cells.codes == MISSING] = len(schema.values) if reading == "value" else STAR
+        if rules.ordered:
+            cells.codes[cells.codes == STAR] = MISSING
         columns.append(cells)
     named = dict(zip((schema.name for schema in rules.schema), columns))
     notes = ["; ".join(filter(None, [sheet.origin, counted(sheet.size, "object")]))]

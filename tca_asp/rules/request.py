@@ -14,6 +14,7 @@ from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.listing import Listing
 from tca_asp.data.table import DecisionTable
+from tca_asp.rules.rule_set import Rule
 
 if TYPE_CHECKING:
     from tca_asp.concepts.query import Query
@@ -39,6 +40,11 @@ class Request:
     @cached_property
     def table(self) -> DecisionTable:
         return as_table(self.data)
+
+    def admits(self, rule: Rule) -> bool:
+        is_short = self.max_premise is None or sum(map(len, rule.premise)) <= self.max_premise
+        is_confident = rule.confidence >= float(self.min_confidence or 0)
+        return is_short and is_confident and rule.support >= self.min_support
 
     def on_rows(self, rows: Ints) -> "Request":
         """The same for some rows, with a listing of its own."""

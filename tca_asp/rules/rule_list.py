@@ -9,7 +9,7 @@ from tca_asp.data import discretize
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.message import Message
-from tca_asp.data.schema import Column
+from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.rules import steadying
 from tca_asp.rules.list_search import ListBounds, ListSearch
 from tca_asp.rules.request import Request
@@ -59,7 +59,7 @@ def _searched(request: Request, columns: list[Column], quick: bool) -> list[list
     def meeting() -> Iterator[Flags]:
         for column, own in zip(columns, by_column):
             deadline.check()
-            codes = column.take(rows).resolved(table.reading).codes
+            codes = _known_codes(column.take(rows), table.reading)
             yield from (each.met(codes, column.schema) for each in own)
 
     try:
@@ -78,6 +78,12 @@ def _searched(request: Request, columns: list[Column], quick: bool) -> list[list
     except TimeLimit:
         request.listing.stopped = "timeout"
     return [[conditions[at] for at in sorted(set(premise))] for premise in search.best]
+
+
+def _known_codes(column: Column, reading: str) -> Ints:
+    """In a list `*` meets no condition. If it met all, `x>9, x<=1` would be a test for it."""
+    codes = column.resolved(reading).codes
+    return np.where(codes == STAR, MISSING, codes)
 
 
 def _series(conditions: Sequence[Condition]) -> Ints:
@@ -99,7 +105,7 @@ def _counted(
     The search may have seen other rows, so a rule can turn out to have too little support.
     """
     table = request.table
-    codes = {name: column.resolved(table.reading).codes for name, column in columns.items()}
+    codes = {name: _known_codes(column, table.reading) for name, column in columns.items()}
     left = np.arange(len(table))
     everyone = np.bincount(table.labels, minlength=len(table.classes))
     for premise in [*premises, []]:

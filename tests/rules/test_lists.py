@@ -160,6 +160,28 @@ def test_on_few_objects_auto_adds_uncertain_rules_for_all_that_is_left():
         assert {name for rule in rules for name in rule.objects} == set(table.objects)
 
 
+def test_a_bound_that_the_fewest_rules_of_a_small_table_meet_changes_nothing():
+    table = tca.read_table("example:weather")
+    assert list(tca.find_rules(table, min_support=2, max_rules=5)) == list(tca.find_rules(table))
+    assert tca.find_rules(table, max_rules=4).method == "list"
+
+
+def test_a_star_meets_no_condition_of_a_list():
+    columns = {"x": [at % 50 for at in range(100)] + ["*"] * 30, "y": ["a"] * 100 + ["b"] * 30}
+    rules = tca.find_rules(tca.DecisionTable(columns, id="none"), "list")
+    assert (str(rules[-1]), rules[-1].counts) == ("-> y=b", (0, 30))
+    assert [each.decision for each in tca.predict(rules, {"x": ["*", 7]})] == ["b", "a"]
+
+
+def test_a_threshold_on_times_with_an_offset_names_its_zone(tmp_path):
+    times = [f"2020-01-04 {hour:02}:00:00+08:00" for hour in range(24)]
+    table = tca.DecisionTable({"t": times, "y": ["early"] * 13 + ["late"] * 11}, id="none")
+    tca.save(tca.find_rules(table, "list"), tmp_path / "rules.json")
+    rules = tca.load_rules(tmp_path / "rules.json")
+    assert rules[0].conditions[0].value == "2020-01-04 04:00:00 UTC"
+    assert [each.decision for each in tca.predict(rules, {"t": times[12:14]})] == ["early", "late"]
+
+
 def test_the_nearest_rule_names_what_failed():
     rules = tca.find_rules(tca.read_table("example:weather"))
     row = {"outlook": ["foggy"], "humidity": ["high"], "windy": ["?"]}

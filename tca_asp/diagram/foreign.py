@@ -4,7 +4,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, optional_module
@@ -41,15 +41,6 @@ def within(deadline: Deadline, call: Callable[[], T]) -> T:
         reason = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise TcaError(f"drawing failed: {reason or f'exit status {child.returncode}'}")
     return cast(T, pickle.loads(child.stdout))
-
-
-def sugiyama(
-    edges: list[tuple[int, int]], ranking: Literal["minimize", "original"]
-) -> dict[int, tuple[float, float]]:
-    """A point for each node of a connected graph, and for the bends of its edges."""
-    from fast_sugiyama import from_edges
-
-    return {int(node): point for node, point in from_edges(edges, ranking_type=ranking)[0][0]}
 
 
 def image(svg: str, format: str, scale: float) -> bytes:

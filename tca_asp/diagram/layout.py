@@ -3,23 +3,29 @@
 import math
 import random
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats, Ints
+from tca_asp.data.bits import Floats, Ints
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.diagram.foreign import sugiyama, within
+from tca_asp.data.errors import TimeLimit, TooLarge
+from tca_asp.data.message import Message
+from tca_asp.diagram.additive import additive_points, is_chain_product
+from tca_asp.diagram.layers import layers_of
 from tca_asp.diagram.pace import halved, with_grace
+from tca_asp.diagram.segments import clearance, distances, slopes
 
 RADIUS = 6.0
 CLEARANCE = RADIUS + 5
 """No edge comes nearer than this to the centre of a node that it does not join."""
 _GAP, _MOST_TUNED = 14.0, 120
-_FEW_EDGES = 300
-"""Sugiyama's method takes hundredths of a second on so many edges, and ten seconds on 3,000."""
+STYLES = ("additive", "layered")
+_SMALL, _MEDIUM, _LARGE, _MOST_ADDITIVE = 30, 50, 150, 300
+"""By default the layout is additive up to the first number of nodes; up to the second if many steps are
+parallel; and up to the third for a product of chains."""
+_MANY_PARALLEL, _LEAST_CLEARANCE = 0.4, 0.1
+"""Slopes for each edge, and mean edges between a node and another's edge."""
 
 
 class Box(NamedTuple):
@@ -33,19 +39,33 @@ class Box(NamedTuple):
 class Layout:
     """Places nodes and routes edges, with less care once time runs short."""
 
-    def __init__(self, deadline: Deadline) -> None:
-        self._deadline = deadline
+    def __init__(self, deadline: Deadline, style: str | None = None) -> None:
+        self._deadline, self._style = deadline, style
         self.hurried = False
+
+    def shape(self, count: int, edges: Ints) -> Floats | None:
+        """Additive points with a mean edge of length 1, or None if the diagram is to be layered."""
+        if self._style == "additive" and count > _MOST_ADDITIVE:
+            template = "{layout:additive} draws at most {} concepts; use {layout:layered}"
+            raise TooLarge(Message(template, _MOST_ADDITIVE))
+        if self._style == "layered" or not len(edges):
+            return None
+        if self._style is None and not _may_be_additive(count, edges):
+            return None
+        try:
+            points = additive_points(count, edges, halved(self._deadline))
+        except TimeLimit:
+            self.hurried = True
+            return None
+        is_regular = count <= _SMALL or slopes(points, edges) <= _MANY_PARALLEL * len(edges)
+        reads_better = is_regular and clearance(points, edges) >= _LEAST_CLEARANCE
+        return points if self._style or reads_better else None
 
     def place(self, boxes: list[Box], edges: Ints) -> Floats:
         """A point for each node, in rows, with every edge rising and no two boxes overlapping."""
         if not boxes:
             return np.zeros((0, 2))
-        try:
-            layers = _layers(len(boxes), edges, halved(self._deadline))
-        except TimeLimit:
-            layers, self.hurried = _quick_layers(len(boxes), edges), True
-        rows = _Rows(layers, boxes)
+        rows = _Rows(layers_of(len(boxes), edges), boxes)
         try:
             if len(edges) and len(boxes) <= _MOST_TUNED:
                 _tune(rows, edges, self._deadline)
@@ -66,36 +86,11 @@ class Layout:
         return [*paths, *points[edges[len(paths) :]]]
 
 
-def _quick_layers(count: int, edges: Ints) -> list[list[int]]:
-    """Each node just below its lowest upper cover, and near the middle of its upper covers."""
-    lower, upper = edges.T
-    ranks = np.zeros(count, int)
-    while (ranks[lower] <= ranks[upper]).any():
-        np.maximum.at(ranks, lower, ranks[upper] + 1)
-    covers = np.maximum(np.bincount(lower, minlength=count), 1)
-    xs, layers = np.zeros(count), []
-    for rank in range(ranks.max() + 1):
-        nodes = np.flatnonzero(ranks == rank)
-        middles = np.bincount(lower, xs[upper], count) / covers
-        nodes = nodes[middles[nodes].argsort(kind="stable")]
-        xs[nodes] = (np.arange(len(nodes)) + 0.5) / len(nodes)
-        layers.append(nodes.tolist())
-    return layers
-
-
-def _layers(count: int, edges: Ints, deadline: Deadline) -> list[list[int]]:
-    """Ranks and the order within them, from Sugiyama's method."""
-    # A virtual top keeps an ordered set with several maximal elements in one piece.
-    downward = [(upper, lower) for lower, upper in edges.tolist()]
-    downward += [(count, node) for node in sorted(set(range(count)) - set(edges[:, 0].tolist()))]
-    call = partial(sugiyama, downward, "minimize" if count <= 200 else "original")
-    positions = call() if len(edges) <= _FEW_EDGES else within(deadline, call)
-    points = {node: point for node, point in positions.items() if node <= count}
-    top = points.pop(count)[1]
-    layers: dict[float, list[int]] = {}
-    for node in sorted(points, key=lambda node: (abs(points[node][1] - top), points[node][0])):
-        layers.setdefault(points[node][1], []).append(node)
-    return list(layers.values())
+def _may_be_additive(count: int, edges: Ints) -> bool:
+    """A part without a top or a bottom reads better in rows."""
+    if any(len(np.unique(ends)) < count - 1 for ends in edges.T):
+        return False
+    return count <= _MEDIUM or (count <= _LARGE and is_chain_product(edges))
 
 
 class _Rows:
@@ -182,7 +177,9 @@ def _routes(points: Floats, edges: Ints, deadline: Deadline) -> Iterator[Floats]
         near = (points[:, 1] <= start[1]) & (points[:, 1] >= end[1])
         near[[lower, upper]] = False
         obstacles, path = points[near], points[[lower, upper]]
-        while len(met := obstacles[_too_near(path, obstacles)]):
+        while len(
+            met := obstacles[(distances(path[:-1], path[1:], obstacles) < CLEARANCE).any(axis=0)]
+        ):
             for y in set(met[:, 1].tolist()):
                 x = float(np.interp(-y, -path[:, 1], path[:, 0]))
                 x = x if y in (start[1], end[1]) else _free_near(x, xs_at[y], reach)
@@ -190,16 +187,6 @@ def _routes(points: Floats, edges: Ints, deadline: Deadline) -> Iterator[Floats]
                 path = np.vstack([path, bends])
                 path = path[np.argsort(-path[:, 1])]
         yield path
-
-
-def _too_near(path: Floats, obstacles: Floats) -> Flags:
-    starts, along = path[:-1, None], np.diff(path, axis=0)[:, None]
-    offsets = obstacles - starts
-    shares = np.clip((offsets * along).sum(axis=2) / np.square(along).sum(axis=2), 0, 1)
-    near: Flags = (np.square(offsets - shares[..., None] * along).sum(axis=2) < CLEARANCE**2).any(
-        axis=0
-    )
-    return near
 
 
 def _free_near(x: float, taken: Floats, reach: float) -> float:

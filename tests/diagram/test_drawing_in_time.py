@@ -25,12 +25,13 @@ def test_a_timeout_that_is_not_reached_changes_nothing(monkeypatch):
 
 def test_without_time_the_layout_is_rough_but_true(monkeypatch):
     monkeypatch.setattr(pace, "GRACE_SECONDS", 1000)
-    picture = tca.draw(CUBE, timeout=0)
+    cube = tca.build_lattice(tca.Context(~np.eye(6, dtype=bool)), "classical")
+    picture = tca.draw(cube, timeout=0)
     root = ElementTree.fromstring(picture.text())
     points = np.array([[float(c.get("cx")), float(c.get("cy"))] for c in root.iter(f"{SVG}circle")])
-    assert len(np.unique(points, axis=0)) == len(CUBE) == 128
-    assert (points[CUBE.edges[:, 0], 1] > points[CUBE.edges[:, 1], 1]).all()
-    assert len(list(root.iter(f"{SVG}polyline"))) == len(CUBE.edges)
+    assert len(np.unique(points, axis=0)) == len(cube) == 64
+    assert (points[cube.edges[:, 0], 1] > points[cube.edges[:, 1], 1]).all()
+    assert len(list(root.iter(f"{SVG}polyline"))) == len(cube.edges)
     assert picture.lattice.complete and "layout is rough" in picture.notes[0]
 
 

@@ -14,6 +14,8 @@ from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError, optional_module
 from tca_asp.data.limits import LISTING
 
+_PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "black_and_white")
+
 
 @command(
     "concepts",
@@ -77,6 +79,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     "lattice",
     "lattice example:mixed",
     "lattice example:mixed --highlight 'd -> b, not c' -o mixed.svg",
+    "lattice example:mixed --no-legend --black-and-white --captions -o mixed.tex",
     "lattice example:weather --top 12 -o weather.html",
 )
 @options.file
@@ -92,16 +95,23 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     "--labels", metavar="reduced|full|counts|support", help="What a picture's nodes show."
 )
 @click.option("--highlight", metavar="IMPLICATION", help="Show in a picture why it holds or fails.")
+@click.option(
+    "--layout", metavar="additive|layered|SAVED.json", help="Where a picture's nodes stand."
+)
+@options.flag("--captions", "Write C0, C1, ... at the nodes, as the listing numbers them.")
+@options.flag("--no-legend", "Leave out a picture's legend.")
+@options.flag("--black-and-white", "Draw without colour.")
 @options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 @options.context
-def lattice(
-    job: Job, kind: str | None, count: bool, labels: str | None, highlight: str | None, **query: Any
-) -> int:
+def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
     """Order the concepts, or draw their line diagram."""
     from tca_asp.output.formats import PICTURES
 
     format, context = job.format(PICTURES), job.context()
     query["timeout"] = job.timeout
+    look = {name: value for name in _PICTURE_OPTIONS if (value := query.pop(name))}
+    if look and format not in PICTURES:
+        raise TcaError(f"--{next(iter(look)).replace('_', '-')} is for pictures; add -o FILE.svg")
     if count:
         around, stability = query.pop("around"), query.pop("stability")
         if around is not None or stability:
@@ -110,8 +120,6 @@ def lattice(
             lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"]
         )
     if format not in PICTURES:
-        if labels or highlight:
-            raise TcaError("--labels and --highlight are for pictures; add -o FILE.svg")
         return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))
     from tca_asp.diagram.pictures import drawable_lattice
 
@@ -120,9 +128,8 @@ def lattice(
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)
-    picture = tca.draw(
-        ordered, labels=labels, highlight=highlight, notation=job.notation, timeout=job.timeout
-    )
+    legend = not look.pop("no_legend", False)
+    picture = tca.draw(ordered, legend=legend, notation=job.notation, timeout=job.timeout, **look)
     if job.output:
         picture.save(job.output, format)
     else:

@@ -10,6 +10,7 @@ from tca_asp.output.text import phrase, printable
 
 _FEW_EDGES = 5_000
 """networkx writes so many in about the time that a child process takes to start."""
+_STROKES = {"premise": "dotted", "conclusion": "dashed", "proof": "solid"}
 
 
 def diagram_dot(scene: Scene, deadline: Deadline) -> str:
@@ -29,11 +30,8 @@ def diagram_dot(scene: Scene, deadline: Deadline) -> str:
     ]
     for at, node in enumerate(scene.nodes):
         deadline.check()
-        label = (
-            string(_joined(node.above), "—", _joined(node.below))
-            if node.above or node.below
-            else '""'
-        )
+        rows = [_joined(node.above), "—", _joined(node.below)] if node.above or node.below else []
+        label = string(node.caption, *rows) if node.caption else string(*rows)
         settings = [f"label={label}", f'fillcolor="{FILLS[node.role]}"']
         if node.role in ("central", "rule"):
             settings.append("fontcolor=white")
@@ -45,7 +43,7 @@ def diagram_dot(scene: Scene, deadline: Deadline) -> str:
     for lower, upper in scene.lattice.edges.tolist():
         deadline.check()
         kind = scene.paths.get((lower, upper))
-        style = f' [color="{PATH_COLOURS[kind]}", penwidth=3]' if kind else ""
+        style = f" [{_marked(kind, scene.look.black_and_white)}, penwidth=3]" if kind else ""
         lines.append(f"  {lower} -> {upper}{style};")
     return "\n".join([*lines, "}\n"])
 
@@ -63,9 +61,15 @@ def diagram_graphml(scene: Scene, deadline: Deadline) -> str:
         extent, intent = (printable(phrase(side)) for side in concept)
         sides = {"extent": extent, "intent": intent, "support": concept.support}
         labels = {"attributes": _joined(node.above), "objects": _joined(node.below)}
+        if node.caption:
+            labels["caption"] = node.caption
         nodes.append({**sides, "role": node.role, "tag": node.tag, **labels})
     call = partial(graphml, about, nodes, lattice.edges.tolist())
     return call() if len(lattice.edges) <= _FEW_EDGES else within(deadline, call)
+
+
+def _marked(kind: str, black_and_white: bool) -> str:
+    return f"style={_STROKES[kind]}" if black_and_white else f'color="{PATH_COLOURS[kind]}"'
 
 
 def _joined(words: list[Word]) -> str:

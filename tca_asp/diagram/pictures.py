@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from tca_asp.concepts.lattice import Lattice, build_lattice
+from tca_asp.data.bits import Floats
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_choice, optional_module
@@ -17,10 +19,11 @@ from tca_asp.diagram.foreign import image, within
 from tca_asp.diagram.graphs import diagram_dot, diagram_graphml
 from tca_asp.diagram.layout import Layout
 from tca_asp.diagram.pace import halved, with_grace
-from tca_asp.diagram.scene import scene_of
+from tca_asp.diagram.saved_layout import read_layout
+from tca_asp.diagram.scene import Look, scene_of
 from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
-from tca_asp.files.output import binary_file
+from tca_asp.files.output import binary_file, refuse_overwrite
 from tca_asp.files.source import PathName
 from tca_asp.output.formats import PICTURES, format_for, refuse_empty_partial
 from tca_asp.output.notation import Notation
@@ -32,6 +35,7 @@ _FEW_NODES = 30
 """So many concepts are drawn in a moment, in any format."""
 _NODES_A_SECOND, _PIXELS_A_SECOND = 5_000, 4_000_000
 """Cautious rates of labelling and of painting, which say how much to attempt in the time left."""
+_STYLES = ("additive", "layered")
 _UNPLACED = {"dot": diagram_dot, "graphml": diagram_graphml}
 _PLACED = {"svg": diagram_svg, "tikz": diagram_tikz, "html": diagram_html}
 _TOO_LARGE = Message(
@@ -46,23 +50,20 @@ class Picture:
     """A line diagram. A notebook shows it."""
 
     def __init__(
-        self,
-        lattice: Lattice,
-        labels: str | None,
-        highlight: str | None,
-        deadline: Deadline,
-        notation: Notation,
+        self, lattice: Lattice, look: Look, layout: PathName | None, deadline: Deadline
     ) -> None:
-        self._asked, self._labels, self._highlight = lattice, labels, highlight
-        self._notation = notation
+        self._asked, self._look, self._layout = lattice, look, layout
+        self._saved = None
+        if layout is not None and layout not in _STYLES:
+            if not Path(layout).suffix and not Path(layout).exists():
+                check_choice(str(layout), "layout", (*_STYLES, "FILE.json"))
+            self._saved = read_layout(layout, lattice)
         self._figure: Figure | None = None
         self._shortcuts: dict[str, None] = {}
         if deadline.remaining is not None:
             lattice = _largest(lattice, max(MOST_NODES, int(deadline.remaining * _NODES_A_SECOND)))
         try:
-            self._scene = scene_of(
-                lattice, labels, highlight, halved(deadline), _last(lattice, deadline), notation
-            )
+            self._scene = scene_of(lattice, look, halved(deadline), _last(lattice, deadline))
         except TimeLimit:
             self._shrink()
         self._seconds = deadline.remaining
@@ -77,42 +78,49 @@ class Picture:
         """What else there was no time for."""
         return (*self._scene.notes, *self._shortcuts)
 
+    @property
+    def positions(self) -> Floats:
+        """One row `(x, y)` for each concept of `lattice`, in the SVG's pixels, with y down."""
+        return self._in_time(self._placed).points.copy()
+
     def text(self, format: str = "svg") -> str:
         """The diagram as `svg`, `html`, `tikz`, `dot` or `graphml`."""
         check_choice(format, "format", (*_PLACED, *_UNPLACED))
-        return self._in_time(self._text, format)
+        return self._in_time(partial(self._text, format))
 
     def save(self, path: PathName, format: str | None = None) -> None:
         """Write the diagram in the format of the suffix. `.png` and `.pdf` need the `images` extra."""
         name = format or format_for(path, PICTURES)
         check_choice(name, "format", PICTURES)
         refuse_empty_partial(self.lattice, path)
+        if self._layout is not None and self._saved is not None:
+            refuse_overwrite(path, self._layout)
         if name in ("png", "pdf"):
             optional_module("vl_convert", "images")
-            content = self._in_time(self._image, name)
+            content = self._in_time(partial(self._image, name))
         else:
             content = self.text(name).encode()
         with binary_file(path) as file:
             file.write(content)
 
-    def _in_time(self, write: Callable[[str, Deadline], T], format: str) -> T:
+    def _in_time(self, write: Callable[[Deadline], T]) -> T:
         deadline = Deadline(self._seconds)
         try:
-            return write(format, deadline)
+            return write(deadline)
         except TimeLimit:
             self._shrink()
-            return write(format, deadline)
+            return write(deadline)
 
     def _shrink(self) -> None:
         part = _largest(self._asked, _FEW_NODES)
-        self._scene = scene_of(
-            part, self._labels, self._highlight, Deadline(0), Deadline(), self._notation
-        )
+        self._scene = scene_of(part, self._look, Deadline(0), Deadline())
         self._figure, self._shortcuts = None, {}
 
     def _text(self, format: str, deadline: Deadline) -> str:
         last = _last(self.lattice, deadline)
         if format in _UNPLACED:
+            if self._layout is not None:
+                raise TcaError(Message("{} holds no positions, so leave out {layout}", format))
             return _UNPLACED[format](self._scene, last)
         return _PLACED[format](self._placed(deadline), last)
 
@@ -133,11 +141,15 @@ class Picture:
             raise TooLarge(_TOO_LARGE)
         if self._figure is None:
             layout = Layout(deadline)
-            self._figure = Figure(self._scene, layout, _last(self.lattice, deadline))
+            source = layout if self._saved is None else self._saved
+            last = _last(self.lattice, deadline)
+            self._figure = Figure(self._scene, source, with_grace(deadline), last)
             if layout.hurried:
                 self._shortcuts[
                     "time ran short: the layout is rough, and edges may pass through nodes"
                 ] = None
+            if self._figure.hurried:
+                self._shortcuts["time ran short: labels may lie on edges"] = None
         return self._figure
 
     def _repr_svg_(self) -> str:
@@ -170,6 +182,10 @@ def draw(
     labels: str | None = None,
     highlight: str | None = None,
     notation: str = "plain",
+    layout: PathName | None = None,
+    legend: bool = True,
+    black_and_white: bool = False,
+    captions: bool = False,
     timeout: float | None = None,
 ) -> Picture:
     """The line diagram of a lattice.
@@ -180,6 +196,11 @@ def draw(
         highlight: An implication such as `a -> b`, to show why it holds or fails. On an AE
             lattice its names are objects.
         notation: `paper` labels each node `({1}, ({b, d}, {a, c}))`, and `short` `(1, (bd, ac))`.
+        layout: `additive`, `layered`, or a layout file that the HTML page saved. By default a
+            small diagram is additive and a large one layered.
+        legend: Whether to say how to read the diagram. A part says that it is one in any case.
+        black_and_white: Whether to do without colour.
+        captions: Whether to write `C0`, `C1`, ... at the nodes: their positions in the lattice.
         timeout: The seconds for this call and one `text` or `save` together. When they run short
             the layout is rougher, and at worst only the largest concepts are drawn; see the
             picture's `notes` and `lattice`.
@@ -190,7 +211,9 @@ def draw(
     """
     if not isinstance(lattice, Lattice):
         raise TcaError("only a lattice can be drawn; make one with build_lattice")
-    return Picture(lattice, labels, highlight, Deadline(timeout), Notation.of(notation, "notation"))
+    spelling = Notation.of(notation, "notation")
+    look = Look(labels, highlight, spelling, legend, black_and_white, captions)
+    return Picture(lattice, look, layout, Deadline(timeout))
 
 
 def drawable_lattice(data: Data, kind: str | None, format: str, query: dict[str, Any]) -> Lattice:

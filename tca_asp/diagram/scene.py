@@ -51,6 +51,18 @@ class Formula(Word):
     """A whole concept in the papers' notation, which may be broken at any space."""
 
 
+@dataclass(frozen=True)
+class Look:
+    """What the user chose. `draw` explains each."""
+
+    labels: str | None
+    highlight: str | None
+    notation: Notation
+    legend: bool
+    black_and_white: bool
+    captions: bool
+
+
 @dataclass
 class Node:
     above: list[Word]
@@ -58,17 +70,24 @@ class Node:
     role: str = "ordinary"
     tag: str = ""
     """In a highlight: P and C for the two meets or joins, ! for a counterexample."""
+    caption: str = ""
 
 
 @dataclass
 class Scene:
     lattice: Lattice
     nodes: list[Node]
-    legend: list[str]
+    look: Look
+    legend: list[str] = field(default_factory=list)
     has_roles: bool = False
     paths: dict[tuple[int, int], str] = field(default_factory=dict)
     """Highlighted edges, as `premise`, `conclusion` or `proof`."""
     notes: list[str] = field(default_factory=list)
+
+    def explain(self, text: str) -> None:
+        """Add to the legend, if one is wanted. What is missing from a picture is always said."""
+        if self.look.legend:
+            self.legend.append(printable(text))
 
     def omit(self, what: str) -> None:
         """Say in the picture and in its notes what there was no time for."""
@@ -76,15 +95,9 @@ class Scene:
         self.notes.append(f"time ran out: {what}")
 
 
-def scene_of(
-    lattice: Lattice,
-    labels: str | None,
-    highlight: str | None,
-    marks: Deadline,
-    deadline: Deadline,
-    notation: Notation,
-) -> Scene:
+def scene_of(lattice: Lattice, look: Look, marks: Deadline, deadline: Deadline) -> Scene:
     """The search for the concepts that gave a rule ends at `marks`; `deadline` raises `TimeLimit`."""
+    labels, highlight, notation = look.labels, look.highlight, look.notation
     style = labels or _default_labels(lattice)
     check_choice(style, "labels", LABELS)
     if notation is not Notation.PLAIN:
@@ -109,11 +122,13 @@ def scene_of(
             deadline.check()
             plain = len(lattice.packing.shape.extent_parts) == 1
             node.below = [Word(str(concept.support))] if plain else _words(concept.extent, "counts")
-    scene = Scene(lattice, nodes, [_how_to_read(lattice, style)])
+    if look.captions:
+        for at, node in enumerate(nodes):
+            node.caption = f"C{at}"
+    scene = Scene(lattice, nodes, look)
     if not lattice.whole:
-        scene.legend.insert(
-            0, f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip()
-        )
+        scene.legend.append(f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip())
+    scene.explain(_how_to_read(lattice, style))
     if lattice.table is not None and lattice.packing.side is not Stored.BOTH:
         _mark_roles(scene, marks)
     if highlight is not None and lattice.stopped == "timeout":
@@ -148,7 +163,12 @@ def _words(side: Side, style: str) -> list[Word]:
         parts = [("+", side.positive), ("-", side.negative)]
     if style == "counts":
         return [Word(str(len(names)), sign) for sign, names in parts]
-    return [Word(printable(str(name)), sign) for sign, names in parts for name in names]
+    return [Word(_as_one(str(name)), sign) for sign, names in parts for name in names]
+
+
+def _as_one(name: str) -> str:
+    """A name that cannot be taken for two."""
+    return printable(f"“{name}”" if any(comma in name for comma in ",，、") else name)
 
 
 def _how_to_read(lattice: Lattice, style: str) -> str:
@@ -159,12 +179,16 @@ def _how_to_read(lattice: Lattice, style: str) -> str:
         "up": "Attributes are inherited upwards",
         None: "A node shows all its attributes",
     }[lattice.inheritance]
-    objects = "objects upwards" if lattice.inheritance else "and inherits objects upwards"
+    objects = (
+        "objects (in italics) upwards"
+        if lattice.inheritance
+        else "and inherits objects (in italics) upwards"
+    )
     reading = {
         "reduced": f"{attributes}, {objects}",
         "support": f"{attributes}; the numbers count objects",
-        "full": "All attributes above a node, all objects below",
-        "counts": "Number of attributes above a node, of objects below",
+        "full": "A node shows all its attributes, and in italics all its objects",
+        "counts": "A node shows its number of attributes, and in italics that of objects",
     }[style]
     if lattice.encoding is None:
         return "; ".join([reading, *_SIGNS.get(lattice.kind, ())]) + "."
@@ -172,7 +196,7 @@ def _how_to_read(lattice: Lattice, style: str) -> str:
     below, above = (
         " and ".join(parts) or "nothing" for parts in (shape.extent_parts, shape.intent_parts)
     )
-    return printable(f"{lattice.encoding}: {above} above a node, {below} below. {reading}.")
+    return f"{lattice.encoding}: {above} upright, {below} in italics. {reading}."
 
 
 def _mark_roles(scene: Scene, deadline: Deadline) -> None:
@@ -243,8 +267,6 @@ def _highlight(scene: Scene, text: str) -> None:
         reason += f", because of {listed(verdict.counterexamples)} (!)"
     if verdict.vacuous:
         reason += ", as nothing satisfies the premise"
-    scene.legend.append(
-        printable(
-            f"{verdict.implication} {reason}. P is the {bound} of the premise, C of the conclusion."
-        )
+    scene.explain(
+        f"{verdict.implication} {reason}. P is the {bound} of the premise, C of the conclusion."
     )

@@ -8,9 +8,11 @@ from tca_asp.concepts.packing import CentralIntent, Side
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.names import Signed
 from tca_asp.data.parts import Parts
-from tca_asp.diagram.figure import FONT_SIZE, MARGIN, Figure, text_width
+from tca_asp.diagram.figure import LEGEND_SIZE, Figure
+from tca_asp.diagram.labels import Placed, rim_of
 from tca_asp.diagram.layout import RADIUS
-from tca_asp.diagram.scene import ROLES, Word
+from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width, text_width
+from tca_asp.diagram.scene import ROLES
 from tca_asp.output.concept_views import title
 from tca_asp.output.text import braced, printable
 from tca_asp.trends.trend import Trend
@@ -19,7 +21,16 @@ INK, PLUS, MINUS, MUTED, PAPER = "#1b1b1b", "#0b5394", "#b3401a", "#555555", "#f
 FILLS = {"ordinary": PAPER, "comprehensive": "#b9b9b9", "central": INK, "rule": INK}
 PATH_COLOURS = {"premise": PLUS, "conclusion": MINUS, "proof": "#1a7f37"}
 _DASHES = {"conclusion": "6 3", "premise": "2 2", "proof": "none"}
-_LINES = "#8a8a8a"
+_LINES, _EDGES, _MARKED = "#8a8a8a", "#5f5f5f", "#ffd54a"
+_BASELINE = 10.8
+"""Below the top of a line."""
+_LETTERS: dict[str, dict[str, object]] = {
+    "attributes": {},
+    "objects": {"font_style": "italic"},
+    "caption": {"font_size": LEGEND_SIZE},
+    "tag": {"font_weight": "bold"},
+}
+_ANCHORS = {"left": ("start", -1), "center": ("middle", 0), "right": ("end", 1)}
 _TOOLTIP_LENGTH = 400
 # Few fonts have the superscript signs, and a renderer then changes font for the whole line.
 _RAISED = {
@@ -32,21 +43,21 @@ _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC'
 
 def diagram_svg(figure: Figure, deadline: Deadline) -> str:
     scene, edges = figure.scene, []
+    plain = scene.look.black_and_white
     for (lower, upper), path in zip(scene.lattice.edges.tolist(), figure.paths):
         deadline.check()
-        style = _stroke(kind, 2.6) if (kind := scene.paths.get((lower, upper))) else {}
+        style = _stroke(kind, 2.6, plain) if (kind := scene.paths.get((lower, upper))) else {}
         edges.append(_line(path, class_="edge", data_lower=lower, data_upper=upper, **style))
-    parts = [_tag("g", "\n".join(edges), class_="edges", stroke=_LINES)]
+    parts = [_tag("g", "\n".join(edges), class_="edges", stroke=INK if plain else _EDGES)]
     for at, concept in enumerate(scene.lattice):
         deadline.check()
         described = printable(" ".join(map(_tooltip, concept)))
         content = "\n".join([_tag("title", escape(described)), *_node(figure, at)])
         parts.append(_tag("g", content, class_="node", data_node=at))
-    x = MARGIN + RADIUS
-    for role, meaning in ROLES.items() if scene.has_roles else ():
-        parts += [*_dot(x, figure.key_y - 4, role), _small(meaning, x + 13, figure.key_y)]
-        x += 0.8 * text_width(meaning) + 30
-    parts += [_small(line, MARGIN, y) for line, y in figure.legend]
+    fill = INK if plain else MUTED
+    for role, x, y in figure.marks:
+        parts += [*_dot(x, y, role), _small(ROLES[role], x + 13, y + 4, fill)]
+    parts += [_small(line, x, y, fill) for line, x, y in figure.legend]
     return _document(figure.width, figure.height, title(scene.lattice), parts)
 
 
@@ -75,7 +86,7 @@ def trend_svg(trend: Trend) -> str:
         points = [(left + at * pitch, base - tall * count / top) for at, count in enumerate(counts)]
         parts += [_line(line, **_stroke(kind, 2)) for line in (points, [(key, 20), (key + 24, 20)])]
         parts.append(_small(name, key + 30, 24))
-        key += 0.8 * text_width(name) + 46
+        key += 0.9 * text_width(name) + 46
     return _document(max(right, 610) + 30, base + 100, "trend", parts)
 
 
@@ -90,47 +101,63 @@ def _tooltip(side: Side) -> str:
 
 def _node(figure: Figure, at: int) -> Iterator[str]:
     node, (x, y) = figure.scene.nodes[at], figure.points[at]
-    for line in figure.labels[at]:
-        # An edge through a minus sign would make a plus of it.
-        backing = {"x": x - line.width / 2, "y": line.y - 11, "width": line.width, "height": 14}
-        yield _tag("rect", class_="paper", fill=PAPER, opacity=0.9, rx=4, **backing)
-        place = {"x": x, "y": line.y, "text_anchor": "middle"}
-        fill = INK if line.side == "attributes" else MUTED
-        yield _tag("text", _words(line.words), class_=line.side, fill=fill, **place)
-    yield from _dot(x, y, node.role, tagged=bool(node.tag))
-    if node.tag:
-        yield _tag("text", node.tag, class_="tag", x=x + RADIUS + 5, y=y + 4, font_weight="bold")
+    plain = figure.scene.look.black_and_white
+    for placed in figure.labels[at]:
+        if (end := placed.leader) is not None:
+            ends = {"x1": x, "y1": y, "x2": x + end[0], "y2": y + end[1]}
+            dotted = {"stroke": INK, "stroke_width": 0.8, "stroke_dasharray": "1 2"}
+            yield _tag("line", class_="leader", data_label=placed.label.kind, **ends, **dotted)
+        yield from _label(placed, x, y, plain)
+    yield from _dot(x, y, node.role, tagged=bool(node.tag) and not plain)
 
 
-def _words(words: list[Word]) -> str:
-    styles = {
-        "": {},
-        "+": {"class_": "plus", "fill": PLUS},
-        "-": {"class_": "minus", "fill": MINUS, "font_style": "italic"},
-    }
-    pieces = []
-    for word, before in zip(words, [None, *words]):
-        if before is not None:
-            pieces.append(_tag("tspan", ", ", dy=4) if before.sign else ", ")
-        pieces.append(_tag("tspan", escape(word.text) + _RAISED[word.sign], **styles[word.sign]))
-    return "".join(pieces)
+def _label(placed: Placed, x: float, y: float, plain: bool) -> Iterator[str]:
+    label, (dx, dy) = placed.label, placed.offset
+    anchor, side = _ANCHORS[placed.align]
+    x, top = x + dx + side * label.half[0], y + dy - label.half[1]
+    fill = MUTED if label.kind in ("objects", "caption") and not plain else INK
+    style = {"fill": fill, "text_anchor": anchor, **_LETTERS[label.kind]}
+    for line in label.lines:
+        if placed.backed:  # An edge through a minus sign would make a plus of it.
+            width = line_width(line)
+            box = {"x": x - width * (1 + side) / 2, "y": top, "width": width, "height": LINE}
+            paper = {"fill": PAPER, "opacity": 0.9, "rx": 4}
+            yield _tag("rect", class_="paper", data_label=label.kind, **box, **paper)
+        place = {"x": x, "y": top + _BASELINE, "data_dx": dx, "data_dy": dy}
+        yield _tag("text", _words(line, plain), class_=label.kind, **place, **style)
+        top += LINE
+
+
+def _words(line: Line, plain: bool) -> str:
+    colours = {"+": {"class_": "plus", "fill": PLUS}, "-": {"class_": "minus", "fill": MINUS}}
+    spans = []
+    for at, piece in enumerate(line, 1):
+        raised = _RAISED[piece.sign] if piece.ends_name else ""
+        colour = {} if plain else colours.get(piece.sign, {})
+        spans.append(_tag("tspan", escape(piece.text) + raised, **colour))
+        if piece.comma:
+            comma = ", " if at < len(line) else ","
+            spans.append(_tag("tspan", comma, dy=4) if raised else comma)
+    return "".join(spans)
 
 
 def _dot(x: float, y: float, role: str, tagged: bool = False) -> Iterator[str]:
-    style, fill = (f"dot {role} tagged", "#ffd54a") if tagged else (f"dot {role}", FILLS[role])
+    style, fill = (f"dot {role} tagged", _MARKED) if tagged else (f"dot {role}", FILLS[role])
     yield _tag(
         "circle", class_=style, cx=x, cy=y, r=RADIUS, fill=fill, stroke=INK, stroke_width=1.3
     )
     if role == "rule":
-        yield _tag("circle", class_="ring", cx=x, cy=y, r=RADIUS + 3, fill="none", stroke=INK)
+        yield _tag("circle", class_="ring", cx=x, cy=y, r=rim_of(role), fill="none", stroke=INK)
 
 
-def _small(text: str, x: float, y: float, **more: object) -> str:
+def _small(text: str, x: float, y: float, fill: str = MUTED, **more: object) -> str:
     def raised(found: re.Match[str]) -> str:
         return _RAISED["+" if found[1] == "⁺" else "-"] + _tag("tspan", found[2], dy=4)
 
     content = re.sub("([⁺⁻])([^⁺⁻]*)", raised, escape(text))
-    return _tag("text", content, class_="legend", x=x, y=y, font_size=10.5, fill=MUTED, **more)
+    return _tag(
+        "text", content, class_="legend", x=x, y=y, font_size=LEGEND_SIZE, fill=fill, **more
+    )
 
 
 def _line(points: Iterable[Iterable[float]], **more: object) -> str:
@@ -138,8 +165,9 @@ def _line(points: Iterable[Iterable[float]], **more: object) -> str:
     return _tag("polyline", points=path, fill="none", **more)
 
 
-def _stroke(kind: str, width: float) -> dict[str, object]:
-    return {"stroke": PATH_COLOURS[kind], "stroke_width": width, "stroke_dasharray": _DASHES[kind]}
+def _stroke(kind: str, width: float, plain: bool = False) -> dict[str, object]:
+    colour = INK if plain else PATH_COLOURS[kind]
+    return {"stroke": colour, "stroke_width": width, "stroke_dasharray": _DASHES[kind]}
 
 
 def _document(width: float, height: float, name: str, parts: list[str]) -> str:

@@ -1,0 +1,252 @@
+"""Where labels stand: each tries spots around its node, and takes the one that reads best.
+
+A box is a centre and half a size. Costs are in one unit, about that of a label beside its node
+instead of above it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.data.bits import Flags, Floats
+from tca_asp.data.deadline import Deadline
+from tca_asp.diagram.layout import RADIUS
+from tca_asp.diagram.lettering import LINE, Line, line_width
+
+KINDS = ("attributes", "objects", "caption", "tag")
+_GAPS = np.array([3.0, 6.0, 10.0, 20.0, 30.0, 44.0, 62.0])
+"""From a node's rim to its label."""
+_FURTHEST_UNLED = 14.0
+"""A label that is further from the rim gets a leader line."""
+_RING = 3.0
+_EDGE_ROOM, _EDGE_COMFORT, _NODE_ROOM = 1.5, 4.0, RADIUS + 3
+_LABEL_ROOM, _LABEL_COMFORT = np.array([5.0, 1.0]), np.array([12.0, 7.0])
+_COVERING, _TOUCHING, _AMBIGUOUS, _LEADER, _CROSSING, _WRONG_SIDE = 400, 60, 14, 6, 3, 7
+_CLEARLY_NEARER = 12.0
+"""Any other node should be so much further from a label than its own."""
+_CROWDED = 60
+"""Among more edges than this no spot is free, and only the nearest are tried."""
+_SWEEPS = 3
+
+
+@dataclass(frozen=True)
+class Label:
+    node: int
+    kind: str
+    lines: list[Line]
+    rim: float = RADIUS
+    """The radius of the node with any ring."""
+
+    @cached_property
+    def half(self) -> Floats:
+        return np.array([max(map(line_width, self.lines)) / 2, LINE * len(self.lines) / 2])
+
+
+class Placed(NamedTuple):
+    label: Label
+    offset: Floats
+    """From the node's centre to the label's."""
+    backed: bool
+    """Whether an edge may pass behind it."""
+
+    @property
+    def leader(self) -> Floats | None:
+        """The offset at which a line from the node ends, if the label is too far to do without."""
+        nearest = _nearest(self.offset, self.label.half)
+        distance = float(np.hypot(*nearest))
+        return nearest * (1 - 2 / distance) if distance > self.label.rim + _FURTHEST_UNLED else None
+
+    @property
+    def align(self) -> str:
+        """Lines are flush with the side that faces the node."""
+        if abs(self.offset[0]) < self.label.half[0] - 1:
+            return "center"
+        return "left" if self.offset[0] > 0 else "right"
+
+
+class _Spots(NamedTuple):
+    """A label's choices, with what each costs whatever the other labels do."""
+
+    offsets: Floats
+    costs: Floats
+    touching: Flags
+
+
+def rim_of(role: str) -> float:
+    return RADIUS + _RING if role == "rule" else RADIUS
+
+
+def place_labels(
+    labels: list[Label],
+    points: Floats,
+    segments: Floats,
+    fixed: dict[tuple[int, str], Floats],
+    deadline: Deadline,
+) -> tuple[list[Placed], float]:
+    """The labels in their places, and how badly they read. `fixed` has offsets by node and kind."""
+    spots = []
+    for label in labels:
+        deadline.check()
+        spots.append(_spots(label, points, segments, fixed.get((label.node, label.kind))))
+    board = _Board(labels, points)
+    choices, costs = [-1] * len(labels), np.zeros(len(labels))
+    hardest_first = sorted(range(len(labels)), key=lambda at: (spots[at].costs < _LEADER).sum())
+    for _ in range(_SWEEPS):
+        before = choices.copy()
+        for at in hardest_first:
+            deadline.check()
+            totals = spots[at].costs + board.clashes(at, spots[at].offsets)
+            choices[at], costs[at] = int(totals.argmin()), totals.min()
+            board.put(at, spots[at].offsets[choices[at]])
+        if choices == before:
+            break
+    placed = [
+        Placed(label, own.offsets[choice], bool(own.touching[choice]))
+        for label, own, choice in zip(labels, spots, choices)
+    ]
+    return placed, float(costs.sum())
+
+
+def usual_place(label: Label, fixed: dict[tuple[int, str], Floats]) -> Placed:
+    """Where a label goes if there is no time to look at what is there."""
+    way = {"attributes": (0, -1), "objects": (0, 1), "caption": (-1, 0), "tag": (1, 0)}[label.kind]
+    offset = (label.half + label.rim + _GAPS[0]) * way
+    return Placed(label, fixed.get((label.node, label.kind), offset), True)
+
+
+def _around() -> tuple[Floats, Floats]:
+    """For each spot, the point of the box that faces the node, and the direction it lies in."""
+    slides, signs = (0, 0.5, -0.5, 1, -1), (1, -1)
+    spots: list[tuple[tuple[float, float], ...]] = []
+    spots += [((slide, -sign), (0, -sign)) for sign in signs for slide in slides]
+    spots += [((sign, slide), (sign, 0)) for sign in signs for slide in (*slides, 0.75, -0.75)]
+    spots += [((x, y), (x * 0.8, y * 0.6)) for x in signs for y in signs]
+    shares, directions = np.array(spots, float).transpose(1, 0, 2)
+    return shares, directions
+
+
+_SHARES, _DIRECTIONS = _around()
+
+
+def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None) -> _Spots:
+    """Everything here is relative to the label's node."""
+    half, centre = label.half, points[label.node]
+    reach = 2 * half + label.rim + _GAPS[-1] + _EDGE_COMFORT
+    if fixed is not None:
+        passing = _meet(segments, centre + fixed, half + _EDGE_ROOM)
+        return _Spots(fixed[None], np.zeros(1), np.array([passing.any()]))
+    near = segments[_meet(segments, centre, reach)] - centre
+    others = np.delete(points, label.node, axis=0) - centre
+    others = others[(np.abs(others) < reach + 2 * _CLEARLY_NEARER).all(axis=1)]
+    gaps = _GAPS
+    if len(near) > _CROWDED:
+        gaps = _GAPS[:1]
+        near = near[_meet(near, np.zeros(2), 2 * half + label.rim + gaps[0] + _EDGE_COMFORT)]
+    offsets = (_SHARES * half + _DIRECTIONS * (label.rim + gaps[:, None, None])).reshape(-1, 2)
+    offsets, gap = offsets.round(1), np.repeat(gaps, len(_SHARES))
+    is_led, ends = gap > _FURTHEST_UNLED, _nearest(offsets, half)
+
+    room = _room(near, offsets[:, None], half)
+    touched = (room < _EDGE_ROOM).sum(axis=1)
+    costs = _taste(label, offsets) + gap / 6 + _LEADER * is_led
+    costs += np.where(touched, _TOUCHING + np.minimum(touched, 20) * _CROSSING, 0)
+    costs += (room < _EDGE_COMFORT).any(axis=1) * 0.8
+    costs += _crossings(ends, near) * np.where(is_led, _CROSSING, _AMBIGUOUS)
+    # A leader that runs along one of the node's edges would vanish in it.
+    along = _room(near, ends[:, None] * 0.6, np.zeros(2)) < _EDGE_COMFORT
+    costs += _AMBIGUOUS * (is_led & along.any(axis=1))
+    if len(others):
+        apart = np.linalg.norm(_nearest(offsets[:, None] - others, half), axis=2).min(axis=1)
+        wanted = label.rim + _CLEARLY_NEARER + np.where(is_led, 0, gap)
+        costs += _COVERING * (apart < _NODE_ROOM)
+        costs += _AMBIGUOUS * np.clip((wanted - apart) / (_CLEARLY_NEARER / 2), 0, 2)
+        passed = _meet(_from_origin(ends)[:, None], others, np.full(2, _NODE_ROOM))
+        costs += _TOUCHING * (is_led & passed.any(axis=1))
+    return _Spots(offsets, costs, touched > 0)
+
+
+def _taste(label: Label, offsets: Floats) -> Floats:
+    """Attributes like to be above their node, objects below it, and the rest beside it."""
+    across, down = np.clip(offsets / (label.half + label.rim), -1, 1).T
+    if label.kind in ("caption", "tag"):
+        return 0.5 * np.abs(down) + 0.1 * (across < 0)  # type: ignore[no-any-return]
+    astray = down if label.kind == "attributes" else -down
+    return 0.6 * (1 + astray) + 0.3 * np.abs(across) + _WRONG_SIDE * np.maximum(astray, 0) ** 0.5  # type: ignore[no-any-return]
+
+
+class _Board:
+    """The labels that have a place so far."""
+
+    def __init__(self, labels: list[Label], points: Floats) -> None:
+        self._nodes = points[[label.node for label in labels]]
+        self._halves = np.array([label.half for label in labels]).reshape(-1, 2)
+        self._rims = np.array([label.rim for label in labels])
+        self._offsets = np.zeros_like(self._halves)
+        self._is_put = np.zeros(len(labels), bool)
+
+    def put(self, at: int, offset: Floats) -> None:
+        self._offsets[at], self._is_put[at] = offset, True
+
+    def clashes(self, at: int, offsets: Floats) -> Floats:
+        """What each of a label's spots costs for meeting other labels and their leaders."""
+        half, nodes = self._halves[at], self._nodes - self._nodes[at]
+        reach = np.abs(offsets).max(axis=0) + half + _LABEL_COMFORT
+        is_near = (np.abs(nodes) < reach + np.abs(self._offsets) + self._halves).all(axis=1)
+        is_near &= self._is_put
+        is_near[at] = False
+        if not is_near.any():
+            return np.zeros(len(offsets))
+        nodes, halves, theirs = nodes[is_near], self._halves[is_near], self._offsets[is_near]
+        apart = np.abs(offsets[:, None] - nodes - theirs) - half - halves
+        costs: Floats = _COVERING * _both(apart < _LABEL_ROOM).sum(axis=1).astype(float)
+        # Two nodes' labels that nearly meet would read as one.
+        costs += _CROSSING * (_both(apart < _LABEL_COMFORT) & nodes.any(axis=1)).sum(axis=1)
+        ends, their_ends = _nearest(offsets, half), _nearest(theirs, halves)
+        is_led = np.hypot(*ends.T) > self._rims[at] + _FURTHEST_UNLED
+        cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + _EDGE_ROOM)
+        costs[is_led] += _TOUCHING * cut.sum(axis=1)
+        are_led = np.hypot(*their_ends.T) > self._rims[is_near] + _FURTHEST_UNLED
+        if are_led.any():
+            leaders = (_from_origin(their_ends) + nodes[:, None])[are_led]
+            costs += _TOUCHING * _meet(leaders, offsets[:, None], half + _EDGE_ROOM).sum(axis=1)
+            costs += _LEADER * _crossings(ends, leaders)
+        return costs
+
+
+def _both(flags: Flags) -> Flags:
+    return flags[..., 0] & flags[..., 1]
+
+
+def _nearest(centres: Floats, halves: Floats) -> Floats:
+    """The point of each box that is nearest to the origin."""
+    return np.minimum(np.maximum(centres - halves, 0), centres + halves)
+
+
+def _from_origin(ends: Floats) -> Floats:
+    return np.stack([np.zeros_like(ends), ends], axis=1)
+
+
+def _meet(segments: Floats, centres: Floats, halves: Floats) -> Flags:
+    return _room(segments, centres, halves) < 0
+
+
+def _room(segments: Floats, centres: Floats, halves: Floats) -> Floats:
+    """The widest gap between segments and boxes: across, down, or square to the segment."""
+    starts, ends = segments[..., 0, :], segments[..., 1, :]
+    dx, dy = (ends[..., 0] - starts[..., 0]) / 2, (ends[..., 1] - starts[..., 1]) / 2
+    x, y = centres[..., 0] - (starts[..., 0] + dx), centres[..., 1] - (starts[..., 1] + dy)
+    wide, tall = halves[..., 0], halves[..., 1]
+    square = np.abs(x * dy - y * dx) - (wide * np.abs(dy) + tall * np.abs(dx))
+    upright = np.maximum(np.abs(x) - (wide + np.abs(dx)), np.abs(y) - (tall + np.abs(dy)))
+    return np.maximum(upright, square / np.maximum(np.hypot(dx, dy), 1e-9))  # type: ignore[no-any-return]
+
+
+def _crossings(ends: Floats, segments: Floats) -> Floats:
+    """How many segments the way from the origin to each end crosses. Those from the origin do not."""
+    x, y = ends[:, :1], ends[:, 1:]
+    (x1, y1), (x2, y2) = segments.transpose(1, 2, 0)
+    first, second, origin = x * y1 - y * x1, x * y2 - y * x2, x1 * y2 - y1 * x2
+    crossed = (first * second < 0) & (origin * (origin + first - second) < 0)
+    return crossed.sum(axis=1).astype(float)

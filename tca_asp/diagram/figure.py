@@ -1,32 +1,45 @@
 """A scene with everything in its place, ready for any vector format."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tca_asp.data.bits import Floats
+from tca_asp.data.bits import Floats, Ints
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
 from tca_asp.diagram.labels import KINDS, Label, Placed, place_labels, rim_of, usual_place
-from tca_asp.diagram.layout import RADIUS, Box, Layout
+from tca_asp.diagram.layout import CLEARANCE, RADIUS, Box, Layout
 from tca_asp.diagram.lettering import FONT_SIZE, broken, label_lines, text_width
 from tca_asp.diagram.pace import halved
 from tca_asp.diagram.saved_layout import SavedLayout, concept_keys
 from tca_asp.diagram.scene import ROLES, Scene, Word
+from tca_asp.diagram.segments import clearance
 
 LEGEND_SIZE = 10.5
 _MARGIN, _LEGEND_LINE = 6.0, 13.0
-_LEGEND_WIDTH, _WARNING_WIDTH = 400.0, 200.0
-_LEAST_EDGE, _LONGEST_EDGE = 54.0, 110.0
+_LEGEND_WIDTH, _WARNING_WIDTH = 450.0, 200.0
+_LEAST_EDGE, _LONGEST_EDGE = 60.0, 160.0
 """The mean edge of an additive diagram before its labels ask for room."""
-_PAGE = np.array([680.0, 900.0])
-"""The pixels of a journal's page, at which 12-pixel text is 9 points."""
-_GROWTH, _MOST_STEPS, _MOST_GROWN = 1.15, 8, 150
-"""A diagram of at most so many nodes grows by steps, to three times its size."""
-_STEP_COST, _OFF_PAGE_COST = 0.22, 1.2
-"""What a step costs for each label, in the unit of `labels.py`."""
+_ROOMS = (((280, 380), 0.1), ((600, 820), 0.45), ((math.inf, math.inf), 2.0))
+"""The pixels for nodes in a journal's column, on its page and beyond, if text is to be 9 points.
+With each, what a step of growth costs for each label, in the unit of `labels.py`."""
+_GROWTH, _STEPS = 1.14, (4, 2, 6, 0, 3, 5, 1, 7, 8)
+"""A diagram grows by steps, to about three times its size. The likeliest are tried first."""
+_MOST_GROWN = 150
+"""A diagram of more nodes is too large for a page as it is."""
+
+Route = Callable[[Floats], list[Floats]]
+"""From the nodes' points to the edges' paths."""
+
+
+class _Drawing(NamedTuple):
+    points: Floats
+    paths: list[Floats]
+    labels: list[Placed]
 
 
 class Figure:
@@ -39,24 +52,25 @@ class Figure:
         self.scene, self.hurried = scene, False
         labels, edges = _labels(scene, deadline), scene.lattice.edges
         fixed: dict[tuple[int, str], Floats] = {}
-        if isinstance(layout, Layout):
-            points, paths = _arranged(scene, labels, layout)
-            steps = _MOST_STEPS if len(points) <= _MOST_GROWN else 0
-        else:
+        route: Route = partial(_straight, edges=edges)
+        if not isinstance(layout, Layout):
             saved = [layout[key] for key in self.keys]
             points = np.array([node.point for node in saved]).reshape(-1, 2)
-            paths, steps = list(points[edges]), 0
             for at, node in enumerate(saved):
                 fixed |= {(at, kind): offset for kind, offset in node.offsets.items()}
-        scale, placed = self._labelled(labels, points, paths, fixed, steps, halved(care))
+        elif (shape := layout.shape(len(scene.nodes), edges)) is not None:
+            points = shape * _least_scale(shape, edges)
+        else:
+            points = layout.place(_boxes(len(scene.nodes), labels), edges)
+            route = partial(layout.route, edges=edges)
+        may_grow = isinstance(layout, Layout) and labels and len(points) <= _MOST_GROWN
+        drawing = self._labelled(labels, points, route, fixed, _STEPS if may_grow else [0], care)
         self.labels: list[list[Placed]] = [[] for _ in points]
-        for each in placed:
-            self.labels[each.label.node].append(each)
-        points = (points * scale).round(1)
-        paths = [(path * scale).round(1) for path in paths]
-        shift = self._frame(_corners(points, paths, placed))
-        self.points: Floats = (points + shift).round(1)
-        self.paths = [(path + shift).round(1) for path in paths]
+        for placed in drawing.labels:
+            self.labels[placed.label.node].append(placed)
+        shift = self._frame(_corners(*drawing))
+        self.points: Floats = (drawing.points + shift).round(1)
+        self.paths = [(path + shift).round(1) for path in drawing.paths]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -67,28 +81,29 @@ class Figure:
         self,
         labels: list[Label],
         points: Floats,
-        paths: list[Floats],
+        route: Route,
         fixed: dict[tuple[int, str], Floats],
-        steps: int,
-        deadline: Deadline,
-    ) -> tuple[float, list[Placed]]:
-        """The scale at which the labels read best for the room that they take, and their places."""
-        segments = np.array([pair for path in paths for pair in pairwise(path)]).reshape(-1, 2, 2)
-        best = 1.0, [usual_place(label, fixed) for label in labels]
-        least, size_cost = math.inf, 0.0
-        try:
-            for step in range(steps + 1 if labels else 0):
-                scale = _GROWTH**step
-                is_on_page = (np.ptp(points, axis=0) * scale <= _PAGE).all()
-                size_cost += len(labels) * (_STEP_COST if is_on_page else _OFF_PAGE_COST)
-                if size_cost >= least:
-                    break
-                scaled = (points * scale).round(1), (segments * scale).round(1)
-                placed, cost = place_labels(labels, *scaled, fixed, deadline)
-                if cost + size_cost < least:
-                    best, least = (scale, placed), cost + size_cost
-        except TimeLimit:
-            self.hurried = True
+        steps: Sequence[int],
+        care: Deadline,
+    ) -> _Drawing:
+        """The drawing at the size at which its labels read best for the room that it takes."""
+        best, least, deadline = None, math.inf, halved(care)
+        for step in steps:
+            size_cost = len(labels) * _size_cost(points, step) if step else 0
+            if size_cost >= least:
+                continue
+            grown = (points * _GROWTH**step).round(1)
+            paths = route(grown)
+            try:
+                found = place_labels(
+                    labels, grown, _segments(paths), fixed, least - size_cost, deadline
+                )
+            except TimeLimit:
+                self.hurried = True
+                return best or _Drawing(grown, paths, [usual_place(each, fixed) for each in labels])
+            if found:
+                best, least = _Drawing(grown, paths, found[0]), found[1] + size_cost
+        assert best is not None
         return best
 
     def _frame(self, corners: Floats) -> Floats:
@@ -124,11 +139,24 @@ def _labels(scene: Scene, deadline: Deadline) -> list[Label]:
     return labels
 
 
-def _arranged(scene: Scene, labels: list[Label], layout: Layout) -> tuple[Floats, list[Floats]]:
-    """The nodes and the edges, at the least size at which they are clear."""
-    edges = scene.lattice.edges
-    points = layout.place(_boxes(len(scene.nodes), labels), edges).round(1)
-    return points, layout.route(points, edges)
+def _straight(points: Floats, edges: Ints) -> list[Floats]:
+    return list(points[edges])
+
+
+def _segments(paths: list[Floats]) -> Floats:
+    return np.array([pair for path in paths for pair in pairwise(path)]).reshape(-1, 2, 2)
+
+
+def _size_cost(points: Floats, steps: int) -> float:
+    sizes = (np.ptp(points, axis=0) * _GROWTH ** (step + 1) for step in range(steps))
+    return sum(next(cost for room, cost in _ROOMS if (size <= room).all()) for size in sizes)
+
+
+def _least_scale(shape: Floats, edges: Ints) -> float:
+    """The pixels of a mean edge at which no node is too near to another, or to another's edge."""
+    apart = np.linalg.norm(shape[:, None] - shape, axis=2)[np.triu_indices(len(shape), 1)]
+    tightest = min(apart.min(initial=np.inf) / 2, clearance(shape, edges) if len(edges) else np.inf)
+    return max(_LEAST_EDGE, CLEARANCE / max(float(tightest), CLEARANCE / _LONGEST_EDGE))
 
 
 def _boxes(count: int, labels: list[Label]) -> list[Box]:

@@ -16,7 +16,7 @@ from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import LINE, Line, line_width
 
 KINDS = ("attributes", "objects", "caption", "tag")
-_GAPS = np.array([3.0, 6.0, 10.0, 20.0, 30.0, 44.0, 62.0])
+_GAPS = np.array([3.0, 6.0, 10.0, 20.0, 30.0, 44.0, 60.0, 80.0])
 """From a node's rim to its label."""
 _FURTHEST_UNLED = 14.0
 """A label that is further from the rim gets a leader line."""
@@ -83,13 +83,19 @@ def place_labels(
     points: Floats,
     segments: Floats,
     fixed: dict[tuple[int, str], Floats],
+    to_beat: float,
     deadline: Deadline,
-) -> tuple[list[Placed], float]:
-    """The labels in their places, and how badly they read. `fixed` has offsets by node and kind."""
-    spots = []
+) -> tuple[list[Placed], float] | None:
+    """The labels in their places and what that costs, if it is less than `to_beat`.
+
+    `fixed` has the offsets that are given, by node and kind.
+    """
+    spots, least = [], 0.0
     for label in labels:
         deadline.check()
         spots.append(_spots(label, points, segments, fixed.get((label.node, label.kind))))
+        if (least := least + spots[-1].costs.min()) >= to_beat:
+            return None
     board = _Board(labels, points)
     choices, costs = [-1] * len(labels), np.zeros(len(labels))
     hardest_first = sorted(range(len(labels)), key=lambda at: (spots[at].costs < _LEADER).sum())
@@ -106,7 +112,7 @@ def place_labels(
         Placed(label, own.offsets[choice], bool(own.touching[choice]))
         for label, own, choice in zip(labels, spots, choices)
     ]
-    return placed, float(costs.sum())
+    return (placed, float(costs.sum())) if costs.sum() < to_beat else None
 
 
 def usual_place(label: Label, fixed: dict[tuple[int, str], Floats]) -> Placed:
@@ -155,8 +161,9 @@ def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None)
     costs += (room < _EDGE_COMFORT).any(axis=1) * 0.8
     costs += _crossings(ends, near) * np.where(is_led, _CROSSING, _AMBIGUOUS)
     # A leader that runs along one of the node's edges would vanish in it.
-    along = _room(near, ends[:, None] * 0.6, np.zeros(2)) < _EDGE_COMFORT
-    costs += _AMBIGUOUS * (is_led & along.any(axis=1))
+    own = near[(near == 0).all(axis=2).any(axis=1)]
+    along = _room(own, ends[:, None] * 0.7, np.zeros(2)) < _EDGE_COMFORT
+    costs += _TOUCHING / 2 * (is_led & along.any(axis=1))
     if len(others):
         apart = np.linalg.norm(_nearest(offsets[:, None] - others, half), axis=2).min(axis=1)
         wanted = label.rim + _CLEARLY_NEARER + np.where(is_led, 0, gap)

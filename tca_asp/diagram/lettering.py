@@ -10,10 +10,10 @@ from tca_asp.diagram.scene import Formula, Word
 
 FONT_SIZE, LINE = 12.0, 14.0
 _MOST_WORDS = 60
-_LABEL_WIDTH, _FORMULA_WIDTH = 84.0, 200.0
+_LABEL_WIDTH, _FORMULA_WIDTH = 66.0, 200.0
 """Two short words fit between a node's edges; a concept of a paper's example stays on one line."""
-_LONGEST_UNBROKEN = 130.0
-"""About 22 letters, which few words exceed."""
+_LONGEST_UNBROKEN = 150.0
+"""About 25 letters, which few words exceed."""
 _WIDTH_TO_HEIGHT = 3.5
 _SIGN_WIDTH = 7.0
 _WIDTHS_KEPT = 8_192

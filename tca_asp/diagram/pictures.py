@@ -140,7 +140,7 @@ class Picture:
         if len(self._asked) > MOST_NODES:
             raise TooLarge(_TOO_LARGE)
         if self._figure is None:
-            layout = Layout(deadline)
+            layout = Layout(deadline, str(self._layout) if self._layout in _STYLES else None)
             source = layout if self._saved is None else self._saved
             last = _last(self.lattice, deadline)
             self._figure = Figure(self._scene, source, with_grace(deadline), last)

@@ -14,6 +14,7 @@ from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width, text_width
 from tca_asp.diagram.scene import ROLES
 from tca_asp.output.concept_views import title
+from tca_asp.output.notation import Notation
 from tca_asp.output.text import braced, printable
 from tca_asp.trends.trend import Trend
 
@@ -32,12 +33,13 @@ _LETTERS: dict[str, dict[str, object]] = {
 }
 _ANCHORS = {"left": ("start", -1), "center": ("middle", 0), "right": ("end", 1)}
 _TOOLTIP_LENGTH = 400
-# Few fonts have the superscript signs, and a renderer then changes font for the whole line.
+# Few fonts have the superscript signs or ∅, and a renderer then changes font for the whole line.
 _RAISED = {
     "": "",
     "+": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">+</tspan>',
     "-": '<tspan dx="1" dy="-4" font-size="10" font-style="normal">−</tspan>',
 }
+_EMPTY_SET = "Ø"
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC', sans-serif"
 
 
@@ -102,12 +104,14 @@ def _tooltip(side: Side) -> str:
 def _node(figure: Figure, at: int) -> Iterator[str]:
     node, (x, y) = figure.scene.nodes[at], figure.points[at]
     plain = figure.scene.look.black_and_white
+    has_formulas = figure.scene.look.notation is not Notation.PLAIN
     for placed in figure.labels[at]:
         if (end := placed.leader) is not None:
             ends = {"x1": x, "y1": y, "x2": x + end[0], "y2": y + end[1]}
-            dotted = {"stroke": INK, "stroke_width": 0.8, "stroke_dasharray": "1 2"}
+            dotted = {"stroke": INK, "stroke_dasharray": "1.5 2"}
             yield _tag("line", class_="leader", data_label=placed.label.kind, **ends, **dotted)
-        yield from _label(placed, x, y, plain)
+        for element in _label(placed, x, y, plain):
+            yield element.replace("∅", _EMPTY_SET) if has_formulas else element
     yield from _dot(x, y, node.role, tagged=bool(node.tag) and not plain)
 
 

@@ -1,10 +1,10 @@
 """A scene with everything in its place, ready for any vector format."""
 
 import math
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
-from collections.abc import Callable, Sequence
 
 import numpy as np
 

@@ -247,7 +247,7 @@ def _room(segments: Floats, centres: Floats, halves: Floats) -> Floats:
     wide, tall = halves[..., 0], halves[..., 1]
     square = np.abs(x * dy - y * dx) - (wide * np.abs(dy) + tall * np.abs(dx))
     upright = np.maximum(np.abs(x) - (wide + np.abs(dx)), np.abs(y) - (tall + np.abs(dy)))
-    return np.maximum(upright, square / np.maximum(np.hypot(dx, dy), 1e-9))  # type: ignore[no-any-return]
+    return np.maximum(upright, square / np.maximum(np.hypot(dx, dy), 1e-9))
 
 
 def _crossings(ends: Floats, segments: Floats) -> Floats:
@@ -256,4 +256,5 @@ def _crossings(ends: Floats, segments: Floats) -> Floats:
     (x1, y1), (x2, y2) = segments.transpose(1, 2, 0)
     first, second, origin = x * y1 - y * x1, x * y2 - y * x2, x1 * y2 - y1 * x2
     crossed = (first * second < 0) & (origin * (origin + first - second) < 0)
-    return crossed.sum(axis=1).astype(float)
+    counts: Floats = crossed.sum(axis=1, dtype=float)
+    return counts

@@ -17,7 +17,7 @@ from tca_asp.diagram.explorer import diagram_html
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.foreign import image, within
 from tca_asp.diagram.graphs import diagram_dot, diagram_graphml
-from tca_asp.diagram.layout import Layout
+from tca_asp.diagram.layout import STYLES, Layout
 from tca_asp.diagram.pace import halved, with_grace
 from tca_asp.diagram.saved_layout import read_layout
 from tca_asp.diagram.scene import Look, scene_of
@@ -35,7 +35,6 @@ _FEW_NODES = 30
 """So many concepts are drawn in a moment, in any format."""
 _NODES_A_SECOND, _PIXELS_A_SECOND = 5_000, 4_000_000
 """Cautious rates of labelling and of painting, which say how much to attempt in the time left."""
-_STYLES = ("additive", "layered")
 _UNPLACED = {"dot": diagram_dot, "graphml": diagram_graphml}
 _PLACED = {"svg": diagram_svg, "tikz": diagram_tikz, "html": diagram_html}
 _TOO_LARGE = Message(
@@ -54,9 +53,9 @@ class Picture:
     ) -> None:
         self._asked, self._look, self._layout = lattice, look, layout
         self._saved = None
-        if layout is not None and layout not in _STYLES:
+        if layout is not None and layout not in STYLES:
             if not Path(layout).suffix and not Path(layout).exists():
-                check_choice(str(layout), "layout", (*_STYLES, "FILE.json"))
+                check_choice(str(layout), "layout", (*STYLES, "FILE.json"))
             self._saved = read_layout(layout, lattice)
         self._figure: Figure | None = None
         self._shortcuts: dict[str, None] = {}
@@ -140,7 +139,7 @@ class Picture:
         if len(self._asked) > MOST_NODES:
             raise TooLarge(_TOO_LARGE)
         if self._figure is None:
-            layout = Layout(deadline, str(self._layout) if self._layout in _STYLES else None)
+            layout = Layout(deadline, str(self._layout) if self._layout in STYLES else None)
             source = layout if self._saved is None else self._saved
             last = _last(self.lattice, deadline)
             self._figure = Figure(self._scene, source, with_grace(deadline), last)

@@ -22,15 +22,13 @@ from tca_asp.diagram.segments import clearance
 LEGEND_SIZE = 10.5
 _MARGIN, _LEGEND_LINE = 6.0, 13.0
 _LEGEND_WIDTH, _WARNING_WIDTH = 450.0, 200.0
-_LEAST_EDGE, _LONGEST_EDGE = 60.0, 160.0
+_LEAST_EDGE, _LONGEST_EDGE = 68.0, 160.0
 """The mean edge of an additive diagram before its labels ask for room."""
-_ROOMS = (((280, 380), 0.1), ((600, 820), 0.45), ((math.inf, math.inf), 2.0))
-"""The pixels for nodes in a journal's column, on its page and beyond, if text is to be 9 points.
+_ROOMS = (((280, 380), 0.1), ((600, 820), 0.45), ((1500, 1500), 2.0))
+"""The pixels for nodes in a journal's column, on its page and on a screen, with 9-point text.
 With each, what a step of growth costs for each label, in the unit of `labels.py`."""
 _GROWTH, _STEPS = 1.14, (4, 2, 6, 0, 3, 5, 1, 7, 8)
 """A diagram grows by steps, to about three times its size. The likeliest are tried first."""
-_MOST_GROWN = 150
-"""A diagram of more nodes is too large for a page as it is."""
 
 Route = Callable[[Floats], list[Floats]]
 """From the nodes' points to the edges' paths."""
@@ -63,7 +61,7 @@ class Figure:
         else:
             points = layout.place(_boxes(len(scene.nodes), labels), edges)
             route = partial(layout.route, edges=edges)
-        may_grow = isinstance(layout, Layout) and labels and len(points) <= _MOST_GROWN
+        may_grow = isinstance(layout, Layout) and labels
         drawing = self._labelled(labels, points, route, fixed, _STEPS if may_grow else [0], care)
         self.labels: list[list[Placed]] = [[] for _ in points]
         for placed in drawing.labels:
@@ -149,7 +147,8 @@ def _segments(paths: list[Floats]) -> Floats:
 
 def _size_cost(points: Floats, steps: int) -> float:
     sizes = (np.ptp(points, axis=0) * _GROWTH ** (step + 1) for step in range(steps))
-    return sum(next(cost for room, cost in _ROOMS if (size <= room).all()) for size in sizes)
+    costs = ([cost for room, cost in _ROOMS if (size <= room).all()] for size in sizes)
+    return sum(min(each, default=math.inf) for each in costs)
 
 
 def _least_scale(shape: Floats, edges: Ints) -> float:

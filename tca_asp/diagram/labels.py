@@ -16,7 +16,7 @@ from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import LINE, Line, line_width
 
 KINDS = ("attributes", "objects", "caption", "tag")
-_GAPS = np.array([3.0, 6.0, 10.0, 20.0, 30.0, 44.0, 60.0, 80.0])
+_GAPS, _FAR_GAPS = np.array([3.0, 6.0, 10.0]), np.array([20.0, 30.0, 44.0, 60.0, 80.0])
 """From a node's rim to its label."""
 _FURTHEST_UNLED = 14.0
 """A label that is further from the rim gets a leader line."""
@@ -26,8 +26,10 @@ _LABEL_ROOM, _LABEL_COMFORT = np.array([5.0, 1.0]), np.array([12.0, 7.0])
 _COVERING, _TOUCHING, _AMBIGUOUS, _LEADER, _CROSSING, _WRONG_SIDE = 400, 60, 14, 6, 3, 7
 _CLEARLY_NEARER = 12.0
 """Any other node should be so much further from a label than its own."""
-_CROWDED = 60
-"""Among more edges than this no spot is free, and only the nearest are tried."""
+_ENOUGH_SPOTS = 12
+"""With so many good spots near its node, a label looks no further."""
+_CROWDED = 40
+"""Near a node with more edges around it than this, a leader could not be followed."""
 _SWEEPS = 3
 
 
@@ -137,19 +139,31 @@ _SHARES, _DIRECTIONS = _around()
 
 
 def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None) -> _Spots:
-    """Everything here is relative to the label's node."""
     half, centre = label.half, points[label.node]
-    reach = 2 * half + label.rim + _GAPS[-1] + _EDGE_COMFORT
     if fixed is not None:
         passing = _meet(segments, centre + fixed, half + _EDGE_ROOM)
         return _Spots(fixed[None], np.zeros(1), np.array([passing.any()]))
+    reach = 2 * half + label.rim + _FAR_GAPS[-1] + _EDGE_COMFORT
     near = segments[_meet(segments, centre, reach)] - centre
     others = np.delete(points, label.node, axis=0) - centre
-    others = others[(np.abs(others) < reach + 2 * _CLEARLY_NEARER).all(axis=1)]
-    gaps = _GAPS
-    if len(near) > _CROWDED:
-        gaps = _GAPS[:1]
-        near = near[_meet(near, np.zeros(2), 2 * half + label.rim + gaps[0] + _EDGE_COMFORT)]
+    others = others[_both(np.abs(others) < reach + 2 * _CLEARLY_NEARER)]
+    close = near[_meet(near, np.zeros(2), reach - _FAR_GAPS[-1] + _GAPS[-1])]
+    if len(close) > _CROWDED:
+        return _spots_at(_GAPS[:1], label, others, close)
+    spots = _spots_at(_GAPS, label, others, close)
+    if (spots.costs < _LEADER).sum() >= _ENOUGH_SPOTS:
+        return spots
+    far = _spots_at(_FAR_GAPS, label, others, near)
+    return _Spots(
+        np.vstack([spots.offsets, far.offsets]),
+        np.append(spots.costs, far.costs),
+        np.append(spots.touching, far.touching),
+    )
+
+
+def _spots_at(gaps: Floats, label: Label, others: Floats, near: Floats) -> _Spots:
+    """The other nodes and the segments near the label's node are relative to it."""
+    half = label.half
     offsets = (_SHARES * half + _DIRECTIONS * (label.rim + gaps[:, None, None])).reshape(-1, 2)
     offsets, gap = offsets.round(1), np.repeat(gaps, len(_SHARES))
     is_led, ends = gap > _FURTHEST_UNLED, _nearest(offsets, half)
@@ -160,17 +174,16 @@ def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None)
     costs += np.where(touched, _TOUCHING + np.minimum(touched, 20) * _CROSSING, 0)
     costs += (room < _EDGE_COMFORT).any(axis=1) * 0.8
     costs += _crossings(ends, near) * np.where(is_led, _CROSSING, _AMBIGUOUS)
-    # A leader that runs along one of the node's edges would vanish in it.
-    own = near[(near == 0).all(axis=2).any(axis=1)]
-    along = _room(own, ends[:, None] * 0.7, np.zeros(2)) < _EDGE_COMFORT
-    costs += _TOUCHING / 2 * (is_led & along.any(axis=1))
+    if is_led.any():
+        own = near[(near == 0).all(axis=2).any(axis=1)]
+        is_along_edge = (_room(own, ends[:, None] * 0.7, np.zeros(2)) < _EDGE_COMFORT).any(axis=1)
+        passed = _meet(_from_origin(ends)[:, None], others, np.full(2, _NODE_ROOM))
+        costs += is_led * _TOUCHING * (is_along_edge / 2 + passed.any(axis=1))
     if len(others):
-        apart = np.linalg.norm(_nearest(offsets[:, None] - others, half), axis=2).min(axis=1)
+        apart = np.hypot(*_nearest(offsets[:, None] - others, half).T).min(axis=0)
         wanted = label.rim + _CLEARLY_NEARER + np.where(is_led, 0, gap)
         costs += _COVERING * (apart < _NODE_ROOM)
         costs += _AMBIGUOUS * np.clip((wanted - apart) / (_CLEARLY_NEARER / 2), 0, 2)
-        passed = _meet(_from_origin(ends)[:, None], others, np.full(2, _NODE_ROOM))
-        costs += _TOUCHING * (is_led & passed.any(axis=1))
     return _Spots(offsets, costs, touched > 0)
 
 
@@ -212,8 +225,9 @@ class _Board:
         costs += _CROSSING * (_both(apart < _LABEL_COMFORT) & nodes.any(axis=1)).sum(axis=1)
         ends, their_ends = _nearest(offsets, half), _nearest(theirs, halves)
         is_led = np.hypot(*ends.T) > self._rims[at] + _FURTHEST_UNLED
-        cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + _EDGE_ROOM)
-        costs[is_led] += _TOUCHING * cut.sum(axis=1)
+        if is_led.any():
+            cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + _EDGE_ROOM)
+            costs[is_led] += _TOUCHING * cut.sum(axis=1)
         are_led = np.hypot(*their_ends.T) > self._rims[is_near] + _FURTHEST_UNLED
         if are_led.any():
             leaders = (_from_origin(their_ends) + nodes[:, None])[are_led]

@@ -15,6 +15,8 @@ _LABEL_WIDTH, _FORMULA_WIDTH = 66.0, 200.0
 _LONGEST_UNBROKEN = 150.0
 """About 25 letters, which few words exceed."""
 _WIDTH_TO_HEIGHT = 3.5
+_NARROWER = (0.7, 0.85)
+"""Shares of the width to try, so that the last line is not left short."""
 _SIGN_WIDTH = 7.0
 _WIDTHS_KEPT = 8_192
 """Each piece of a label is measured several times."""
@@ -23,7 +25,8 @@ _EMS = {
     for em, letters in {
         0.25: "ijl'",
         0.29: " !,./:;I[\\]f|",
-        0.35: "()-`rt",
+        0.35: "-`rt",
+        0.40: "()",
         0.51: 'Jcksvxyz"*^{}“”',
         0.56: "#$0123456789?L_abdeghnopqu",
         0.68: "&ABEFKPSTVXYZ⁺⁻",
@@ -74,15 +77,9 @@ def label_lines(words: list[Word]) -> list[Line]:
     names = [Piece(*word, comma=at < len(words) - 1) for at, word in enumerate(words)]
     least = _FORMULA_WIDTH if isinstance(words[0], Formula) else _LABEL_WIDTH
     room = max(least, (line_width(names) * LINE * _WIDTH_TO_HEIGHT) ** 0.5)
-    lines: list[Line] = []
-    for name in names:
-        if lines and line_width([*lines[-1], name]) <= room:
-            lines[-1].append(name)
-            continue
-        *starts, end = _evenly_broken(name.text, room)
-        lines += [[Piece(start, name.sign, ends_name=False)] for start in starts]
-        lines.append([name._replace(text=end)])
-    return lines
+    lines = _filled(names, room)
+    evener = (_filled(names, share * room) for share in _NARROWER if len(lines) > 1)
+    return next((each for each in evener if len(each) <= len(lines)), lines)
 
 
 def broken(text: str, room: float) -> list[str]:
@@ -97,12 +94,17 @@ def broken(text: str, room: float) -> list[str]:
     return lines
 
 
-def _evenly_broken(text: str, room: float) -> list[str]:
-    if text_width(text) <= room:
-        return [text]
-    lines = broken(text, room)
-    tries = (broken(text, share * room) for share in (0.6, 0.7, 0.8, 0.9))
-    return next((each for each in tries if len(each) <= len(lines)), lines)
+def _filled(names: list[Piece], room: float) -> list[Line]:
+    """A name that is broken starts on a line of its own."""
+    lines: list[Line] = []
+    for name in names:
+        if lines and line_width([*lines[-1], name]) <= room:
+            lines[-1].append(name)
+            continue
+        *starts, end = broken(name.text, room)
+        lines += [[Piece(start, name.sign, ends_name=False)] for start in starts]
+        lines.append([name._replace(text=end)])
+    return lines
 
 
 def _unbroken(text: str, longest: float) -> Iterator[str]:

@@ -19,7 +19,7 @@ _STYLES = r"""  every node/.style={font=\sffamily\fontsize{9}{10.5}\selectfont, 
   caption/.style={text=tcamuted, font=\sffamily\fontsize{8}{10.5}\selectfont},
   backed/.style={fill=white, fill opacity=0.85, text opacity=1},
   legend/.style={anchor=base west, font=\sffamily\fontsize{8}{9}\selectfont},
-  leader/.style={densely dotted, shorten >=1pt},
+  leader/.style={semithick, densely dotted, shorten >=1pt},
   cover/.style={tcamuted, semithick}, proof/.style={tcaproof, very thick},
   premise/.style={tcaplus, very thick, dotted},
   conclusion/.style={tcaminus, very thick, dashed}]"""

@@ -16,21 +16,23 @@ from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import LINE, Line, line_width
 
 KINDS = ("attributes", "objects", "caption", "tag")
-_GAPS, _FAR_GAPS = np.array([3.0, 6.0, 10.0]), np.array([20.0, 30.0, 44.0, 60.0, 80.0])
+_GAPS, _FAR_GAPS = np.array([3.0, 6.0, 10.0]), np.array([20.0, 29.0, 40.0, 53.0, 68.0, 86.0])
 """From a node's rim to its label."""
 _FURTHEST_UNLED = 14.0
 """A label that is further from the rim gets a leader line."""
 _RING = 3.0
 _EDGE_ROOM, _EDGE_COMFORT, _NODE_ROOM = 1.5, 4.0, RADIUS + 3
 _LABEL_ROOM, _LABEL_COMFORT = np.array([5.0, 1.0]), np.array([12.0, 7.0])
-_COVERING, _TOUCHING, _AMBIGUOUS, _LEADER, _CROSSING, _WRONG_SIDE = 400, 60, 14, 6, 3, 7
+_COVERING, _TOUCHING, _AMBIGUOUS, _LEADER, _CROSSING, _WRONG_SIDE = 600, 110, 14, 6, 3, 7
+_HIDDEN_LEADER = 55
+"""For one that runs along an edge, or through a node or a label."""
 _CLEARLY_NEARER = 12.0
 """Any other node should be so much further from a label than its own."""
-_ENOUGH_SPOTS = 12
+_ENOUGH_SPOTS = 16
 """With so many good spots near its node, a label looks no further."""
 _CROWDED = 40
 """Near a node with more edges around it than this, a leader could not be followed."""
-_SWEEPS = 3
+_SWEEPS, _MOST_SPOTS = 3, 160
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ def _around() -> tuple[Floats, Floats]:
     spots: list[tuple[tuple[float, float], ...]] = []
     spots += [((slide, -sign), (0, -sign)) for sign in signs for slide in slides]
     spots += [((sign, slide), (sign, 0)) for sign in signs for slide in (*slides, 0.75, -0.75)]
-    spots += [((x, y), (x * 0.8, y * 0.6)) for x in signs for y in signs]
+    slants = [(np.cos(angle), np.sin(angle)) for angle in np.radians([15, 30, 45, 60, 75])]
+    spots += [((x, y), (x * dx, y * dy)) for x in signs for y in signs for dx, dy in slants]
     shares, directions = np.array(spots, float).transpose(1, 0, 2)
     return shares, directions
 
@@ -154,11 +157,13 @@ def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None)
     if (spots.costs < _LEADER).sum() >= _ENOUGH_SPOTS:
         return spots
     far = _spots_at(_FAR_GAPS, label, others, near)
-    return _Spots(
+    costs = np.append(spots.costs, far.costs)
+    kept = costs.argsort(kind="stable")[:_MOST_SPOTS]
+    offsets, touching = (
         np.vstack([spots.offsets, far.offsets]),
-        np.append(spots.costs, far.costs),
         np.append(spots.touching, far.touching),
     )
+    return _Spots(offsets[kept], costs[kept], touching[kept])
 
 
 def _spots_at(gaps: Floats, label: Label, others: Floats, near: Floats) -> _Spots:
@@ -178,7 +183,7 @@ def _spots_at(gaps: Floats, label: Label, others: Floats, near: Floats) -> _Spot
         own = near[(near == 0).all(axis=2).any(axis=1)]
         is_along_edge = (_room(own, ends[:, None] * 0.7, np.zeros(2)) < _EDGE_COMFORT).any(axis=1)
         passed = _meet(_from_origin(ends)[:, None], others, np.full(2, _NODE_ROOM))
-        costs += is_led * _TOUCHING * (is_along_edge / 2 + passed.any(axis=1))
+        costs += is_led * _HIDDEN_LEADER * (is_along_edge | passed.any(axis=1))
     if len(others):
         apart = np.hypot(*_nearest(offsets[:, None] - others, half).T).min(axis=0)
         wanted = label.rim + _CLEARLY_NEARER + np.where(is_led, 0, gap)
@@ -227,11 +232,13 @@ class _Board:
         is_led = np.hypot(*ends.T) > self._rims[at] + _FURTHEST_UNLED
         if is_led.any():
             cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + _EDGE_ROOM)
-            costs[is_led] += _TOUCHING * cut.sum(axis=1)
+            costs[is_led] += _HIDDEN_LEADER * cut.sum(axis=1)
         are_led = np.hypot(*their_ends.T) > self._rims[is_near] + _FURTHEST_UNLED
         if are_led.any():
             leaders = (_from_origin(their_ends) + nodes[:, None])[are_led]
-            costs += _TOUCHING * _meet(leaders, offsets[:, None], half + _EDGE_ROOM).sum(axis=1)
+            costs += _HIDDEN_LEADER * _meet(leaders, offsets[:, None], half + _EDGE_ROOM).sum(
+                axis=1
+            )
             costs += _LEADER * _crossings(ends, leaders)
         return costs
 

@@ -1,52 +1,61 @@
 """The line diagram as one interactive HTML file."""
 
-from collections.abc import Sequence
-
-from tca_asp.concepts.shape import Shape
+from tca_asp.concepts.lattice import Lattice
+from tca_asp.concepts.packing import Stored
 from tca_asp.data.bits import Words, pack, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.kinds import Kind
-from tca_asp.data.names import written
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.names import handles
+from tca_asp.data.statements import EVERYTHING
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.svg import diagram_svg
+from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.output import pages
 from tca_asp.output.concept_views import title
 
 
 def diagram_html(figure: Figure, deadline: Deadline) -> str:
-    lattice = figure.scene.lattice
-    context, packing, shape = lattice.context, lattice.packing, lattice.packing.shape
-    of_objects = lattice.kind is Kind.AE
-    tested = context.transpose() if of_objects else context
-    data = {
-        "extentNames": _items(context.objects, shape, shape.extent_parts),
-        "intentNames": _items(context.attributes, shape, shape.intent_parts),
-        "extents": _masks(packing.extents(lattice.keys)),
-        "intents": _masks(packing.intents(lattice.keys)),
-        "test": {
-            "ofObjects": of_objects,
-            "literals": _literals(tested.attributes, 2),
-            "holders": _masks(pack(tested.incidence(Kind.OE).T)),
-            "witnesses": tested.objects,
-        },
+    scene, lattice = figure.scene, figure.scene.lattice
+    data = _concepts(lattice) | {
+        "roles": [node.role for node in scene.nodes],
+        "keys": figure.keys,
+        "tikz": diagram_tikz(figure, deadline),
+        "stem": "lattice",
+        "everything": EVERYTHING,
     }
     return pages.page(
         "diagram/assets/explorer.html",
+        source=None,
         title=title(lattice),
         svg=diagram_svg(figure, deadline),
-        legend=figure.scene.legend,
+        has_roles=scene.has_roles,
+        tested="objects" if lattice.kind is Kind.AE else "attributes",
         data=data,
     )
 
 
-def _items(names: Sequence[str], shape: Shape, parts: tuple[str, ...]) -> list[str]:
-    if shape.kind or len(parts) == 1:
-        return _literals(names, len(parts))
-    return [f"{name} ({part})" for part in parts for name in names]
-
-
-def _literals(names: Sequence[str], parts: int) -> list[str]:
-    return [*names, *(f"not {written(name)}" for name in names if parts == 2)]
+def _concepts(lattice: Lattice) -> dict[str, object]:
+    """The context and the concepts, as `assets/lattice.js` reads them."""
+    context, packing, shape = lattice.context, lattice.packing, lattice.packing.shape
+    is_stock = lattice.kind in LATTICE_KINDS and packing.side is not Stored.BOTH
+    return {
+        "kind": lattice.kind,
+        "stock": is_stock,
+        "whole": lattice.whole,
+        "signed": shape.kind is not None,
+        "objects": {
+            "names": handles(context.objects),
+            "parts": shape.extent_parts,
+            "sets": _masks(packing.extents(lattice.keys)),
+        },
+        "attributes": {
+            "names": handles(context.attributes),
+            "parts": shape.intent_parts,
+            "sets": _masks(packing.intents(lattice.keys)),
+        },
+        "has": _masks(pack(context.has.T)),
+        "unknown": _masks(pack(context.unknown.T)),
+    }
 
 
 def _masks(sets: Words) -> list[str]:

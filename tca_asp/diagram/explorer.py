@@ -1,5 +1,7 @@
 """The line diagram as one interactive HTML file."""
 
+from pathlib import PurePath
+
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.concepts.packing import Stored
 from tca_asp.data.bits import Words, pack, to_int
@@ -16,16 +18,17 @@ from tca_asp.output.concept_views import title
 
 def diagram_html(figure: Figure, deadline: Deadline) -> str:
     scene, lattice = figure.scene, figure.scene.lattice
+    source = scene.look.title
     data = _concepts(lattice) | {
         "roles": [node.role for node in scene.nodes],
         "keys": figure.keys,
         "tikz": diagram_tikz(figure, deadline),
-        "stem": "lattice",
+        "stem": PurePath(source or "").stem or "lattice",
         "everything": EVERYTHING,
     }
     return pages.page(
         "diagram/assets/explorer.html",
-        source=None,
+        source=source,
         title=title(lattice),
         svg=diagram_svg(figure, deadline),
         has_roles=scene.has_roles,

@@ -185,6 +185,7 @@ def draw(
     legend: bool = True,
     black_and_white: bool = False,
     captions: bool = False,
+    title: str | None = None,
     timeout: float | None = None,
 ) -> Picture:
     """The line diagram of a lattice.
@@ -200,6 +201,7 @@ def draw(
         legend: Whether to say how to read the diagram. A part says that it is one in any case.
         black_and_white: Whether to do without colour.
         captions: Whether to write `C0`, `C1`, ... at the nodes: their positions in the lattice.
+        title: The heading of the HTML page, after which it also names the files that it saves.
         timeout: The seconds for this call and one `text` or `save` together. When they run short
             the layout is rougher, and at worst only the largest concepts are drawn; see the
             picture's `notes` and `lattice`.
@@ -211,7 +213,7 @@ def draw(
     if not isinstance(lattice, Lattice):
         raise TcaError("only a lattice can be drawn; make one with build_lattice")
     spelling = Notation.of(notation, "notation")
-    look = Look(labels, highlight, spelling, legend, black_and_white, captions)
+    look = Look(labels, highlight, spelling, legend, black_and_white, captions, title)
     return Picture(lattice, look, layout, Deadline(timeout))
 
 

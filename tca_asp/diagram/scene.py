@@ -61,6 +61,7 @@ class Look:
     legend: bool
     black_and_white: bool
     captions: bool
+    title: str | None
 
 
 @dataclass

@@ -208,7 +208,7 @@ def test_the_diagram_cannot_be_panned_out_of_sight(visit):
 
 
 def test_what_is_saved_is_the_arranged_picture(visit, tmp_path):
-    page = visit(diagram(MIXED))
+    page = visit(diagram(MIXED, title="mixed.csv"))
     original = tca.draw(MIXED).text()
     drag(page, centre(page, dot(10)), (-420, 30))
     drag(page, centre(page, '#stage .node[data-node="3"] text.attributes'), (50, -20))
@@ -220,7 +220,7 @@ def test_what_is_saved_is_the_arranged_picture(visit, tmp_path):
     classes = [sorted(re.findall(r'class="([^"]*)"', text)) for text in (svg, original)]
     assert classes[0] == classes[1] and "data-path" not in svg
     layout = saved(page, "layout", tmp_path)
-    assert layout.name == "lattice.layout.json"
+    assert layout.name == "mixed.layout.json"
     assert np.allclose(drawn(tca.draw(MIXED, layout=layout).text()), drawn(svg), atol=0.11)
 
     nodes, tikz = json.loads(layout.read_text("utf-8"))["nodes"], saved(page, "tikz", tmp_path)
@@ -419,3 +419,11 @@ def test_a_large_cross_table_is_shown_a_page_at_a_time(visit):
 def test_the_report_needs_nothing_else(visit):
     page = visit(tca.build_report(tca.read_context("example:weather")).html)
     assert page.locator("svg").count() == 2 and "outlook=overcast" in page.inner_text("body")
+
+
+def test_the_page_is_titled_by_its_file(visit, tca_command, tmp_path):
+    (folder := tmp_path / "data").mkdir()
+    (folder / "birds.csv").write_text("name,flies,swims\nduck,1,1\nhen,0,0\nowl,1,0\n")
+    tca_command("lattice", "data/birds.csv", "-o", "birds.html")
+    page = visit((tmp_path / "birds.html").read_text("utf-8"))
+    assert page.title() == page.inner_text("h1") == "birds.csv"

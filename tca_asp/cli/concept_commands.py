@@ -99,7 +99,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 @click.option(
     "--layout", metavar="additive|layered|SAVED.json", help="Where a picture's nodes stand."
 )
-@options.flag("--captions", "Write C0, C1, ... at the nodes, as the listing numbers them.")
+@options.flag("--captions", "Write C1, C2, ... at the nodes, as the listing numbers them.")
 @options.flag("--no-legend", "Leave out a picture's legend.")
 @options.flag("--black-and-white", "Draw without colour.")
 @options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")

@@ -150,7 +150,9 @@ class Lattice(Concepts):
     def _as_lattice(self) -> OrderedSets:
         if self.obstacle is not None:
             first, second, lack = self.obstacle
-            raise TcaError(f"these concepts form no lattice: #{first} and #{second} have no {lack}")
+            raise TcaError(
+                f"these concepts form no lattice: {caption(first)} and {caption(second)} have no {lack}"
+            )
         if not self.complete or not len(self):
             raise TcaError("meets and joins need all of a variant's concepts")
         return self._sets
@@ -170,6 +172,11 @@ class Lattice(Concepts):
 
     def _like(self, nodes: tuple[Node, ...], position: int) -> Node:
         return cast(Node, self[position] if nodes and isinstance(nodes[0], Concept) else position)
+
+
+def caption(node: int) -> str:
+    """What a reader sees a node called. Papers count from 1."""
+    return f"C{node + 1}"
 
 
 def build_lattice(

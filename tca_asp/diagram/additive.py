@@ -17,7 +17,7 @@ from tca_asp.diagram.symmetry import mirrorings
 from tca_asp.kernels.grid_drawing import annealed
 
 _LEAST_MOVES, _MOST_MOVES, _MOVES_FOR_A_PAIR = 30_000, 250_000, 2_000
-_WORK = 450_000_000
+_WORK = 480_000_000
 """Moves times what one costs. That is about half a second."""
 _NEAREST, _ROOM = 0.205, 5.2
 """No node should be nearer to another's edge than so many mean edges, or than the room for each node."""
@@ -70,7 +70,7 @@ def additive_points(count: int, edges: Ints, deadline: Deadline) -> Floats:
 def _best_draft(edges: Ints, deadline: Deadline) -> Draft:
     """Many short runs find the rough shape. Fewer and stricter ones clear the edges of nodes."""
     size, chance = int(edges.max()) + 1, np.random.default_rng(0)
-    nearest, cost = min(_NEAREST, _ROOM / size), len(edges) * (size + len(edges) // 2)
+    nearest, cost = min(_NEAREST, _ROOM / size), len(edges) * (size + len(edges))
     plans = list(_plans(edges))
     choices = max(len(plan.down) for plan in plans)
     moves = min(max(_WORK // cost, _LEAST_MOVES), _MOST_MOVES, _MOVES_FOR_A_PAIR * choices**2)

@@ -200,7 +200,7 @@ def draw(
             small diagram is additive and a large one layered.
         legend: Whether to say how to read the diagram. A part says that it is one in any case.
         black_and_white: Whether to do without colour.
-        captions: Whether to write `C0`, `C1`, ... at the nodes: their positions in the lattice.
+        captions: Whether to write `C1`, `C2`, ... at the nodes, in the lattice's order.
         title: The heading of the HTML page, after which it also names the files that it saves.
         timeout: The seconds for this call and one `text` or `save` together. When they run short
             the layout is rougher, and at worst only the largest concepts are drawn; see the

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.concepts.lattice import Lattice
+from tca_asp.concepts.lattice import Lattice, caption
 from tca_asp.concepts.packing import CentralIntent, Side, Stored
 from tca_asp.concepts.refined import are_central
 from tca_asp.data.bits import Words, members, to_int
@@ -125,7 +125,7 @@ def scene_of(lattice: Lattice, look: Look, marks: Deadline, deadline: Deadline) 
             node.below = [Word(str(concept.support))] if plain else _words(concept.extent, "counts")
     if look.captions:
         for at, node in enumerate(nodes):
-            node.caption = f"C{at}"
+            node.caption = caption(at)
     scene = Scene(lattice, nodes, look)
     if not lattice.whole:
         scene.legend.append(f"A part of the whole: {title(lattice)}. {incomplete(lattice)}".strip())

@@ -165,23 +165,34 @@ def _advance(
     count = across.shape[1]
     xs, ys, trial = np.zeros(count), np.zeros(count), vectors.copy()
     slopes, sides = np.zeros(len(lower) + 1), np.zeros((len(lower), count))
+    now_xs, now_ys, grid_xs = np.zeros(count), np.zeros(count), np.zeros(count)
+    for at in range(len(vectors)):
+        for node in range(count):
+            now_xs[node] += across[at, node] * vectors[at, 0]
+            now_ys[node] += down[at, node] * vectors[at, 1]
     for move in range(len(heats)):
         for at in range(len(trial)):
             trial[at, 0], trial[at, 1] = vectors[at, 0], vectors[at, 1]
         if scores[0] < np.inf:
             _propose(trial, draws[move])
-        xs[:], ys[:], is_sound = 0.0, 0.0, True
+        is_sound, is_new = True, scores[0] == np.inf
+        for node in range(count):
+            xs[node], ys[node] = now_xs[node], now_ys[node]
         for at in range(len(trial)):
-            is_sound &= abs(trial[at, 0]) <= _REACH and 0 <= trial[at, 1] <= _REACH
-            for node in range(count):
-                xs[node] += across[at, node] * trial[at, 0]
-                ys[node] += down[at, node] * trial[at, 1]
+            right, lower_by = trial[at, 0] - vectors[at, 0], trial[at, 1] - vectors[at, 1]
+            if right or lower_by:
+                is_sound &= abs(trial[at, 0]) <= _REACH and 0 <= trial[at, 1] <= _REACH
+                is_new = True
+                for node in range(count):
+                    xs[node] += across[at, node] * right
+                    ys[node] += down[at, node] * lower_by
         for edge in range(len(lower)):
             is_sound &= ys[lower[edge]] > ys[upper[edge]]
-        if not is_sound:
+        if not (is_sound and is_new):
             continue
         shear, unit = xs[-1] / ys[-1], 0.0
         for node in range(count):
+            grid_xs[node] = xs[node]
             xs[node] -= shear * ys[node]
         for edge in range(len(lower)):
             start, end = lower[edge], upper[edge]
@@ -196,6 +207,8 @@ def _advance(
             )
         if ugliness > most:
             continue
+        for node in range(count):
+            now_xs[node], now_ys[node] = grid_xs[node], ys[node]
         is_best = ugliness < scores[1] - 1e-9
         scores[0], scores[1] = ugliness, ugliness if is_best else scores[1]
         for at in range(len(trial)):

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from tca_asp.concepts.find import Concepts
-from tca_asp.concepts.lattice import Lattice
+from tca_asp.concepts.lattice import Lattice, caption
 from tca_asp.concepts.packing import Concept
 from tca_asp.data.errors import counted
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import abridged, braced, is_long, phrase, share, size
-from tca_asp.output.views import Record, View, view
+from tca_asp.output.views import Record, Table, View, view
 
 FIELDS = ("support", "extent", "intent")
 _INHERITANCES = {
@@ -125,10 +125,10 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
             whose = "" if lattice.whole else "of this part alone: "
             yield f"{whose}{_verdict(lattice)}; {_INHERITANCES[lattice.inheritance]}"
         for node, (concept, label) in enumerate(zip(items, lattice.labels)):
-            cells = [f"#{node}", concept_text(concept.extent, concept.intent, formulas)]
+            cells = [caption(node), concept_text(concept.extent, concept.intent, formulas)]
             cells += [f"{name} {share(value)}" for name, value in _measured(lattice, node).items()]
             if above := uppers(node):
-                cells.append("below " + " ".join(f"#{each}" for each in above))
+                cells.append("below " + " ".join(map(caption, above)))
             cells += [
                 f"{name}: {_label_text(side, formulas, of_objects=name == 'objects')}"
                 for name, side in label._asdict().items()
@@ -142,7 +142,14 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
             name: getattr(lattice, name) for name in ("is_lattice", "obstacle", "inheritance")
         }
     fields = (node_key, *_fields(lattice), upper_key)
-    return View("concepts", fields, records(), lines(PLAIN), summary, notated=lines)
+    captioned = (
+        record | {node_key: caption(node), upper_key: " ".join(map(caption, uppers(node)))}
+        for node, record in enumerate(records())
+    )
+    typeset = Table(fields, captioned)
+    return View(
+        "concepts", fields, records(), lines(PLAIN), summary, notated=lines, typeset=typeset
+    )
 
 
 def _verdict(lattice: Lattice) -> str:
@@ -150,4 +157,4 @@ def _verdict(lattice: Lattice) -> str:
         return "they form a lattice" if len(lattice) else "not a lattice, since it is empty"
     first, second, lack = lattice.obstacle
     fault = "have the same extent" if lack == "order" else f"have no {lack}"
-    return f"not a lattice: #{first} and #{second} {fault}"
+    return f"not a lattice: {caption(first)} and {caption(second)} {fault}"

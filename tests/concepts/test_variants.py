@@ -145,7 +145,7 @@ def test_whether_it_is_a_lattice_and_its_meets_and_joins(name):
         assert (
             extents[one] == extents[other] if lack == "order" else bound(one, other, lack) is None
         )
-        with pytest.raises(tca.TcaError, match=f"#{one} and #{other} have no"):
+        with pytest.raises(tca.TcaError, match=f"C{one + 1} and C{other + 1} have no"):
             found.meet(0, 0)
     assert verdicts == ({True} if name == "object-oriented" else {True, False})
 

@@ -89,7 +89,7 @@ def test_the_unknown_name_is_the_one_reported(text):
 @pytest.mark.parametrize("notation", ["plain", "paper", "short"])
 @pytest.mark.parametrize("source", ["example:weather", ROOT / "tests/cases/heat.csv"])
 def test_the_rules_of_a_table_read_back(source, notation):
-    rules, context = tca.find_rules(tca.read_table(source)), tca.read_context(source)
+    rules, context = tca.find_rules(tca.read_table(source), "fewest"), tca.read_context(source)
     lines = tca.render(rules, notation=notation).splitlines()[1:]
     for line, rule in zip(lines, rules, strict=True):
         verdict = tca.check_implication(context, line)

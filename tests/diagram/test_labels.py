@@ -165,7 +165,7 @@ def test_captions_are_the_numbers_of_the_listing(notation, tca_command):
     def run(*more):
         return tca_command("lattice", "example:mixed", "--notation", notation, *more).out
 
-    listing = re.findall(r"^#(\d+)  (.*?)(?:  below|  objects|  attributes|$)", run(), re.MULTILINE)
+    listing = re.findall(r"^C(\d+)  (.*?)(?:  below|  objects|  attributes|$)", run(), re.MULTILINE)
     shown = "title" if notation == "plain" else f"text[@class='attributes']/{SVG}tspan"
     root = ElementTree.fromstring(run("--captions", "--format", "svg"))
     for node, (number, concept) in zip(
@@ -173,7 +173,7 @@ def test_captions_are_the_numbers_of_the_listing(notation, tca_command):
     ):
         assert lines(node, "caption") == [f"C{number}"]
         assert node.findtext(SVG + shown).replace("Ø", "∅").split() == concept.split()
-    assert re.findall(r"^(\d+) &", run("--format", "latex"), re.MULTILINE) == [
+    assert re.findall(r"^C(\d+) &", run("--format", "latex"), re.MULTILINE) == [
         n for n, _ in listing
     ]
     concepts = tca_command("concepts", "example:mixed", "--notation", notation).out.splitlines()

@@ -40,7 +40,7 @@ function explanation(node) {
   if (data.stock) explain = data.kind === "ae" ? explainAttributes : explainObjects;
   const role = ROLES[data.roles[node]];
   return [
-    element("h2", "", `Concept C${node}`),
+    element("h2", "", `Concept C${node + 1}`),
     ...explain(partsOf(objects, node), partsOf(attributes, node)),
     ...(role ? [note(role)] : []),
   ];
@@ -95,7 +95,7 @@ function neighbours(node, next) {
       const rest = items.length > NAMES_IN_A_LINK ? ` and ${number(items.length - NAMES_IN_A_LINK)} more` : "";
       return items.length ? [` ${word} `, spaced(items.slice(0, NAMES_IN_A_LINK).map((item) => itemOf(attributes, item))), rest] : [];
     };
-    const way = Object.assign(link(() => goTo(other), `C${other} (${sizeOf(other)})`), { value: other });
+    const way = Object.assign(link(() => goTo(other), `C${other + 1} (${sizeOf(other)})`), { value: other });
     return [way, change("adds", node, other), change("drops", other, node)];
   }
   if (!next[node].length) return [];
@@ -106,6 +106,6 @@ const leftToRight = (some) => [...some].sort((a, b) => drawing.shown[a].x - draw
 
 drawing.groups.forEach((group, node) => {
   group.setAttribute("role", "button");
-  group.querySelector("title").textContent = `Concept C${node}: click to have it explained, drag to move it`;
+  group.querySelector("title").textContent = `Concept C${node + 1}: click to have it explained, drag to move it`;
 });
 select(null);

@@ -8,7 +8,6 @@ os.environ["PYTHONPATH"] = str(Path(__file__).parent)  # Child processes test th
 
 _NEEDING = {
     "sklearn": ["tca_asp/sklearn.py", "tests/test_sklearn.py"],
-    "playwright": ["tests/diagram/test_browser.py"],
 }
 collect_ignore = [path for name, paths in _NEEDING.items() if not find_spec(name) for path in paths]
 

@@ -2,6 +2,7 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from browsing import browser, visit  # noqa: F401
 
 from tca_asp.cli.app import run
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
@@ -130,7 +129,7 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)
     legend = not look.pop("no_legend", False)
-    look["title"] = None if job.file == "-" else Path(job.file.removeprefix("example:")).name
+    look["title"] = job.name
     picture = tca.draw(ordered, legend=legend, notation=job.notation, timeout=job.timeout, **look)
     if job.output:
         picture.save(job.output, format)

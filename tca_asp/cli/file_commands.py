@@ -1,6 +1,7 @@
 """The commands on a file as a whole: inspection, overview, report and conversion."""
 
 import shlex
+from pathlib import Path
 
 import click
 
@@ -23,7 +24,7 @@ def inspect(job: Job) -> int:
 @options.result()
 @options.context
 def analyze(job: Job) -> int:
-    """Give a one-screen overview of FILE, or of a bundled example."""
+    """Say in sentences what FILE, or a bundled example, shows."""
     return job.show(tca.analyze(job.context(), timeout=job.timeout))
 
 
@@ -34,14 +35,23 @@ def analyze(job: Job) -> int:
 @options.timeout
 @options.context
 def report(job: Job, beta: str) -> int:
-    """Write one HTML page with everything that applies to FILE."""
-    line = shlex.join(["tca", *click.get_current_context().meta["arguments"]])
+    """Write the findings about FILE, and what they rest on, as one HTML page."""
+    words = click.get_current_context().meta["arguments"]
+    line = shlex.join(["tca", *(_without_folder(word, [job.file, job.output]) for word in words)])
     page = tca.build_report(
-        job.context(), title=job.file, beta=beta, command=line, timeout=job.timeout
+        job.context(), title=job.name or "the data", beta=beta, command=line, timeout=job.timeout
     )
     with job.opened("html") as file:
         file.write(page.html)
     return job.finish(page)
+
+
+def _without_folder(word: str, paths: list[str | None]) -> str:
+    """The page is sent to others, who should not learn where its files were."""
+    for path in sorted(filter(None, paths), key=len, reverse=True):
+        if word.endswith(path):
+            return word.removesuffix(path) + Path(path).name
+    return word
 
 
 @command(

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Sized
 from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
@@ -98,6 +99,11 @@ class Job:
 
         with naming(self.file):
             return read_file(self.file, given(Parsing, self.reading), given(Choices, self.reading))
+
+    @property
+    def name(self) -> str | None:
+        """The file's name without its folder, for a page's title."""
+        return None if self.file == "-" else Path(self.file.removeprefix("example:")).name
 
     def format(self, more: Collection[str] = ()) -> str:
         from tca_asp.output.formats import FORMATS, format_for

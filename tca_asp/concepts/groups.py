@@ -1,39 +1,71 @@
 """A few OE concepts that sum up a context, found without its lattice."""
 
 from collections.abc import Iterator
+from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data.bits import Flags, pack, sizes, unpack
+from tca_asp.data.bits import Flags, Words, pack, sizes, unpack
 from tca_asp.data.context import Context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import Kind
+from tca_asp.data.names import Signed, handles
+from tca_asp.data.sparse import column_counts
+
+_COMMON = 0.15
 
 
-def telling_groups(
-    context: Context, telling: Flags, deadline: Deadline
-) -> Iterator[tuple[int, Flags]]:
-    """Supports and intents, each saying the most about objects that no earlier one holds.
+class Group(NamedTuple):
+    objects: tuple[str, ...]
+    shared: Signed
+    """What they all have and lack, the rarest first, without what holds of every object or follows
+    from a scale."""
 
-    A concept says the number of those objects times the information in its `telling` literals.
+
+def worth_lacking(context: Context) -> Flags:
+    """To lack a rare value of a many-valued column, such as one of thirty intervals, says nothing."""
+    is_plain = [name == column for name, column in zip(context.attributes, context.columns)]
+    is_common = column_counts(context.crosses.cells) >= _COMMON * len(context)
+    return np.logical_or(is_plain, is_common)
+
+
+def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
+    """Each says the most about objects that no earlier one holds.
+
+    A concept says the number of those objects times the information in its literals. One that has a
+    single literal to tell is passed over.
     """
-    packing = Packing(context, Kind.OE, Stored.INTENT)
-    columns = packing.columns
-    bits = -np.log2(np.maximum(sizes(columns), 1) / max(len(context), 1)) * telling
+    packing, width = Packing(context, Kind.OE, Stored.INTENT), context.shape[1]
+    columns, names = packing.columns, handles(context.attributes)
+    bits = -np.log2(np.maximum(sizes(columns), 1) / max(len(context), 1))
+    is_worth_telling = (bits > 0) & np.concatenate([np.ones(width, bool), worth_lacking(context)])
+    is_first = np.array([one != other for one, other in pairwise([None, *context.columns])], bool)
+
+    def telling(extents: Words) -> Flags:
+        """A value that is had settles its column, so to lack the other values says nothing more."""
+        intents: Flags = unpack(packing.intents_of(extents), 2 * width) & is_worth_telling
+        settled = np.logical_or.reduceat(intents[:, :width], np.flatnonzero(is_first), axis=1)
+        intents[:, width:] &= ~settled[:, is_first.cumsum() - 1]
+        return intents
+
     everyone = unseen = pack(np.ones(len(context), bool))
-    while True:
+    while width:
         extent, best = everyone, 0.0
         while True:
             deadline.check()
-            narrower = extent & columns[telling]
-            scores = sizes(narrower & unseen) * (
-                unpack(packing.intents_of(narrower), len(bits)) @ bits
-            )
-            if scores.max(initial=0) <= best:
+            narrower = extent & columns
+            scores = sizes(narrower & unseen) * (telling(narrower) @ bits)
+            if scores.max() <= best:
                 break
             extent, best = narrower[scores.argmax()], scores.max()
         if not best:
             return
-        unseen = unseen & ~extent
-        yield int(sizes(extent)), unpack(packing.intents_of(extent[None])[0], len(bits))
+        unseen, intent = unseen & ~extent, telling(extent[None])[0]
+        rarest = [at for at in np.argsort(-bits, kind="stable").tolist() if intent[at]]
+        if len(rarest) > 1:
+            had = tuple(names[at] for at in rarest if at < width)
+            lacked = tuple(names[at - width] for at in rarest if at >= width)
+            objects = tuple(compress(context.objects, unpack(extent, len(context))))
+            yield Group(objects, Signed(had, lacked))

@@ -224,6 +224,12 @@ class DecisionTable(Displayed):
             )
         )
 
+    def with_its_reading_chosen(self) -> "DecisionTable":
+        """The same table, whose context reads missing cells as it does."""
+        table = self._part(self.settled)
+        table.missing_was_chosen = True
+        return table
+
     def _part(self, settled: Settled) -> "DecisionTable":
         part = DecisionTable.__new__(DecisionTable)
         part.missing_was_chosen = self.missing_was_chosen

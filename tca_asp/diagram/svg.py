@@ -1,4 +1,4 @@
-"""Line diagrams and the trend plot as SVG."""
+"""Line diagrams as SVG."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,12 +11,11 @@ from tca_asp.data.parts import Parts
 from tca_asp.diagram.figure import LEGEND_SIZE, Figure
 from tca_asp.diagram.labels import Placed, rim_of
 from tca_asp.diagram.layout import RADIUS
-from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width, text_width
+from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width
 from tca_asp.diagram.scene import ROLES
 from tca_asp.output.concept_views import title
 from tca_asp.output.notation import Notation
 from tca_asp.output.text import braced, printable
-from tca_asp.trends.trend import Trend
 
 INK, PLUS, MINUS, MUTED, PAPER = "#1b1b1b", "#0b5394", "#b3401a", "#555555", "#ffffff"
 FILLS = {"ordinary": PAPER, "comprehensive": "#b9b9b9", "central": INK, "rule": INK}
@@ -61,35 +60,6 @@ def diagram_svg(figure: Figure, deadline: Deadline) -> str:
         parts += [*_dot(x, y, role), _small(ROLES[role], x + 13, y + 4, fill)]
     parts += [_small(line, x, y, fill) for line, x, y in figure.legend]
     return _document(figure.width, figure.height, title(scene.lattice), parts)
-
-
-def trend_svg(trend: Trend) -> str:
-    """The lower approximation and the numbers of rules, step by step."""
-    series = [
-        ("objects in the lower approximation", [step.lower for step in trend], "proof"),
-        ("certain rules", [step.certain for step in trend], "conclusion"),
-        ("uncertain rules", [step.uncertain for step in trend], "premise"),
-    ]
-    top = max([1, *(count for _, counts, _ in series for count in counts)])
-    left, base, tall = 70, 230, 180
-    pitch = max(18, 540 // max(len(trend) - 1, 1))
-    right = left + pitch * max(len(trend) - 1, 1)
-    parts = [_line([(left, base - tall), (left, base), (right, base)], stroke=_LINES)]
-    for count in sorted({0, top // 2, top}):
-        parts.append(
-            _small(f"{count:,}", left - 6, base + 4 - tall * count / top, text_anchor="end")
-        )
-    for at, step in enumerate(trend):
-        x, y = left + at * pitch, base + 14
-        turned = f"rotate(-40 {x} {y})"
-        parts.append(_small(printable(step.change)[:22], x, y, text_anchor="end", transform=turned))
-    key = float(left)
-    for name, counts, kind in series:
-        points = [(left + at * pitch, base - tall * count / top) for at, count in enumerate(counts)]
-        parts += [_line(line, **_stroke(kind, 2)) for line in (points, [(key, 20), (key + 24, 20)])]
-        parts.append(_small(name, key + 30, 24))
-        key += 0.9 * text_width(name) + 46
-    return _document(max(right, 610) + 30, base + 100, "trend", parts)
 
 
 def _tooltip(side: Side) -> str:

@@ -18,15 +18,15 @@ def page(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def paragraph(words: str, style: str = "note") -> str:
-    return str(_parts().paragraph(words, style)) if words else ""
+def paragraph(words: str) -> str:
+    return str(_parts().paragraph(words)) if words else ""
 
 
 def picture(svg: str) -> str:
     return str(_parts().picture(svg))
 
 
-def table(view: View, total: int | None, most: int, style: str = "") -> str:
+def table(view: View, total: int | None, most: int) -> str:
     """The first records, and a line that says what is not shown."""
     fields, records = view.fields[:_MOST_COLUMNS], list(islice(view.records, most + 1))
     rows = [[_cell(record[name]) for name in fields] for record in records[:most]]
@@ -37,7 +37,7 @@ def table(view: View, total: int | None, most: int, style: str = "") -> str:
         )
     if len(fields) < len(view.fields):
         cuts.append(f"the first {len(fields)} of {len(view.fields):,} columns")
-    return str(_parts().table(fields, rows, cuts, style))
+    return str(_parts().table(fields, rows, cuts))
 
 
 def _cell(value: object) -> str:

@@ -175,7 +175,8 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     ]
     lines = [
         f"{how} (seed {result.seed}): {result.accuracy:.1%}",
-        baseline_line(result),
+        f"baseline, always answering {result.majority}: {result.baseline:.1%}; "
+        f"the rules are {verdict_on(result)}",
         f"balanced accuracy: {result.balanced_accuracy:.1%}",
         *aligned([("class", "objects", "recall", "precision"), *rows]),
         f"{result.method} method: {result.rules:.1f} rules of mean length {result.length:.2f}, "
@@ -186,14 +187,12 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
     return View("folds", Fold._fields, (fold._asdict() for fold in items), lines, summary)
 
 
-def baseline_line(result: Evaluation) -> str:
+def verdict_on(result: Evaluation) -> str:
+    """How the rules compare with the baseline."""
     if result.beats_baseline:
-        verdict = "the rules are better"
-    elif sum(row[at] for at, row in enumerate(result.confusion)) > max(map(sum, result.confusion)):
-        verdict = "the rules are not clearly better"
-    else:
-        verdict = "the rules are no better than that"
-    return f"baseline, always answering {result.majority}: {result.baseline:.1%}; {verdict}"
+        return "clearly better"
+    right = sum(row[at] for at, row in enumerate(result.confusion))
+    return "not clearly better" if right > max(map(sum, result.confusion)) else "no better"
 
 
 def choice_line(result: RuleSet | Evaluation) -> str:

@@ -108,9 +108,10 @@ def _inspection(data: Data, *remarks: str) -> Inspection:
         origin, missing = data.sheet.origin, data.reading
         if any(column.missing for column in columns):
             why = for_command_line(data.schema.why_missing)
+            is_alike = data.missing_was_chosen and missing == "value"
+            also = "" if is_alike else ", and as unknown in lattices and implications"
             remarks += (
-                f"missing cells are read as {missing} ({why}), and as unknown "
-                "in lattices and implications; --missing and --na change that",
+                f"missing cells are read as {missing} ({why}){also}; --missing and --na change that",
             )
         if any(column.cuts is not None for column in columns) and data.decisions:
             remarks += (
@@ -191,7 +192,7 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
         yield "--categories"
 
 
-def _cells(column: InspectedColumn) -> str:
+def cells_words(column: InspectedColumn) -> str:
     if column.cuts is not None:
         return f"cut at {listed(column.cuts, _VALUES_SHOWN) or 'no point'}"
     return listed(
@@ -210,8 +211,8 @@ def _view(inspection: Inspection, _: object) -> View:
                 each.name,
                 each.role,
                 each.type,
-                _cells(each),
-                _gaps(each),
+                cells_words(each),
+                gaps_words(each),
                 each.why,
                 " ".join(each.options),
             )
@@ -227,6 +228,6 @@ def _view(inspection: Inspection, _: object) -> View:
     return View("columns", InspectedColumn._fields, records, lines(), summary)
 
 
-def _gaps(column: InspectedColumn) -> str:
+def gaps_words(column: InspectedColumn) -> str:
     counts = [(column.missing, ""), (column.dont_care, " *")]
     return ", ".join(f"{count:,}{kind}" for count, kind in counts if count)

@@ -9,46 +9,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
+from browsing import LAPTOP
 from support import AWKWARD
 
 import tca_asp as tca
 from tca_asp.data.names import written
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 MIXED = tca.build_lattice(tca.read_context("example:mixed"))
 CUBE = tca.build_lattice(tca.Context(~np.eye(3, dtype=bool), list("123"), list("abc")), "classical")
-LAPTOP = {"width": 1366, "height": 768}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens HTML, and fails the test on any console error or request."""
-    trouble, pages, path = [], [], tmp_path / "page.html"
-
-    def open_page(text, **settings):
-        path.write_text(text, "utf-8")
-        if settings or not pages:
-            pages.append(page := browser.new_page(**{"viewport": LAPTOP} | settings))
-            own = (path.as_uri(), "data:", "blob:")
-            page.set_default_timeout(10_000)
-            page.on("console", lambda message: trouble.append(message.text))
-            page.on("pageerror", lambda error: trouble.append(error))
-            page.on("request", lambda sent: sent.url.startswith(own) or trouble.append(sent.url))
-        pages[-1].goto(path.as_uri())
-        return pages[-1]
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not trouble
 
 
 def diagram(lattice, **options):
@@ -414,11 +382,6 @@ def test_a_large_cross_table_is_shown_a_page_at_a_time(visit):
     page.click("#table-rest button")
     assert time.perf_counter() - start < 5 and page.locator("aside *").count() < 1_000
     assert "Rows 51 to 100 of 10,000" in words(page, "#table-rest")
-
-
-def test_the_report_needs_nothing_else(visit):
-    page = visit(tca.build_report(tca.read_context("example:weather")).html)
-    assert page.locator("svg").count() == 2 and "outlook=overcast" in page.inner_text("body")
 
 
 def test_the_page_is_titled_by_its_file(visit, tca_command, tmp_path):

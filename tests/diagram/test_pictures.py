@@ -1,4 +1,3 @@
-import re
 import shutil
 import subprocess
 from itertools import pairwise
@@ -115,11 +114,7 @@ def test_names_stay_text_in_graphml_and_html():
     graph = networkx.parse_graphml(tca.draw(ODD).text("graphml"))
     assert set(NAMES) <= {data.get("objects") for _, data in graph.nodes(data=True)}
     assert tca.draw(ODD).text("html").count("</script>") == 2
-    assert (
-        "<script>"
-        not in tca.build_report(ODD.context, title="<script>", command="<script>").html
-        + ODD.context._repr_html_()
-    )
+    assert "<script>" not in ODD.context._repr_html_()
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
@@ -170,19 +165,6 @@ def test_png_and_pdf(tmp_path):
     for name, start in [("a.png", b"\x89PNG"), ("a.pdf", b"%PDF")]:
         picture.save(tmp_path / name)
         assert (tmp_path / name).read_bytes().startswith(start)
-
-
-def test_the_report_has_the_sections_that_apply():
-    def headings(name):
-        return re.findall(
-            "<h2>(.*)</h2>", tca.build_report(tca.read_context(f"example:{name}")).html
-        )[3:-1]
-
-    assert headings("mixed") == []
-    assert headings("cars") == ["Rules", "Approximations", "Reducts"]
-    assert headings("weather") == ["Rules", "Approximations", "Reducts", "Trend"]
-    cut = tca.build_report(tca.read_context("example:weather"), timeout=0)
-    assert cut.stopped == "timeout" and cut.html.count("Cut short") >= 4
 
 
 def test_notebooks_and_frames():

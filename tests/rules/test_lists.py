@@ -122,7 +122,7 @@ def test_noise_gives_the_largest_class_and_is_called_no_better():
         table = tca.DecisionTable(noisy_columns(seed, noise=0.5))
         assert len(tca.find_rules(table)) == 1
     result = tca.evaluate(table, folds=3)
-    assert not result.beats_baseline and "no better than that" in tca.render(result, "text")
+    assert not result.beats_baseline and "the rules are no better" in tca.render(result, "text")
 
 
 def test_a_risk_that_is_nowhere_the_majority_still_gets_its_rule():

@@ -77,6 +77,9 @@ def rules(study: Study) -> RuleRows | None:
         return RuleRow(at + 1, premise, conclusion, rule.support, matched(rule), parts, thin)
 
     chosen = fair_choice(found, max(_OPEN_RULES, len(classes)))
+    if found.ordered:  # A rule of a list can be read only after the earlier ones.
+        strongest = fair_choice(found, len({rule.decision for rule in found}))
+        chosen = sorted({*range(min(len(found), _OPEN_RULES)), *strongest})
     others = sorted(set(fair_choice(found, _MOST_RULES)) - set(chosen))
     return RuleRows(list(map(row, chosen)), list(map(row, others)))
 

@@ -10,7 +10,7 @@ from tca_asp.implications.check import Implication
 from tca_asp.output.rule_views import verdict_on
 from tca_asp.reducts.find import Reducts
 from tca_asp.report.study import Study
-from tca_asp.report.wording import Literals, named, premise_words, value_words
+from tca_asp.report.wording import Literals, joined, named, premise_words, value_words
 from tca_asp.rules.evaluation import Evaluation
 from tca_asp.rules.rule_set import Rule, RuleSet
 
@@ -44,6 +44,8 @@ def decision_of(study: Study) -> str:
 
 def _prediction(study: Study) -> Iterator[str]:
     if (result := study.evaluation) is None:
+        if study.rules is not None:
+            yield "The rules were not tested, so their accuracy on new objects is unknown."
         return
     low, high = _interval(result)
     part = "" if result.complete else f" Time ran out after {counted(len(result), 'fold')}."
@@ -55,11 +57,14 @@ def _prediction(study: Study) -> Iterator[str]:
         f"The baseline, always answering that it is {value_words(result.majority)}, is right for "
         f"{result.baseline:.1%}. The rules are {verdict_on(result)}."
     )
-    weakest = min(result.by_class, key=lambda each: each.recall)
-    if weakest.recall < result.accuracy - _WEAK:
+    least = min(each.recall for each in result.by_class)
+    if least < result.accuracy - _WEAK:
+        weakest = [each for each in result.by_class if each.recall == least]
+        names = joined([value_words(each.name) for each in weakest], word="or")
+        objects = counted(sum(each.objects for each in weakest), "object")
         yield (
-            f"They are weakest on the class {value_words(weakest.name)}: "
-            f"they find {weakest.recall:.0%} of its {counted(weakest.objects, 'object')}."
+            f"They are weakest where {decision_of(study)} is {names}: "
+            f"they find {least:.0%} of those {objects}."
         )
 
 
@@ -84,7 +89,7 @@ def _columns(study: Study) -> Iterator[str]:
         verb = "says" if len(chosen) == 1 else "say"
         yield (
             f"Of {counted(total, 'column')}, {named(chosen.columns, 8)} {verb} most about "
-            f"{decision_of(study)}.{part}"
+            f"{decision_of(study)}{'' if len(chosen) == 1 else ', in that order'}.{part}"
         )
     else:
         yield f"No column says more about {decision_of(study)} than chance would.{part}"
@@ -110,7 +115,7 @@ def _rules(study: Study) -> Iterator[str]:
     size = counted(len(rules), "rule") + ("" if rules.complete else " (time ran out)")
     is_list = rules.ordered and len(rules) > 1
     order = " in a list: each decides only what the earlier ones leave" if is_list else ""
-    which = "" if len(shown) == len(rules) else " The strongest for each class:"
+    which = "" if len(shown) == len(rules) else " The strongest, from each class in turn:"
     if len(concluded) > len(shown):
         which = f" The strongest for {len(shown)} of the {len(concluded)} classes:"
     yield f"There {'is' if len(rules) == 1 else 'are'} {size}{order}.{which}"
@@ -125,7 +130,8 @@ def _rule_words(rules: RuleSet, at: int, decision: str) -> str:
     rule = rules[at]
     premise = f"if {premise_words(rule.conditions)}, then" if rule.conditions else "always"
     if rules.ordered and at:
-        premise = f"else {premise}" if rule.conditions else "otherwise"
+        left = "rule 1 leaves" if at == 1 else f"rules 1 to {at} leave"
+        premise = f"of what {left}, {premise}" if rule.conditions else f"for all that {left},"
     conclusion = f"{decision} is {value_words(rule.decision or '')}"
     return f"Rule {at + 1}: {premise} {conclusion} ({record_words(rule)})."
 
@@ -168,7 +174,7 @@ def _implications(study: Study, literals: Literals) -> Iterator[str]:
 def _how_many(reducts: Reducts) -> str:
     if reducts.complete and len(reducts) == 1:
         return "the only reduct"
-    return f"{'the shortest of' if reducts.complete else 'one of at least'} {counted(len(reducts), 'reduct')}"
+    return f"{'a shortest of' if reducts.complete else 'one of at least'} {counted(len(reducts), 'reduct')}"
 
 
 def _reducts(study: Study) -> Iterator[str]:
@@ -183,7 +189,10 @@ def _reducts(study: Study) -> Iterator[str]:
     if reducts.core and len(reducts) > 1:
         yield f"Every reduct has {named(reducts.core)}."
     if study.rules is not None and study.rules.ordered:
-        yield "A reduct must explain every exception too, so it may hold columns that predict little."
+        yield (
+            "Reducts do not rank columns: they need some only for a few exceptions, and can lack a "
+            "strong one that others replace."
+        )
 
 
 def _redundancy(study: Study) -> Iterator[str]:
@@ -195,9 +204,9 @@ def _redundancy(study: Study) -> Iterator[str]:
         return
     yield f"{kept:,} of the {total:,} attributes form the same groups ({_how_many(reducts)})."
     if reducts.unnecessary:
-        yield f"Redundant in any case: {named(reducts.unnecessary)}."
+        yield f"Never needed, being constant or a combination of others: {named(reducts.unnecessary)}."
     if reducts.relative:
-        yield f"Some, but not all, of these can go: {named(reducts.relative)}."
+        yield f"These stand in for each other, so some but not all can go: {named(reducts.relative)}."
 
 
 def counts_words(study: Study) -> str:

@@ -113,7 +113,8 @@ def _inspection(data: Data, *remarks: str) -> Inspection:
             remarks += (
                 f"missing cells are read as {missing} ({why}){also}; --missing and --na change that",
             )
-        if any(column.cuts is not None for column in columns) and data.decisions:
+        is_guessed = any(not isinstance(each.schema.why_role, Message) for each in data.decisions)
+        if is_guessed and any(column.cuts is not None for column in columns):
             remarks += (
                 "for concepts and implications, numbers are cut by quantile unless --decision is given",
             )

@@ -11,6 +11,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import counted
 from tca_asp.data.exact import Number
 from tca_asp.data.results import Result
+from tca_asp.data.schema import Role
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
 from tca_asp.output import pages
@@ -18,6 +19,7 @@ from tca_asp.report import exhibits
 from tca_asp.report.findings import decision_of
 from tca_asp.report.overview import overview_of
 from tca_asp.report.study import Study
+from tca_asp.report.wording import named
 from tca_asp.rough.distribution import exact_beta
 
 _LIBRARIES = ("clingo", "python-sat", "highspy", "numba", "numpy")
@@ -72,6 +74,8 @@ def build_report(
         size[1] = (
             f"{counted(len(table.conditions), 'column')}, and the decision {decision_of(study)}"
         )
+        if unused := [each.name for each in table.schema.columns if each.role is Role.LEFT_OUT]:
+            size.append(f"without {named(unused)}")
     versions = [f"tca_asp {tca_asp.__version__}", f"Python {platform.python_version()}"]
     html = pages.page(
         "report/assets/report.html",

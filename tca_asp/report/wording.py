@@ -1,11 +1,13 @@
 """Conditions, attributes and lists in plain words, in which `=<5` cannot be taken for `≤5`."""
 
+import re
 from collections.abc import Sequence
 
 from tca_asp.data.context import Context
 from tca_asp.data.names import Signed, handles, written
 from tca_asp.rules.rule_set import Condition, Operator
 
+_INTERVAL = re.compile(r"\((.+?)\.\.(.+)[\])]")
 _SIGNS = ("<", ">", "=", "≤", "≥", "!")
 
 
@@ -39,7 +41,8 @@ def premise_words(conditions: Sequence[Condition]) -> str:
             parts.append(f"{column} is {_cell(value)}")
         elif operator is Operator.UNEQUAL:
             values = [_cell(each.value) for each in conditions if each[:2] == (column, operator)]
-            parts.append(f"{column} is not {joined(values, len(values), 'or')}")
+            listed = f"neither {' nor '.join(values)}" if len(values) > 1 else f"not {values[0]}"
+            parts.append(f"{column} is {listed}")
         elif column not in highs:
             parts.append(f"{column} > {_bound(value)}")
     return " and ".join(dict.fromkeys(parts))
@@ -64,6 +67,11 @@ class Literals:
         column, value = self._split(name)
         if value is None:
             return value_words(name)
+        if ends := _INTERVAL.fullmatch(value):
+            low, high = ends.groups()
+            if high == "inf":
+                return f"{column} > {low}"
+            return f"{column} ≤ {high}" if low == "-inf" else f"{low} < {column} ≤ {high}"
         return f"{column} missing" if value == "?" else f"{column} = {value_words(value)}"
 
     def said(self, side: Signed, most: int, verbs: tuple[str, str] = ("has", "lacks")) -> str:

@@ -8,7 +8,7 @@ import lazy_loader
 from tca_asp.data import display
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 display.Displayed.presenter = display.Presenter(
     to_frame=lambda result: __getattr__("to_frame")(result),

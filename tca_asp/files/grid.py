@@ -41,7 +41,7 @@ def find_table(
     """In a `positional` grid, such as a workbook, a cell's column is never in doubt. A `headless`
     one usually has no header. `at_once` may give the rows from a line on more quickly."""
     rows = dropwhile(lambda row: row[0] <= (source.skip or 0) or not _reach(row[1]), grid)
-    head = [row for row in islice(rows, _HEAD) if not _is_rule(row[1])]
+    head = [row for at, row in enumerate(islice(rows, _HEAD)) if not _is_rule(row[1], at)]
     if not head:
         raise TcaError("the file holds no table")
     is_long_and_unruled = len(head) == _HEAD
@@ -101,8 +101,13 @@ def _filled(rows: list[Row]) -> list[list[str]]:
     return [cells for _, cells in rows if _reach(cells)]
 
 
-def _is_rule(cells: list[str]) -> bool:
-    """Whether this is the line under the header of a Markdown table."""
+def _is_rule(cells: list[str], position: int) -> bool:
+    """Whether this is the line under the header of a Markdown table.
+
+    Single dashes could be cells, so they count only in the second row, and between outer bars.
+    """
+    if position == 1 and len(cells) > 2 and not (cells[0] + cells[-1]).strip():
+        cells = ["---" if cell.strip() == "-" else cell or "x" for cell in cells[1:-1]]
     text = "".join(cells)
     return bool(re.search("---|:-|-:", text)) and not text.strip("-: ")
 

@@ -55,9 +55,10 @@ class Opened(NamedTuple):
 
     @property
     def undecided(self) -> bool:
-        """Whether it is plain crosses, of which the user has named none as the decision."""
-        named = self.choices.decision is not None and not says_none(self.choices.decision)
-        return isinstance(self.content, Crosses) and self.content.undecided and not named
+        """Whether the user says that it has no decision, or it is plain crosses and none is named."""
+        if self.choices.decision is not None:
+            return says_none(self.choices.decision)
+        return isinstance(self.content, Crosses) and self.content.undecided
 
 
 def read_table(

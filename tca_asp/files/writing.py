@@ -7,7 +7,7 @@ import numpy as np
 
 from tca_asp.data import simplifying
 from tca_asp.data.column_types import ColumnTypes
-from tca_asp.data.context import Context
+from tca_asp.data.context import Context, as_context
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.kinds import Kind, lattice_kind
@@ -108,7 +108,7 @@ def write_context(context: Context, path: PathName, format: str | None = None) -
     >>> read_context("mixed.cex") == mixed
     True
     """
-    if caution := _write(context, path, format_to_write(path, format)):
+    if caution := _write(as_context(context), path, format_to_write(path, format)):
         log.warning(f"{path}: {caution}")
 
 

@@ -27,6 +27,7 @@ from tca_asp.solvers import engines
 from tca_asp.solvers.constants import Constants
 
 Columns = tuple[str, ...]
+_PUBLISHED = "this is the published function, and with * its minimal models need not be the reducts"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -79,7 +80,10 @@ def discernibility(
         return tuple(tuple(names[flags]) for flags in unpack(sets, len(names)))
 
     blocks = laid_out = None
+    notes = list(goal.notes(data))
     if isinstance(criterion, PairCriterion):
+        if criterion.cells.starred:
+            notes.append(_PUBLISHED)
         criterion, found = between_blocks(criterion, deadline)
         if matrix:
             blocks, laid_out = _block_matrix(criterion, found, data.objects)
@@ -97,7 +101,7 @@ def discernibility(
         rows=laid_out and tuple(laid_out.rows),
         columns=laid_out and tuple(laid_out.columns),
         blocks=blocks,
-        notes=tuple(goal.notes(data)),
+        notes=tuple(notes),
     )
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Goal:
     """A definition, checked, before any data is at hand.
 
-    `undecided` says that the data is plain crosses, which can have no decision unless one is named.
+    `undecided` says that the data has no decision, as plain crosses have none unless one is named.
     """
 
     def __init__(self, definition: Definition, *, undecided: bool) -> None:
@@ -44,7 +44,8 @@ class Goal:
     @classmethod
     def for_data(cls, data: Data, definition: Definition) -> "Goal":
         data = checked(data)
-        return cls(definition, undecided=isinstance(data, Context) and data.crosses.undecided)
+        undecided = data.crosses.undecided if isinstance(data, Context) else not data.decisions
+        return cls(definition, undecided=undecided)
 
     @property
     def reads_table(self) -> bool:

@@ -50,6 +50,10 @@ SAVED = {
         CLEAN, lambda line: " , ".join(f'"{cell}"' for cell in line.split(","))
     ),
     "markdown fence": f"```csv\n{CLEAN}```\n",
+    "markdown table with single dashes": "".join(
+        f"|{line.replace(',', '|')}|\n" + (at == 0) * ("|-" * (line.count(",") + 1) + "|\n")
+        for at, line in enumerate(CLEAN.splitlines())
+    ),
     "markdown table": each_line(CLEAN, lambda line: f"| {line.replace(',', ' | ')} |").replace(
         "|\n", "|\n|---|:--|---|---|---|\n", 1
     ),
@@ -304,3 +308,8 @@ def test_a_converted_table_needs_no_options(tmp_path, file_of):
     source = file_of("pop;patient;n\n1.200;101;-99\n950;102;2,5\n")
     tca.convert(source, tmp_path / "out.csv", decimal="comma", na=["-99"], id="patient")
     assert (tmp_path / "out.csv").read_text() == ",pop,n\n101,1200,?\n102,950,2.5\n"
+
+
+def test_a_table_is_written_as_its_context(tmp_path):
+    tca.write_context(tca.read_table("example:weather"), tmp_path / "weather.cxt")
+    assert tca.read_context(tmp_path / "weather.cxt").shape == (14, 11)

@@ -10,7 +10,7 @@ RUN := $(BIN)/python
 INSTALL := $(RUN) -m pip install --quiet --disable-pip-version-check --editable
 STAMP = $(RUN) -c "open('$@', 'w').close()"
 
-.PHONY: demo test reproduce lint distributions bench accuracy
+.PHONY: demo test reproduce lint api distributions bench accuracy
 
 demo: .venv/has-core
 	$(RUN) -m tca_asp analyze example:weather
@@ -33,6 +33,9 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+api:
+	$(PYTHON) docs/make_api.py
 
 distributions: .venv/has-dev
 	bash .ci/check-distributions $(abspath $(RUN))

@@ -1,4 +1,5 @@
 import csv
+import json
 import subprocess
 import sys
 
@@ -36,3 +37,26 @@ def test_each_false_claim_is_found_afresh():
     script = [sys.executable, EXAMPLES / "false_claims.py"]
     result = subprocess.run(script, capture_output=True, text=True)
     assert result.returncode == 0 and result.stdout.count("a counterexample") == 5, result.stderr
+
+
+def test_the_tour_is_stored_without_outputs():
+    cells = json.loads((EXAMPLES / "tour.ipynb").read_text("utf-8"))["cells"]
+    assert cells and not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+
+
+def test_the_tour_shows_tables_and_a_diagram(tmp_path, monkeypatch):
+    nbclient, nbformat, _ = map(pytest.importorskip, ("nbclient", "nbformat", "ipykernel"))
+    for variable in ("IPYTHONDIR", "JUPYTER_DATA_DIR"):  # Not the user's own kernels or profile.
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    tour = nbformat.read(EXAMPLES / "tour.ipynb", as_version=4)
+    nbformat.validate(tour)
+    nbclient.NotebookClient(tour, timeout=120).execute()
+    shown = {}
+    for cell in tour.cells:
+        if cell.cell_type == "code":
+            (data,) = (output.data for output in cell.outputs if "data" in output)
+            shown[cell.id] = data.get("image/svg+xml") or data["text/html"]
+    assert "outlook" in shown["findings"] and "<svg" in shown["diagram"]
+    for name in ("table", "reducts", "conjecture", "rules", "prediction"):
+        assert "<table" in shown[name]

@@ -1,0 +1,67 @@
+"""Files that a release saved keep their meaning. Add to `tests/saved`, and never write one again."""
+
+import json
+
+import numpy as np
+from support import ROOT
+
+import tca_asp as tca
+
+SAVED = ROOT / "tests/saved"
+
+
+def test_a_list_keeps_its_order_ranges_negations_and_counts():
+    rules = tca.load_rules(SAVED / "rule-list-v2.json")
+    assert rules.ordered and rules.class_sizes == {"none": 26, "good": 14, "high": 8}
+    assert [(str(rule), rule.counts) for rule in rules] == [
+        ("dose>50 -> effect=high", (0, 0, 8)),
+        ("22<dose<=40, site!=neck -> effect=good", (0, 14, 0)),
+        ("-> effect=none", (26, 0, 0)),
+    ]
+    rows = {
+        "dose": [22, 22.1, 40, 40.1, 50, 50.1, 30, 30, None],
+        "site": ["arm"] * 6 + ["neck", "knee", "arm"],
+    }
+    answers = tca.predict(rules, rows)
+    assert [answer.number for answer in answers] == [3, 2, 2, 3, 3, 1, 3, 2, 3]
+    assert answers[5].decision == "high"
+
+
+def test_a_layout_keeps_its_nodes_and_its_moved_label():
+    path = SAVED / "layout-v1.json"
+    picture = tca.draw(tca.build_lattice(tca.read_context("example:mixed")), layout=path)
+    saved = {
+        node["concept"]: (node["x"], node["y"]) for node in json.loads(path.read_text())["nodes"]
+    }
+    moves = picture.positions - [saved[f"{{{each.intent}}}"] for each in picture.lattice]
+    assert np.allclose(moves, moves[0], atol=0.1)
+    assert 'data-dx="-90' in picture.text()
+
+
+def test_an_exploration_resumes_with_its_answers():
+    state = tca.load_exploration(SAVED / "exploration-v1.json")
+    assert not state.complete and not state.classical
+    assert {name: str(state.context.intent([name])) for name in state.context.objects} == {
+        "one": "not even, not prime, not square",
+        "two": "even, prime, not square",
+        "nine": "square, not even, not prime",
+        "three": "prime, not even, not square",
+    }
+    asked = []
+    finished = tca.explore(state, asked.append)
+    assert list(map(str, asked)) == ["prime -> not square"]
+    assert finished.complete and str(finished.implications[0]) == "even -> prime, not square"
+
+
+def test_a_table_keeps_its_cells_and_declared_types():
+    table = tca.read_table(SAVED / "table-v2.json", cuts={"price": [10]})
+    assert tca.render(table, "csv").splitlines() == [
+        "object,size,price,day,sign,code,kind",
+        "p,small,(-inf..$10],2024-01-31,u,1,a",
+        "q,large,($10..inf),2024-02-01,*,2,b",
+        "r,medium,?,2023-12-25,v,3,b",
+        "s,small,(-inf..$10],2024-01-31,u,1,a",
+    ]
+    types = {column.name: column.schema.type.value for column in table.conditions}
+    assert (types["price"], types["day"], types["code"]) == ("number", "date", "category")
+    assert table.has_stars and table.classes == ("a", "b")

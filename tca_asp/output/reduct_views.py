@@ -193,7 +193,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
 
 @view.register
 def _check(result: ReductCheck, _: object) -> View:
-    names = ("attributes", "is_reduct", "preserves", "changed", "lacking", "spare", "smaller")
+    names = ("attributes", "is_reduct", "preserves", "changed", "spare", "smaller", "lacking")
     record = {name: getattr(result, name) for name in names}
 
     def lines(formulas: Formulas) -> Iterator[str]:

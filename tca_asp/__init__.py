@@ -11,6 +11,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __version__ = "0.2.0"
 
 display.Displayed.presenter = display.Presenter(
+    to_text=lambda result: __getattr__("render")(result),
     to_frame=lambda result: __getattr__("to_frame")(result),
     to_latex=lambda result, notation: __getattr__("render")(result, "latex", notation=notation),
     to_html=lambda result: __getattr__("preview")(result),

@@ -49,6 +49,12 @@ def find_counterexample(
     >>> find_counterexample(as_many, small_contexts(3, 3)).counterexample.has.tolist()
     [[False, True]]
     """
+    if not callable(claim):
+        raise TcaError(Message("{claim} must be a function, not a {}", type(claim).__name__))
+    if not isinstance(candidates, Iterable):
+        raise TcaError(
+            Message("{candidates} must be a list or another iterable, such as small_contexts(3, 3)")
+        )
     deadline, tried, last = Deadline(timeout), 0, None
     described = str(candidates) if isinstance(candidates, Cases) else "the candidates given"
 

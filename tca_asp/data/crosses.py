@@ -15,6 +15,7 @@ from tca_asp.data.frames import (
     checked_names,
     is_baskets,
     is_frame,
+    is_records,
     to_matrix,
     to_sheet,
     to_sparse,
@@ -177,7 +178,7 @@ def of_data(
     """What the user's choices make of a frame, a matrix or sets."""
     if is_baskets(data):
         return as_chosen(_of_sets(data, objects, attributes), choices)
-    if is_frame(data):
+    if is_frame(data) or is_records(data):
         return as_chosen(to_sheet(data, attributes, objects), choices)
     choices = replace(choices, id=choices.id or NONE)
     if not choices.na and (cells := to_sparse(data)) is not None:

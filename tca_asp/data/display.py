@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 class Presenter(NamedTuple):
     """How to show things. That is the work of higher layers, so the package's root supplies it."""
 
+    to_text: Callable[[object], str]
     to_frame: Callable[[object], Any]
     to_latex: Callable[[object, str], str]
     to_html: Callable[[object], str]

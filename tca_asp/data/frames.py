@@ -29,8 +29,8 @@ _PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+|__index_level_0__")
 def to_sheet(
     data: Any, names: Iterable[str] | None = None, objects: Iterable[str] | None = None
 ) -> Sheet:
-    """A sheet from a pandas, polars or Arrow table, a mapping of columns, or anything
-    two-dimensional. `names` and `objects` replace those that it has."""
+    """A sheet from a pandas, polars or Arrow table, a mapping of columns, a list of rows as
+    mappings, or anything two-dimensional. `names` and `objects` replace those that it has."""
     sheet = data if isinstance(data, Sheet) else _sheet(data, names)
     if objects is None:
         return sheet
@@ -55,6 +55,9 @@ def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
         columns = [(name, data[name]) for name in data.dtype.names]
     elif isinstance(data, Mapping):
         columns = _mapped_columns(data)
+    elif is_records(data):
+        keys = dict.fromkeys(key for record in data for key in record)
+        columns = [(key, [record.get(key) for record in data]) for key in keys]
     else:
         data = to_matrix(data)
         columns = list(zip(default_names(data.shape[1], "c"), data.T))
@@ -71,7 +74,9 @@ def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
 def _mapped_columns(data: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
     for cells in data.values():
         if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Sized):
-            raise TcaError("each column of a mapping must be a list of cells")
+            raise TcaError(
+                "each column of a mapping must be a list of cells; for one row, give [row]"
+            )
     if len(set(map(len, data.values()))) > 1:
         raise TcaError("the columns differ in length; for each object's items, give sets")
     return list(data.items())
@@ -83,6 +88,12 @@ def is_frame(data: Any) -> bool:
         return False
     framed = hasattr(data, "collect") or hasattr(data, "columns")
     return framed or isinstance(data, Sheet | Mapping) or _is_record_array(data)
+
+
+def is_records(data: Any) -> bool:
+    """Whether the data is a list of rows, each a mapping from column names to cells."""
+    listing = isinstance(data, Sequence) and len(data) > 0
+    return listing and all(isinstance(each, Mapping) for each in data)
 
 
 def _is_record_array(data: Any) -> bool:
@@ -197,7 +208,9 @@ def _order(series: Any) -> tuple[str, ...] | None:
 
 def _floats(name: str, cells: np.ndarray[Any, Any], declared: Declared, gap: str) -> RawColumn:
     values, codes = np.unique(cells, return_inverse=True)
-    fault = f"column {quoted(name)} holds an infinite number" if np.isinf(values).any() else None
+    fault = None
+    if np.isinf(values).any():
+        fault = f"column {quoted(name)} holds an infinite number; make it finite, or NaN if unknown"
     # Through text, a 32-bit 0.1 stays 0.1.
     values = (values if values.itemsize >= 8 else values.astype(str)).astype(np.float64)
     if len(values) <= FEW_TEXTS:

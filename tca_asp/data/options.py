@@ -61,6 +61,8 @@ class Choices:
     cuts: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if not hasattr(self.cuts, "items"):
+            raise TcaError(Message("{cuts} must be a mapping from column names to their cuts"))
         vars(self).update(
             id=None if self.id is None else str(self.id),
             na=tuple(map(str, _several(self.na))),

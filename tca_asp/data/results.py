@@ -28,6 +28,10 @@ class Result(Displayed):
     def complete(self) -> bool:
         return self.stopped is None
 
+    def __str__(self) -> str:
+        """The text that the command prints."""
+        return self.presenter.to_text(self).removesuffix("\n")
+
 
 class Items(Result, Sequence[T]):
     """A result that is a sequence. Subclasses give its length and `_items`."""

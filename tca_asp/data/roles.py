@@ -1,6 +1,7 @@
 """Settles what each column is for: the objects' names, a condition, the decision, or nothing."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.discretize import MANY_NUMBERS, has_fractions
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.message import Message
-from tca_asp.data.names import Names
+from tca_asp.data.names import NameList, Names
 from tca_asp.data.options import NONE, Choices, says_none
 from tca_asp.data.schema import CellType, Column, Role
 from tca_asp.data.sheet import Sheet, default_names
@@ -37,6 +38,8 @@ _ROWS_FOR_IDENTIFIERS = 10
 _ROWS_FOR_RARE_VALUES = 50
 """In a smaller table, a true category may well occur only once or twice."""
 _ROWS_FOR_ODD_DECISION = 6
+_ROWS_FOR_A_CLASS = 3
+"""Whole numbers with fewer rows each, on average, are a score, such as a regression's target."""
 
 
 class Assigned(NamedTuple):
@@ -62,6 +65,7 @@ class Named:
     def by(cls, choices: Choices, sheet: Sheet) -> "Named":
         names = Names(sheet.titles, "column")
         undecided = says_none(choices.decision) and not names.has_handle(NONE)
+        _refuse_labels(choices.decision, sheet)
         given = None if choices.id in (None, NONE) else choices.id
         named = cls(
             id=None if given is None else names.find(given or sheet.titles[0]),
@@ -80,6 +84,17 @@ class Named:
 
     def asks_for(self, at: int) -> bool:
         return at in (*self.decisions, *(self.only or ()), *self.as_written, *self.to_cut)
+
+
+def _refuse_labels(decision: NameList | None, sheet: Sheet) -> None:
+    """scikit-learn takes each row's class beside the data, so that is what many try first."""
+    if isinstance(decision, str) or not isinstance(decision, Iterable):
+        return
+    entries = list(map(str, decision))
+    if len(entries) == sheet.size > min(len(set(entries)), len(sheet.columns)):
+        raise TcaError(
+            Message("{decision} names columns; add the rows' classes to the data as a column")
+        )
 
 
 class Roles:
@@ -280,8 +295,14 @@ def _objection_to_decision(column: Column, *, headed: bool) -> str | None:
         return "its cells nearly all differ"
     if not headed and 2 * np.count_nonzero(column.codes < 0) > len(column.codes):
         return "most of its cells are missing"
-    if column.measured is not None and has_fractions(column):
-        different = len(_occurrences(column))
-        if different > min(MANY_NUMBERS, len(column.codes) / 2):
-            return "it holds measurements"
+    if column.measured is not None and _holds_measurements(column):
+        return "it holds measurements"
     return "its values mostly occur once or twice" if not headed and _mostly_rare(column) else None
+
+
+def _holds_measurements(column: Column) -> bool:
+    """Whether numbers are too many to be the codes of classes."""
+    different, rows = len(_occurrences(column)), len(column.codes)
+    if has_fractions(column):
+        return different > min(MANY_NUMBERS, rows / 2)
+    return different > max(MANY_NUMBERS, rows / _ROWS_FOR_A_CLASS)

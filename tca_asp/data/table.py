@@ -29,8 +29,8 @@ class DecisionTable(Displayed):
     `inspect` shows.
 
     Args:
-        data: A data frame, a mapping of columns or a two-dimensional array.
-        decision: The decision columns, or `"none"`. By default a column with a name such as
+        data: A data frame, a mapping of columns, a list of dictionaries or a two-dimensional array.
+        decision: The names of the decision columns, or `"none"`. By default a column with a name such as
             class, else the last.
         objects, columns: Names for the rows and the columns.
         id: The column that names the objects, or `"none"`.

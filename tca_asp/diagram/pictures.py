@@ -10,7 +10,14 @@ from tca_asp.concepts.lattice import Lattice, build_lattice
 from tca_asp.data.bits import Floats
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_choice, optional_module
+from tca_asp.data.errors import (
+    TcaError,
+    TimeLimit,
+    TooLarge,
+    check_choice,
+    counted,
+    optional_module,
+)
 from tca_asp.data.limits import LISTING
 from tca_asp.data.message import Message
 from tca_asp.diagram.explorer import diagram_html
@@ -81,6 +88,9 @@ class Picture:
     def positions(self) -> Floats:
         """One row `(x, y)` for each concept of `lattice`, in the SVG's pixels, with y down."""
         return self._in_time(self._placed).points.copy()
+
+    def __repr__(self) -> str:
+        return f"<Picture: {counted(len(self.lattice), 'concept')} to save(path)>"
 
     def text(self, format: str = "svg") -> str:
         """The diagram as `svg`, `html`, `tikz`, `dot` or `graphml`."""

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from tca_asp.data.errors import TcaError
+from tca_asp.data.errors import TcaError, quoted
 from tca_asp.files.source import Source
 
 _LATER_VERSIONS = {"tca-rules": 2, "tca-table": 2}
@@ -24,8 +24,11 @@ def read_document(source: Source, *formats: str) -> dict[str, Any]:
         raise
     except (RecursionError, ValueError) as error:
         raise TcaError(f"this is not JSON that can be read: {error}") from None
-    if not isinstance(document, dict) or document.get("format") not in formats:
-        raise TcaError(f'expected JSON with "format": "{" or ".join(formats)}", as tca writes it')
+    found = document.get("format") if isinstance(document, dict) else None
+    if not isinstance(document, dict) or found not in formats:
+        wanted = " or ".join(f'"{format}"' for format in formats)
+        ending = "as tca writes it" if found is None else f"not {quoted(str(found))}"
+        raise TcaError(f'expected JSON with "format": {wanted}, {ending}')
     latest = envelope(document["format"])["version"]
     if document.get("version") not in range(1, latest + 1):
         raise TcaError(

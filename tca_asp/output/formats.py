@@ -74,6 +74,11 @@ def save(
     """
     if not format and Path(path).suffix.lower() in _DATA_SUFFIXES:
         raise TcaError(f"{path}: that format holds data, not results; use write_context or convert")
+    if not format and Path(path).suffix.lower().removeprefix(".") in PICTURES:
+        raise TcaError(
+            f"{path}: that format holds a picture or a page; use draw(lattice).save(path) or "
+            "build_report(data).save(path)"
+        )
     name = format or format_for(path, (*FORMATS, "dimacs"))
     with result_file(path, name) as file:
         write(result, file, name, notation)

@@ -39,7 +39,7 @@ class SameValue(OpaqueCriterion):
         if not same(self._value(self.everything), self._target):
             raise TcaError(
                 Message(
-                    "{preserve} gave two unequal values (a {}) for the same columns; return "
+                    "{preserve} gave two unequal values (of type {}) for the same columns; return "
                     "numbers, text, arrays or collections of those",
                     type(self._target).__name__,
                 )

@@ -82,6 +82,8 @@ def _whole(costs: list[Fraction]) -> list[int]:
 
 
 def _costs(names: Names, given: Costs) -> list[Fraction]:
+    if not isinstance(given, str) and not hasattr(given, "items"):
+        raise TcaError(Message("{cost} must be a mapping from column names to their costs"))
     costs = [Fraction(1)] * len(names.names)
     for name, amount in assignments(given, "cost") if isinstance(given, str) else given.items():
         what = f"the cost of {quoted(str(name))}"

@@ -34,6 +34,11 @@ class Report(Result):
         with text_file(path) as file:
             file.write(self.html)
 
+    def __repr__(self) -> str:
+        return "<Report: a page to save(path)>"
+
+    __str__ = __repr__
+
     def _repr_html_(self) -> str:
         return f'<iframe style="width:100%;height:80vh" srcdoc="{escape(self.html)}"></iframe>'
 

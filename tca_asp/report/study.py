@@ -44,8 +44,8 @@ class Study:
     def __init__(self, data: Data, beta: Number, deadline: Deadline) -> None:
         self.beta, self.deadline = beta, deadline
         self.left_out: list[str] = []
-        self.table = _decision_table_of(data)
         self.context = as_context(data)
+        self.table = _decision_table_of(data)
         if self.table is not None and self.table.has_gaps and self.table.reading == "value":
             self.context = _with_missing_as_value(self.context)
             self.table = self.table.with_its_reading_chosen()

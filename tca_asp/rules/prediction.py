@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tca_asp.data.context import Context, as_table
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, counted, listed
 from tca_asp.data.exact import Number, exact
@@ -78,7 +79,8 @@ def predict(
 
     Args:
         rules: Rules that name classes, from `find_rules` or `load_rules`.
-        data: A file, frame, mapping or table, which needs only the rules' columns.
+        data: A file, frame, mapping of columns, list of dictionaries, table or context, which
+            needs only the rules' columns.
         threshold: Answer `defer` where the likeliest class is less probable than this.
         id, missing, na, decimal, dates, input_format, header, skip, delimiter, charset, sheet: As
             for `read_table`. By default cells are read as those of the rules' own table were.
@@ -89,6 +91,12 @@ def predict(
     'poor'
     """
     parsing, choices = given(Parsing, locals()), given(Choices, locals())
+    if not isinstance(rules, RuleSet):
+        raise TcaError(
+            Message(
+                "{rules} must come from find_rules or load_rules, not be a {}", type(rules).__name__
+            )
+        )
     if not method_named(rules.method).predicts:
         others = ", ".join(predicting_methods())
         raise TcaError(
@@ -105,7 +113,7 @@ def predict(
         with naming(data):
             opened = read_file(data, parsing, choices, to_classify=True)
             return predict_sheet(rules, opened.sheet, opened.choices, Deadline(), least)
-    cells = data.sheet if isinstance(data, DecisionTable) else to_sheet(data)
+    cells = as_table(data).sheet if isinstance(data, Context | DecisionTable) else to_sheet(data)
     return predict_sheet(rules, cells, choices, Deadline(), least)
 
 

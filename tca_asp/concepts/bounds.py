@@ -8,6 +8,7 @@ from tca_asp.concepts.shape import Shape
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.context import Context, Literals
 from tca_asp.data.errors import TcaError
+from tca_asp.data.exact import least_rows
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
 
@@ -57,7 +58,7 @@ class Bounds:
             SideBounds(
                 items(context.extent_items, query.with_objects),
                 items(context.extent_items, query.without_objects),
-                _small(query.min_support),
+                _small(least_rows(query.min_support, len(context))),
                 None if query.max_support is None else _small(query.max_support),
                 none if signed_intent else parts,
             ),

@@ -18,6 +18,7 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Ints, Words
 from tca_asp.data.context import Context, Data, Literals
 from tca_asp.data.errors import TimeLimit, TooLarge
+from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Batch, Collector, Stream
 from tca_asp.data.message import Message
@@ -85,7 +86,7 @@ def find_concepts(
     without_attributes: Literals | None = None,
     with_objects: Literals | None = None,
     without_objects: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_support: int | None = None,
     min_intent: int | None = None,
     max_intent: int | None = None,
@@ -116,7 +117,8 @@ def find_concepts(
             always refused.
         with_attributes, without_attributes: The intent holds all, or none, of `"a, not b"`.
         with_objects, without_objects: The same for the extent.
-        min_support, max_support: Bounds on the size of the extent.
+        min_support, max_support: Bounds on the size of the extent. The least may be a share of the
+            objects, such as 0.05 or `"5%"`.
         min_intent, max_intent: Bounds on the size of the intent.
         min_positive, min_negative: The least size of each part of the three-way side.
         top, by: Only the `top` best, by `support` (the default), `size` of the intent, `area`,
@@ -143,7 +145,7 @@ def iter_concepts(
     without_attributes: Literals | None = None,
     with_objects: Literals | None = None,
     without_objects: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_support: int | None = None,
     min_intent: int | None = None,
     max_intent: int | None = None,
@@ -184,7 +186,7 @@ def count_concepts(
     without_attributes: Literals | None = None,
     with_objects: Literals | None = None,
     without_objects: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_support: int | None = None,
     min_intent: int | None = None,
     max_intent: int | None = None,

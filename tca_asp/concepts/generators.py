@@ -12,6 +12,7 @@ from tca_asp.data.bits import Ints, Words, from_ints, mask_of, sizes, sort_order
 from tca_asp.data.context import Data, Literals, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import check_natural
+from tca_asp.data.exact import Number, least_rows
 from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.listing import Batch, Collector, Listing
 from tca_asp.data.message import Message
@@ -64,7 +65,7 @@ def find_generators(
     kind: Kind | str | None = None,
     *,
     intent: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_size: int | None = None,
     cap: int | None = None,
     limit: int | None = None,
@@ -79,7 +80,8 @@ def find_generators(
         kind: `oe` (the default), `ae` or `classical`.
         intent: Only for the concept of attributes such as `"a, not b"`, whose intent is all that
             they imply.
-        min_support: Only for concepts with an extent of at least this size.
+        min_support: Only for concepts with an extent of at least this size, or this share of the
+            objects, such as 0.05 or `"5%"`.
         max_size: Only generators of at most so many attributes.
         cap: Unless a `limit` is given, refuse more generators than this.
         limit, timeout: Stop after so many generators or seconds, with a result marked incomplete.
@@ -89,18 +91,17 @@ def find_generators(
     >>> [str(generator.attributes) for generator in found]
     ['b, not d', 'not c, not d']
     """
-    check_natural(min_support=min_support, max_size=max_size)
+    check_natural(max_size=max_size)
     context, kind, deadline = as_context(data), lattice_kind(kind), Deadline(timeout)
+    least = least_rows(min_support, len(context))
     packing = Packing(context, kind, Stored.INTENT)
     ways_out = Message("use {max_size:N}, {min_support:N}, or {limit:N} (0 lifts the cap)")
     listing = Listing("minimal generators", ways_out, limit, cap)
     if intent is None:
-        batches = free_sets(packing, min_support or 0, max_size, deadline)
+        batches = free_sets(packing, least, max_size, deadline)
     else:
         given = from_ints([mask_of(context.intent_items(intent, kind))], packing.intent_items)
-        batches = _of_extent(
-            packing, packing.extents_of(given), min_support or 0, max_size, deadline
-        )
+        batches = _of_extent(packing, packing.extents_of(given), least, max_size, deadline)
     sets, supports = _gathered(listing.bounded(batches), packing.words)
     order = sort_order(sets, packing.intent_items, sizes(sets))
     return Generators(

@@ -17,6 +17,7 @@ from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.exact import Number
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Signed
@@ -190,7 +191,7 @@ def build_lattice(
     without_attributes: Literals | None = None,
     with_objects: Literals | None = None,
     without_objects: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_support: int | None = None,
     min_intent: int | None = None,
     max_intent: int | None = None,

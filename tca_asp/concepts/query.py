@@ -7,6 +7,7 @@ from functools import cached_property
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Literals
 from tca_asp.data.errors import TcaError, check_choice, check_natural
+from tca_asp.data.exact import Number
 from tca_asp.data.message import Message
 from tca_asp.files.source import PathName
 from tca_asp.solvers.constants import Constants
@@ -32,7 +33,7 @@ class Query:
     without_attributes: Literals | None = None
     with_objects: Literals | None = None
     without_objects: Literals | None = None
-    min_support: int = 0
+    min_support: Number = 0
     max_support: int | None = None
     min_intent: int = 0
     max_intent: int | None = None
@@ -54,7 +55,6 @@ class Query:
         check_choice(self.engine, "engine", list(Engine))
         check_choice(self.by or Measure.SUPPORT, "by", list(Measure))
         check_natural(
-            min_support=self.min_support,
             max_support=self.max_support,
             min_intent=self.min_intent,
             max_intent=self.max_intent,

@@ -73,21 +73,17 @@ class ConceptSearch:
     def _stored_side(self, context: Context) -> Stored | None:
         """By default the narrower. A least support prunes well only among intents, and a greatest
         size only on its own side."""
-        query = self.query
+        query, least = self.query, self.bounds.extent.least
         if self.program.variant:
             return Stored.BOTH
         objects, attributes = context.shape
         ranked_by_support = query.top and query.measure in (Measure.SUPPORT, Measure.DELTA)
         if objects * attributes <= _CELLS_FOR_ANY_SIDE:
-            return Stored.INTENT if query.min_support or query.top else None
-        if (
-            ranked_by_support
-            or query.min_support**2 > objects
-            or _few(attributes, query.max_intent)
-        ):
+            return Stored.INTENT if least or query.top else None
+        if ranked_by_support or least**2 > objects or _few(attributes, query.max_intent):
             return Stored.INTENT
         if context.is_sparse and self.program.shape.kind is Kind.CLASSICAL:
-            return Stored.INTENT if query.min_support > 1 else None
+            return Stored.INTENT if least > 1 else None
         is_plain = self.program.shape.kind in LATTICE_KINDS
         return Stored.EXTENT if is_plain and _few(objects, query.max_support) else None
 

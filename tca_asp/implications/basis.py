@@ -24,7 +24,7 @@ from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TooLarge, check_natural
-from tca_asp.data.exact import Number, exact_confidence
+from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
@@ -100,7 +100,7 @@ def find_basis(
     *,
     objects: bool = False,
     compact: bool = False,
-    min_support: int = 0,
+    min_support: Number | None = None,
     max_premise: int | None = None,
     min_confidence: Number | None = None,
     limit: int | None = None,
@@ -113,7 +113,7 @@ def find_basis(
         classical: The Duquenne-Guigues basis instead, without negation.
         objects: Implications between objects.
         compact: A basis whose models are exactly the rows, by propositional logic.
-        min_support: Only premises that so many objects satisfy.
+        min_support: Only premises that so many objects satisfy, or a share such as 0.05 or `"5%"`.
         max_premise: The fewest with premises of at most so many literals, from which all such follow.
         min_confidence: Add an association rule for each cover edge of the lattice that reaches this.
         limit, timeout: Stop after so many implications or seconds, with a result marked incomplete.
@@ -122,10 +122,10 @@ def find_basis(
     >>> print(find_basis(read_context("example:mixed"), min_support=2)[0])
     b -> not a, not c
     """
-    check_natural(min_support=min_support, max_premise=max_premise)
+    check_natural(max_premise=max_premise)
     context = as_context(data).transpose() if objects else as_context(data)
     kind, deadline = Kind.CLASSICAL if classical else Kind.OE, Deadline(timeout)
-    confidence = exact_confidence(min_confidence)
+    least, confidence = least_rows(min_support, len(context)), exact_confidence(min_confidence)
     packing = Packing(context, kind, Stored.INTENT)
     if packing.items > MOST_LITERALS:
         raise TooLarge(
@@ -138,7 +138,7 @@ def find_basis(
     batches: Iterator[Batch]
     if compact:
         form = Form.COMPACT
-        if classical or min_support or max_premise is not None:
+        if classical or least or max_premise is not None:
             raise TcaError(
                 Message(
                     "{compact} cannot be combined with {classical:True}, {min_support} or {max_premise}"
@@ -153,20 +153,18 @@ def find_basis(
         pairs = np.tile(np.eye(context.shape[1], dtype=bool), 2)
         impossible = packing.matrix[:0] if classical else pairs
         if longest is None:
-            batches = pseudo_closed_sets(packing.matrix, impossible, min_support, deadline)
+            batches = pseudo_closed_sets(packing.matrix, impossible, least, deadline)
         else:
             enough = listing.limit or listing.cap
             batches = short_premise_basis(
-                packing.matrix, impossible, min_support, longest, enough, deadline
+                packing.matrix, impossible, least, longest, enough, deadline
             )
     exact = ((premises, closures, np.ones(len(premises))) for premises, closures in batches)
 
     def everything() -> Iterator[Batch]:
         yield from exact
         if confidence < 1:
-            yield from _association_rules(
-                packing, max(min_support, 1), longest, confidence, deadline
-            )
+            yield from _association_rules(packing, max(least, 1), longest, confidence, deadline)
 
     empty = packing.rows[:0], packing.rows[:0], np.zeros(0)
     premises, closures, confidences = map(

@@ -13,6 +13,7 @@ from tca_asp.concepts.workers import run_units, shared_search
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice
+from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.options import given
 from tca_asp.files.documents import envelope
@@ -37,7 +38,7 @@ def write_shards(
     without_attributes: Literals | None = None,
     with_objects: Literals | None = None,
     without_objects: Literals | None = None,
-    min_support: int | None = None,
+    min_support: Number | None = None,
     max_support: int | None = None,
     min_intent: int | None = None,
     max_intent: int | None = None,

@@ -14,10 +14,14 @@ import click
 import tca_asp
 from tca_asp import cli
 from tca_asp.cli.console import Console
+from tca_asp.cli.help import Group, alternatives
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.message import Message
+
+_MOST_COMMANDS_NAMED = 7
+"""More would not fit in a line of an error."""
 
 
 def _commands() -> list[click.Command]:
@@ -30,9 +34,10 @@ def _commands() -> list[click.Command]:
 
 
 @click.group(
+    cls=Group,
     commands=_commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="\b\nStart with:\n  tca analyze\n  tca COMMAND --help",
+    epilog="\b\nStart with:\n  tca analyze\n  tca inspect FILE\n  tca COMMAND --help",
 )
 @click.version_option(tca_asp.__version__, prog_name="tca_asp")
 def tca() -> None:
@@ -56,7 +61,7 @@ def run(arguments: Sequence[str]) -> int:
                 sys.stdout.flush()
         return status
     except click.ClickException as error:
-        console.say(f"error: {' '.join(error.format_message().split())} (see --help)")
+        console.say(f"error: {_usage_problem(error)}")
     except TimeLimit as error:
         console.say(f"INCOMPLETE: {error}")
         return TIMED_OUT
@@ -77,6 +82,31 @@ def run(arguments: Sequence[str]) -> int:
         console.clear()
         log.removeHandler(console)
     return BAD_INPUT
+
+
+def _usage_problem(error: click.ClickException) -> str:
+    """Click's complaint in one line, with the help page that answers it."""
+    text = " ".join(error.format_message().split())
+    call = error.ctx if isinstance(error, click.UsageError) else None
+    if call is None:
+        return f"{text} (see --help)"
+    if isinstance(error, click.NoSuchOption):
+        # Click would suggest whatever is spelt alike, such as --output for --top.
+        takers = [
+            name
+            for name, command in sorted(tca.commands.items())
+            if any(error.option_name in each.opts for each in command.params)
+        ]
+        if takers and call.parent is None:
+            text = f"{error.option_name} goes after the command"
+        elif takers:
+            text = f"{error.option_name} does not go with {call.info_name}"
+            if len(takers) <= _MOST_COMMANDS_NAMED:
+                text += f", only with {alternatives(*takers)}"
+    elif isinstance(error, click.MissingParameter) and isinstance(error.param, click.Argument):
+        usage = " ".join([call.command_path, *call.command.collect_usage_pieces(call)])
+        text = f"an argument is missing; the usage is {usage}"
+    return f"{text} (see {call.command_path} --help)"
 
 
 def _dispatch(arguments: list[str], console: Console) -> int:

@@ -2,51 +2,42 @@
 
 from typing import Any
 
-import click
-
 import tca_asp as tca
 from tca_asp.cli import options
-from tca_asp.cli.job import Job, command
+from tca_asp.cli.help import Subject
+from tca_asp.cli.job import Job, command, is_classical
 
 _SCREENFUL = 20
 
 
 @command(
     "associations",
+    Subject.IMPLICATIONS,
     "associations example:weather",
     "associations example:weather --max-premise 1 --min-support 20% --top 5 --by confidence",
     "associations example:weather --classical --min-confidence 0.9 -o rules.csv",
 )
 @options.file
-@click.option(
-    "--classical/--no-classical",
-    default=None,
-    help="Without negation. The default only for baskets: crosses in under 2% of the cells.",
+@options.kind(
+    "The kind of rule: oe (with negation) or classical (without). The default is oe, except for "
+    "baskets: contexts with crosses in under 2% of the cells.",
+    negatable=True,
 )
-@click.option(
-    "--max-premise",
-    type=options.NATURAL,
-    default=2,
-    metavar="N",
-    help="Only premises of at most N attributes (default: 2).",
-)
-@click.option(
-    "--min-support",
-    metavar="N|SHARE",
-    help="The least number of objects, or a share (default: 5%; for baskets 0.5%).",
-)
-@click.option("--min-confidence", metavar="C", help="The least confidence (default: 0.6).")
-@options.number("--top", f"Only the N best (default: {_SCREENFUL} for text without -o, else all).")
-@click.option(
-    "--by", default="lift", metavar="lift|confidence|support", help="The order (default: lift)."
-)
+@options.max_premise(2)
+@options.min_support("5%; for baskets 0.5%")
+@options.min_confidence("0.6")
+@options.top(f"{_SCREENFUL} for text without -o, else all")
+@options.by("lift", "confidence", "support", default="lift")
 @options.flag("--keep-pointless", "Also rules that a shorter one or a column's scale explains.")
 @options.limit
 @options.count
 @options.result()
 @options.context
-def associations(job: Job, count: bool, top: int | None, limit: int | None, **query: Any) -> int:
-    """Find what goes with what: rules with their support, confidence and lift."""
+def associations(
+    job: Job, kind: str | None, count: bool, top: int | None, limit: int | None, **query: Any
+) -> int:
+    """Find association rules, with support, confidence and lift."""
+    query["classical"] = None if kind is None else is_classical(kind)
     unbounded = top is None and limit is None
     on_screen = job.format() == "text" and not job.output
     if unbounded and (count or on_screen):  # Neither needs all the rules kept.

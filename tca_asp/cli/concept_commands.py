@@ -10,7 +10,8 @@ import click
 
 import tca_asp as tca
 from tca_asp.cli import options
-from tca_asp.cli.job import DONE, FAILS, Job, command
+from tca_asp.cli.help import Section, Subject
+from tca_asp.cli.job import DONE, FAILS, Job, command, is_classical
 from tca_asp.data.errors import TcaError, optional_module
 from tca_asp.data.limits import LISTING
 
@@ -19,6 +20,7 @@ _PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "b
 
 @command(
     "concepts",
+    Subject.CONCEPTS,
     "concepts example:mixed",
     "concepts example:weather --with 'not windy' --top 3",
     "concepts example:mixed --where ':- not negative(\"a\").' --count",
@@ -26,14 +28,18 @@ _PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "b
 @options.file
 @options.count
 @options.query
-@click.option("--shards", metavar="FOLDER", help="Write all concepts as many files, in parallel.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run --count or --shards on a Dask cluster.")
+@options.option(
+    "--shards", "FOLDER", "Write all concepts as many files, in parallel.", Section.OUTPUT
+)
+@options.option(
+    "--scheduler", "ADDRESS", "Run --count or --shards on a Dask cluster.", Section.RUNNING
+)
 @options.result()
 @options.context
 def concepts(
     job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
 ) -> int:
-    """List what objects share, and share the lack of."""
+    """List concepts: what groups of objects share, and all lack."""
     from tca_asp.concepts.scaled import scaled_for
     from tca_asp.data.kinds import Kind
 
@@ -77,6 +83,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 
 @command(
     "lattice",
+    Subject.CONCEPTS,
     "lattice example:mixed",
     "lattice example:mixed --highlight 'd -> b, not c' -o mixed.svg",
     "lattice example:mixed --no-legend --black-and-white --captions -o mixed.tex",
@@ -85,22 +92,22 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 @options.file
 @options.count
 @options.query
-@click.option(
-    "--around",
-    metavar="'a, not b'",
-    help="Only the concept of these attributes, and its neighbours.",
+@options.names(
+    "--around", options.LITERALS, "Only the concept of these attributes, and its neighbours."
 )
 @options.flag("--stability", "Also give each concept's stability.")
-@click.option(
-    "--labels", metavar="reduced|full|counts|support", help="What a picture's nodes show."
+@options.option("--labels", "reduced|full|counts|support", "What the nodes show.", Section.PICTURES)
+@options.option(
+    "--highlight", "'a -> b'", "Show why this implication holds or fails.", Section.PICTURES
 )
-@click.option("--highlight", metavar="IMPLICATION", help="Show in a picture why it holds or fails.")
-@click.option(
-    "--layout", metavar="additive|layered|SAVED.json", help="Where a picture's nodes stand."
+@options.option(
+    "--layout", "additive|layered|SAVED.json", "Where the nodes stand.", Section.PICTURES
 )
-@options.flag("--captions", "Write C1, C2, ... at the nodes, as the listing numbers them.")
-@options.flag("--no-legend", "Leave out a picture's legend.")
-@options.flag("--black-and-white", "Draw without colour.")
+@options.flag(
+    "--captions", "Write C1, C2, ... at the nodes, as the listing numbers them.", Section.PICTURES
+)
+@options.flag("--no-legend", "Leave out the legend.", Section.PICTURES)
+@options.flag("--black-and-white", "Draw without colour.", Section.PICTURES)
 @options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 @options.context
 def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
@@ -141,12 +148,15 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
 
 
 @command(
-    "implies", "implies example:mixed 'd -> b, not c'", "implies example:mixed '1 -> 2' --objects"
+    "implies",
+    Subject.IMPLICATIONS,
+    "implies example:mixed 'd -> b, not c'",
+    "implies example:mixed '1 -> 2' --objects",
 )
 @options.file
 @click.argument("implication")
-@options.flag("--objects", "The names are objects, not attributes.")
-@options.result()
+@options.objects
+@options.result(searches=False)
 @options.context
 def implies(job: Job, implication: str, objects: bool) -> int:
     """Check an implication; exit with 1 if it fails.
@@ -158,28 +168,29 @@ def implies(job: Job, implication: str, objects: bool) -> int:
     return DONE if verdict else FAILS
 
 
-@command("basis", "basis example:mixed", "basis example:mixed --compact --follows 'a -> not d'")
-@options.file
-@options.flag("--classical", "The Duquenne-Guigues basis, without negation.")
-@options.flag("--objects", "Implications between objects.")
-@options.flag("--compact", "A basis whose models are exactly the rows.")
-@options.number("--min-support", "Only premises that N objects satisfy.")
-@options.number("--max-premise", "Only premises of at most N attributes.")
-@options.min_confidence
-@click.option(
-    "--follows", metavar="IMPLICATION", help="Say only whether this follows; exit with 1 if not."
+@command(
+    "basis",
+    Subject.IMPLICATIONS,
+    "basis example:mixed",
+    "basis example:mixed --compact --follows 'a -> not d'",
 )
+@options.file
+@options.kind(
+    "The kind of basis: oe (default, with negation) or classical (Duquenne-Guigues, without)."
+)
+@options.objects
+@options.flag("--compact", "A basis whose models are exactly the rows.")
+@options.max_premise()
+@options.min_support()
+@options.min_confidence()
+@options.option("--follows", "'a -> b'", "Say only whether this follows; exit with 1 if not.")
 @options.count
 @options.limit
 @options.result()
 @options.context
-def basis(
-    job: Job, follows: str | None, count: bool, min_support: int | None, **settings: Any
-) -> int:
+def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settings: Any) -> int:
     """Find the fewest implications from which all others follow."""
-    found = tca.find_basis(
-        job.context(), min_support=min_support or 0, timeout=job.timeout, **settings
-    )
+    found = tca.find_basis(job.context(), is_classical(kind), timeout=job.timeout, **settings)
     if follows is None:
         return job.show_length(found) if count else job.show(found)
     holds = found.follows(follows)
@@ -195,16 +206,14 @@ def basis(
     return job.finish(found) or (DONE if holds else FAILS)
 
 
-@command("facts", "facts example:mixed -o mixed.lp", "facts example:cars --kind table")
+@command("facts", Subject.ASP, "facts example:mixed -o mixed.lp", "facts example:cars --kind table")
 @options.file
-@click.option(
-    "--kind", metavar="KIND", help="Only the facts for this kind of concept, or those of the table."
-)
+@options.kind("Only the facts for one kind: oe, ae, classical, merged, central or table.")
 @options.beta
 @options.output
 @options.context
 def facts(job: Job, kind: str | None, beta: str) -> int:
-    """Print the context, and the table, as ASP facts for plain clingo."""
+    """Print FILE as ASP facts for plain clingo."""
     if kind == "table" and "scale" in job.reading:
         raise TcaError("--scale makes a context, so it does not go with --kind table")
     data = job.table() if kind == "table" else job.context()

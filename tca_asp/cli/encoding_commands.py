@@ -7,13 +7,17 @@ import click
 
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Group, Subject, examples_text
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError
 from tca_asp.solvers.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
 
 
 @click.group(
-    invoke_without_command=True, epilog="\b\nExamples:\n  tca encodings\n  tca encodings show oe"
+    cls=Group,
+    subject=Subject.ASP,
+    invoke_without_command=True,
+    epilog=examples_text("encodings", "encodings show oe"),
 )
 @click.pass_context
 def encodings(call: click.Context) -> Any:
@@ -21,7 +25,7 @@ def encodings(call: click.Context) -> Any:
     return None if call.invoked_subcommand else call.invoke(list_)
 
 
-@command("list", "encodings list")
+@command("list", Subject.ASP, "encodings list")
 def list_(job: Job) -> int:
     """List the stock encodings and their files."""
     with job.opened("text") as file:
@@ -33,7 +37,7 @@ def list_(job: Job) -> int:
     return DONE
 
 
-@command("show", "encodings show oe")
+@command("show", Subject.ASP, "encodings show oe")
 @click.argument("kind")
 def show(job: Job, kind: str) -> int:
     """Print a stock encoding."""
@@ -43,7 +47,7 @@ def show(job: Job, kind: str) -> int:
     return DONE
 
 
-@command("copy", "encodings copy classical mine.lp")
+@command("copy", Subject.ASP, "encodings copy classical mine.lp")
 @click.argument("kind")
 @click.argument("target", metavar="[FILE.lp]", required=False)
 def copy(job: Job, kind: str, target: str | None) -> int:
@@ -58,34 +62,27 @@ def copy(job: Job, kind: str, target: str | None) -> int:
 
 
 @command(
-    "check", "encodings check mine.lp", "encodings check matrix.lp --preserve upper --beta 0.7"
+    "check",
+    Subject.ASP,
+    "encodings check mine.lp",
+    "encodings check matrix.lp --preserve upper --beta 0.7",
 )
 @click.argument("encoding", metavar="FILE.lp")
 @click.argument("other", metavar="[OTHER.lp]", required=False)
 @options.const
-@click.option(
-    "--kind", metavar="KIND", help="The kind of the stock concepts, or of a context's criterion."
-)
+@options.kind("The kind of the stock concepts, or of a criterion on a context.")
 @options.criterion
-@click.option(
-    "--cells", default="all", metavar="known|dont-care|all", help="The cells that cases may have."
+@options.option(
+    "--cells", "known|dont-care|all", "The cells that cases may have (default: all).", default="all"
 )
-@click.option(
-    "--trials",
-    type=options.NATURAL,
-    default=200,
-    metavar="N",
-    help="Random cases of each sort (default 200).",
-)
-@click.option(
-    "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds them (default 0)."
-)
+@options.number("--trials", "Random cases of each sort (default: 200).", default=200)
+@options.seed
 @options.result()
 def check(job: Job, encoding: str, **settings: Any) -> int:
-    """Look for a small case on which an encoding is wrong; exit with 1 if there is one.
+    """Look for a case that an encoding gets wrong; exit with 1 if found.
 
-    Concepts are compared with the stock ones, and the clauses of discerns/2 with --preserve;
-    or either with those of OTHER.lp.
+    The cases are small. Concepts are compared with the stock ones, and the clauses of
+    discerns/2 with --preserve; or either with those of OTHER.lp.
     """
     verdict = tca.check_encoding(encoding, timeout=job.timeout, **settings)
     job.show(verdict)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 import tca_asp as tca
 from tca_asp.cli import options
-from tca_asp.cli.job import DONE, INTERRUPTED, Job, command
+from tca_asp.cli.help import Section, Subject
+from tca_asp.cli.job import DONE, INTERRUPTED, Job, command, is_classical
 from tca_asp.data.errors import TcaError, counted
 
 if TYPE_CHECKING:
@@ -20,36 +19,38 @@ _STATE_SUFFIX = ".exploration.json"
 
 @command(
     "explore",
+    Subject.IMPLICATIONS,
     "explore example:mixed",
     "explore example:mixed --classical --background 'd -> b' -o state.json",
     "explore state.json --context final.cxt --implications basis.csv",
 )
 @options.file
-@options.flag("--classical", "Ganter's exploration, without negation.")
-@click.option(
-    "--background", multiple=True, metavar="'a -> b'", help="An implication that is known to hold."
+@options.kind(
+    "The kind of exploration: oe (default, with negation) or classical (Ganter's, without)."
 )
-@click.option(
-    "-o",
-    "--output",
-    "state",
-    metavar="STATE.json",
-    help=f"Save here after every answer (default: NAME{_STATE_SUFFIX} beside FILE).",
+@options.option("--background", "'a -> b'", "An implication that is known to hold.", multiple=True)
+@options.option(
+    "-o --output state",
+    "STATE.json",
+    f"Save here after every answer (default: NAME{_STATE_SUFFIX} beside FILE).",
+    Section.OUTPUT,
 )
-@click.option("--context", "context_file", metavar="FILE", help="At the end, write the context.")
-@click.option(
-    "--implications", "output", metavar="FILE", help="At the end, write the implications here."
+@options.option(
+    "--context context_file", "FILE", "At the end, write the context here.", Section.OUTPUT
 )
-@click.option("--format", metavar="NAME", help="text (default), json, jsonl, csv, tsv, latex.")
+@options.option(
+    "--implications output", "FILE", "At the end, write the implications here.", Section.OUTPUT
+)
+@options.formatting()
 @options.context
 def explore(
     job: Job,
-    classical: bool,
+    kind: str | None,
     background: tuple[str, ...],
     state: str | None,
     context_file: str | None,
 ) -> int:
-    """Ask which implications always hold, and collect counterexamples.
+    """Complete a context by answering which implications hold.
 
     Answer y, n or q. The same command resumes, and so does giving the saved file as FILE.
     """
@@ -63,7 +64,7 @@ def explore(
     output_is_data = job.format() != "text" and not job.output
     if context_file:
         format_to_write(context_file, None)
-    start, state = _start_and_state(job, classical, state, context_file)
+    start, state = _start_and_state(job, is_classical(kind), state, context_file)
     screen = sys.stderr if output_is_data else sys.stdout
 
     def save(exploration: "Exploration") -> None:

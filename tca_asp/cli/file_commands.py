@@ -7,19 +7,22 @@ import click
 
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, Job, command
 
 
-@command("inspect", "inspect example:cars", "inspect example:weather --decision none")
+@command(
+    "inspect", Subject.FILES, "inspect example:cars", "inspect example:weather --decision none"
+)
 @options.file
-@options.result()
+@options.result(searches=False)
 @options.context
 def inspect(job: Job) -> int:
-    """Show how each column of FILE is read, why, and the option that changes it."""
+    """Show how each column is read, why, and how to change that."""
     return job.show(tca.inspect(job.file, **job.reading))
 
 
-@command("analyze", "analyze", "analyze example:cars")
+@command("analyze", Subject.FILES, "analyze", "analyze example:cars")
 @click.argument("file", default="example:weather")
 @options.result()
 @options.context
@@ -28,14 +31,16 @@ def analyze(job: Job) -> int:
     return job.show(tca.analyze(job.context(), timeout=job.timeout))
 
 
-@command("report", "report example:weather -o report.html")
+@command("report", Subject.FILES, "report example:weather -o report.html")
 @options.file
 @options.beta
-@click.option("-o", "--output", metavar="FILE.html", required=True, help="Where to write it.")
-@options.timeout
+@options.option(
+    "-o --output", "FILE.html", "Write the page here (required).", Section.OUTPUT, required=True
+)
+@options.timeout()
 @options.context
 def report(job: Job, beta: str) -> int:
-    """Write the findings about FILE, and what they rest on, as one HTML page."""
+    """Write the findings and their evidence as one HTML page."""
     words = click.get_current_context().meta["arguments"]
     line = shlex.join(["tca", *(_without_folder(word, [job.file, job.output]) for word in words)])
     page = tca.build_report(
@@ -56,21 +61,28 @@ def _without_folder(word: str, paths: list[str | None]) -> str:
 
 @command(
     "convert",
+    Subject.FILES,
     "convert example:mixed mixed.cxt",
     "convert example:weather weather.xlsx",
     "convert example:mixed reduced.cxt --reduce --kind oe",
 )
 @click.argument("file", metavar="IN")
 @click.argument("target", metavar="OUT")
-@options.listing("--output-format", options.writable_format_names)
+@options.option(
+    "--output-format",
+    "NAME",
+    "The format of OUT, if its suffix does not give it",
+    Section.OUTPUT,
+    choices=options.writable_format_names,
+)
 @options.flag("--clarify", "Merge equal objects, and equal attributes.")
 @options.flag("--reduce", "Drop the attributes and objects that the lattice does not need.")
-@click.option("--kind", metavar="KIND", help="For those two: oe (default), ae or classical.")
+@options.concept_kind(purpose=", for --clarify and --reduce")
 @options.context
 def convert(
     job: Job, target: str, output_format: str | None, clarify: bool, reduce: bool, kind: str | None
 ) -> int:
-    """Write IN in the format of OUT, unless something would be lost."""
+    """Write IN in the format of OUT, if nothing would be lost."""
     with job.opened("data"):
         note = tca.convert(
             job.file,

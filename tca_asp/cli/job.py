@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from tca_asp.cli.console import Console
-from tca_asp.cli.options import ReadingOption
+from tca_asp.cli.help import Command, Section, Subject, examples_text, section_of
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice
 from tca_asp.data.names import assignments
@@ -24,19 +24,9 @@ if TYPE_CHECKING:
 DONE, FAILS, BAD_INPUT, TIMED_OUT, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
 
-class Command(click.Command):
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, reading in (("Options", False), ("Reading FILE", True)):
-            options = (p for p in self.get_params(ctx) if isinstance(p, ReadingOption) == reading)
-            records = [record for option in options if (record := option.get_help_record(ctx))]
-            if records:
-                with formatter.section(heading):
-                    formatter.write_dl(
-                        [(name, text.replace("  [x>=0]", "")) for name, text in records]
-                    )
-
-
-def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.Command]:
+def command(
+    name: str, subject: Subject, *examples: str
+) -> Callable[[Callable[..., int]], click.Command]:
     """Make a command of a function that takes a `Job` and its own options, and returns a status."""
 
     def make(function: Callable[..., int]) -> click.Command:
@@ -44,10 +34,25 @@ def command(name: str, *examples: str) -> Callable[[Callable[..., int]], click.C
         def callback(**values: Any) -> int:
             return function(Job(click.get_current_context(), values), **values)
 
-        epilog = "\b\nExamples:\n" + "\n".join(f"  tca {example}" for example in examples)
-        return click.command(name, cls=Command, epilog=epilog)(callback)
+        epilog = examples_text(*examples)
+        return click.command(name, cls=Command, subject=subject, epilog=epilog)(callback)
 
     return make
+
+
+def _one_kind(kind: str | None, classical: bool | None) -> str | None:
+    if classical is None:
+        return kind
+    flag, meant = ("--classical", "classical") if classical else ("--no-classical", "oe")
+    if kind not in (None, meant):
+        raise TcaError(f"{flag} is short for --kind {meant}, so it does not go with --kind {kind}")
+    return meant
+
+
+def is_classical(kind: str | None) -> bool:
+    """For implications, which have only two kinds."""
+    check_choice(kind or "oe", "kind", ("oe", "classical"))
+    return kind == "classical"
 
 
 class Job:
@@ -61,7 +66,9 @@ class Job:
         self._format: str | None = values.pop("format", None)
         self.notation: str = values.pop("notation", "plain")
         self._deadline = Deadline(values.pop("timeout", None))
-        names = [str(p.name) for p in call.command.params if isinstance(p, ReadingOption)]
+        if "classical" in values:
+            values["kind"] = _one_kind(values["kind"], values.pop("classical"))
+        names = [str(p.name) for p in call.command.params if section_of(p) is Section.READING]
         self.reading = {
             name: value for name in names if (value := values.pop(name)) not in (None, ())
         }

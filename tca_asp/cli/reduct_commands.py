@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError
 from tca_asp.data.limits import LISTING
@@ -15,7 +16,10 @@ _DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding", "const", "monoto
 
 
 @command(
-    "approximate", "approximate example:cars --beta 0.7", "approximate example:flu --characteristic"
+    "approximate",
+    Subject.REDUCTS,
+    "approximate example:cars --beta 0.7",
+    "approximate example:flu --characteristic",
 )
 @options.file
 @options.beta
@@ -23,12 +27,13 @@ _DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding", "const", "monoto
 @options.result()
 @options.table
 def approximate(job: Job, **settings: Any) -> int:
-    """Find each class's approximations and regions, and the dependency degree."""
+    """Find approximations, regions and the dependency degree."""
     return job.show(tca.approximate(job.table(), timeout=job.timeout, **settings))
 
 
 @command(
     "reducts",
+    Subject.REDUCTS,
     "reducts example:cars --beta 0.7",
     "reducts example:weather --cost temperature=0.5,humidity=2 --limit 1",
     "reducts example:weather --preserve gini --epsilon 0.5",
@@ -39,23 +44,24 @@ def approximate(job: Job, **settings: Any) -> int:
 @options.criterion
 @options.reduct_kind
 @options.encoding("Keep the clauses of this file's discerns/2, or the extents of its concepts.")
-@options.flag("--monotone", "Assume that more attributes never lose those extents.")
+@options.flag("--monotone", "Assume that more attributes never lose those extents.", Section.ASP)
 @options.flag("--published", "The published method's sets, marked right or wrong.")
 @options.count
 @options.flag("--shortest", "Only those of least size.")
-@options.names("--cost", metavar="a=3,b=0.5", text="Cheapest first; other columns cost 1.")
-@options.names("--require", metavar="COLS", text="Only reducts with these columns.")
-@options.names("--forbid", metavar="COLS", text="Only reducts without these columns.")
-@options.number("--max-size", "Only reducts of at most N columns.")
-@options.names("--check", metavar="COLS", text="Say whether this is a reduct; exit with 1 if not.")
-@options.engine
+@options.names("--cost", "a=3,b=0.5", "Cheapest first; other columns cost 1.")
+@options.names("--require", "COLS", "Only reducts with these columns.")
+@options.names("--forbid", "COLS", "Only reducts without these columns.")
+@options.number("--max-size", "The most columns in a reduct.")
+@options.names("--check", "COLS", "Say whether this is a reduct; exit with 1 if not.")
 @options.limit
+@options.engine
 @options.result()
 @options.context
 def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
-    """Find the minimal sets of columns that keep what all of them give.
+    """Find the minimal sets of columns that do the work of all.
 
-    By default that is each class's upper approximation or, for a file of plain crosses, the lattice.
+    By default a reduct keeps each class's upper approximation or, for a file of plain crosses,
+    the lattice.
     """
     format, definition = job.format(), {name: query.pop(name) for name in _DEFINING}
     data = _data_for(job, definition)
@@ -88,6 +94,7 @@ def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
 
 @command(
     "discernibility",
+    Subject.REDUCTS,
     "discernibility example:cars --beta 0.7",
     "discernibility example:mixed --preserve granules --kind classical",
     "discernibility example:weather -o weather.cnf",

@@ -1,19 +1,18 @@
 """The command that selects the columns that matter."""
 
-import click
-
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Subject
 from tca_asp.cli.job import Job, command
 
 
-@command("select", "select example:weather", "select example:weather --format json")
-@options.file
-@click.option(
-    "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds the search (default 0)."
+@command(
+    "select", Subject.REDUCTS, "select example:weather", "select example:weather --format json"
 )
+@options.file
+@options.seed
 @options.result()
 @options.table
 def select(job: Job, seed: int) -> int:
-    """Find the columns that matter for the decision, even in a noisy table."""
+    """Find the columns that matter for the class, despite noise."""
     return job.show(tca.select_columns(job.table(), seed=seed, timeout=job.timeout))

@@ -2,19 +2,21 @@
 
 from typing import Any
 
-import click
-
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Subject
 from tca_asp.cli.job import Job, command
 from tca_asp.data.limits import LISTING
 
-_kind = click.option("--kind", metavar="KIND", help="oe (default), ae or classical.")
 
-
-@command("irreducibles", "irreducibles example:mixed", "irreducibles example:mixed --kind ae")
+@command(
+    "irreducibles",
+    Subject.CONCEPTS,
+    "irreducibles example:mixed",
+    "irreducibles example:mixed --kind ae",
+)
 @options.file
-@_kind
+@options.concept_kind()
 @options.result()
 @options.context
 def irreducibles(job: Job, kind: str | None) -> int:
@@ -22,9 +24,14 @@ def irreducibles(job: Job, kind: str | None) -> int:
     return job.show(tca.find_irreducibles(job.context(), kind, timeout=job.timeout))
 
 
-@command("arrows", "arrows example:mixed --kind classical", "arrows example:mixed --format csv")
+@command(
+    "arrows",
+    Subject.CONCEPTS,
+    "arrows example:mixed --kind classical",
+    "arrows example:mixed --format csv",
+)
 @options.file
-@_kind
+@options.concept_kind()
 @options.result()
 @options.context
 def arrows(job: Job, kind: str | None) -> int:
@@ -34,14 +41,15 @@ def arrows(job: Job, kind: str | None) -> int:
 
 @command(
     "generators",
+    Subject.CONCEPTS,
     "generators example:mixed --intent 'b, not d'",
     "generators example:weather --max-size 2 --min-support 4",
 )
 @options.file
-@_kind
-@options.names("--intent", metavar="'a, not b'", text="Only for the concept of these attributes.")
-@options.number("--min-support", "The least number of objects.")
-@options.number("--max-size", "The greatest number of attributes in a generator.")
+@options.concept_kind()
+@options.names("--intent", options.LITERALS, "Only for the concept of these attributes.")
+@options.min_support()
+@options.number("--max-size", "The most attributes in a generator.")
 @options.limit
 @options.count
 @options.result()

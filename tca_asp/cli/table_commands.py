@@ -6,28 +6,29 @@ import click
 
 import tca_asp as tca
 from tca_asp.cli import options
+from tca_asp.cli.help import Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import counted
 
 
 @command(
     "rules",
+    Subject.RULES,
     "rules example:weather -o rules.json",
     "rules example:decision-context --decision g,h,k --method ae --irredundant",
 )
 @options.file
-@options.listing("--method", options.method_names, default="auto")
+@options.method(options.method_names)
 @options.encoding("Rules from the equal extents of this file's concepts.")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
-@options.min_confidence
 @options.rule_bounds
-@options.flag("--objects", "Name each rule's objects.")
+@options.flag("--objects", "Also name each rule's objects.")
 @options.count
 @options.limit
 @options.result()
 @options.table
 def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
-    """Learn decision rules. Save them as JSON to predict with them."""
+    """Learn decision rules; save them as JSON to predict."""
     from tca_asp.output.rule_views import choice_line, rules_title
     from tca_asp.rules.methods import method_named
 
@@ -47,27 +48,37 @@ def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
     return status
 
 
-@command("consistent", "consistent example:decision-context --decision g,h,k --kind merged")
+@command(
+    "consistent",
+    Subject.RULES,
+    "consistent example:decision-context --decision g,h,k --kind merged",
+)
 @options.file
-@click.option("--kind", metavar="KIND", help="oe (default), ae, classical, merged or ae-oe.")
+@options.concept_kind("merged", "ae-oe")
 @options.encoding("Use this file's concepts.")
 @options.result()
 @options.context
 def consistent(job: Job, **settings: Any) -> int:
-    """Check that a decision context is consistent; exit with 1 if not."""
+    """Check that a decision context is consistent.
+
+    Exit with 1 if it is not.
+    """
     verdict = tca.check_consistency(job.context(), timeout=job.timeout, **settings)
     job.show(verdict)
     return DONE if verdict else FAILS
 
 
-@command("predict", "predict rules.json example:weather")
+@command("predict", Subject.RULES, "predict rules.json example:weather")
 @click.argument("rules_file", metavar="RULES.json")
 @options.file
-@click.option("--threshold", metavar="P", help="Answer defer where no class is so probable.")
-@options.result()
+@options.proportion("--threshold", "P", "Answer defer where no class is so probable.")
+@options.result(searches=False)
 @options.parsing
 def predict(job: Job, rules_file: str, threshold: str | None) -> int:
-    """Classify the rows of FILE, naming the rule behind each answer."""
+    """Classify rows, naming the rule behind each answer.
+
+    RULES.json comes from: tca rules TABLE -o RULES.json
+    """
     return job.show(
         tca.predict(tca.load_rules(rules_file), job.file, threshold=threshold, **job.reading)
     )
@@ -75,39 +86,32 @@ def predict(job: Job, rules_file: str, threshold: str | None) -> int:
 
 @command(
     "evaluate",
+    Subject.RULES,
     "evaluate example:weather --folds 7",
     "evaluate example:central --method central --half",
 )
 @options.file
-@options.listing("--method", options.predicting_method_names, default="auto")
-@options.number("--folds", "The number of stratified folds (default 10).")
+@options.method(options.predicting_method_names)
+@options.number("--folds", "The number of stratified folds (default: 10).")
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
-@click.option(
-    "--seed", type=options.NATURAL, default=0, metavar="N", help="Seeds the split (default 0)."
-)
-@options.min_confidence
+@options.seed
 @options.rule_bounds
 @options.result()
 @options.table
 def evaluate(job: Job, **settings: Any) -> int:
-    """Measure how well rules classify objects they were not learned from."""
+    """Measure how well rules classify unseen objects."""
     return job.show(tca.evaluate(job.table(), timeout=job.timeout, **settings))
 
 
 @command(
     "trend",
+    Subject.RULES,
     "trend example:weather",
     "trend example:weather --start outlook --step +windy --step '-outlook,+decision:humidity'",
 )
 @options.file
-@options.names("--start", metavar="COLS", text="The conditions to begin with.")
-@click.option(
-    "--step",
-    "steps",
-    multiple=True,
-    metavar="'+c,-a'",
-    help="One step; +decision:e adds a decision.",
-)
+@options.names("--start", "COLS", "The conditions to begin with.")
+@options.option("--step steps", "'+c,-a'", "One step; +decision:e adds a decision.", multiple=True)
 @options.flag("--details", "List the classes, approximations and rules of each step.")
 @options.result()
 @options.table

@@ -158,8 +158,8 @@ def _has_header(
     if verdict is Verdict.UNSURE or (verdict is Verdict.DATA and start and not headless):
         raise TcaError(
             Message(
-                "line {} may be data or column names; give {header:False} or {header:True} (or "
-                "{input_format:pairs} or baskets, if the lines list attributes)",
+                "line {} may be data or column names; give {header:False} or {header:True}. If "
+                "the lines list attributes, give {input_format:baskets} or pairs",
                 line,
             )
         )

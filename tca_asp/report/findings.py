@@ -82,7 +82,8 @@ def _columns(study: Study) -> Iterator[str]:
     total, chosen = len(study.table.conditions), study.selection
     if chosen is None:
         if study.rules is not None:
-            yield f"The rules use {named(used, 8) or 'none'}, of {counted(total, 'column')}."
+            some = f"{named(used, 8) or 'none'}, of {counted(total, 'column')}"
+            yield f"The rules use {'every column' if len(used) == total else some}."
         return
     part = "" if chosen.complete else " Time ran out, so there may be more."
     if chosen.columns:

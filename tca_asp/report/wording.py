@@ -38,7 +38,7 @@ def premise_words(conditions: Sequence[Condition]) -> str:
             low = f"{_bound(lows[column])} < " if column in lows else ""
             parts.append(f"{low}{column} ≤ {_bound(value)}")
         elif operator is Operator.EQUAL:
-            parts.append(f"{column} is {_cell(value)}")
+            parts.append(_range(column, value) or f"{column} is {_cell(value)}")
         elif operator is Operator.UNEQUAL:
             values = [_cell(each.value) for each in conditions if each[:2] == (column, operator)]
             listed = f"neither {' nor '.join(values)}" if len(values) > 1 else f"not {values[0]}"
@@ -46,6 +46,16 @@ def premise_words(conditions: Sequence[Condition]) -> str:
         elif column not in highs:
             parts.append(f"{column} > {_bound(value)}")
     return " and ".join(dict.fromkeys(parts))
+
+
+def _range(column: str, value: str) -> str | None:
+    """A value that is an interval, as bounds."""
+    if not (ends := _INTERVAL.fullmatch(value)):
+        return None
+    low, high = ends.groups()
+    if high == "inf":
+        return f"{column} > {low}"
+    return f"{column} ≤ {high}" if low == "-inf" else f"{low} < {column} ≤ {high}"
 
 
 def _cell(value: str) -> str:
@@ -67,12 +77,9 @@ class Literals:
         column, value = self._split(name)
         if value is None:
             return value_words(name)
-        if ends := _INTERVAL.fullmatch(value):
-            low, high = ends.groups()
-            if high == "inf":
-                return f"{column} > {low}"
-            return f"{column} ≤ {high}" if low == "-inf" else f"{low} < {column} ≤ {high}"
-        return f"{column} missing" if value == "?" else f"{column} = {value_words(value)}"
+        if value == "?":
+            return f"{column} missing"
+        return _range(column, value) or f"{column} = {value_words(value)}"
 
     def said(self, side: Signed, most: int, verbs: tuple[str, str] = ("has", "lacks")) -> str:
         """`has wings and legs = 2, and lacks fins`. That a cell is not missing goes unsaid."""

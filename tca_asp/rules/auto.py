@@ -47,7 +47,8 @@ def choose(request: Request) -> tuple[str, str]:
     except TimeLimit:
         return "list", "there was no time to try certain rules"
     wins, losses = int(np.sum(certain & ~listed)), int(np.sum(listed & ~certain))
-    figures = f"{certain.mean():.1%} of {len(certain):,} held-out rows, against a list's {listed.mean():.1%}"
+    trial = f"a quick trial on {len(certain):,} held-out rows"
+    figures = f"{certain.mean():.1%} against {listed.mean():.1%} in {trial}"
     if is_clear_lead(wins, losses):
         return "fewest", f"certain rules predict clearly better: {figures}"
     return "list", f"certain rules do not predict clearly better: {figures}"

@@ -65,3 +65,8 @@ def test_a_table_keeps_its_cells_and_declared_types():
     types = {column.name: column.schema.type.value for column in table.conditions}
     assert (types["price"], types["day"], types["code"]) == ("number", "date", "category")
     assert table.has_stars and table.classes == ("a", "b")
+
+
+def test_values_of_a_version_1_table_that_differ_in_case_stay_apart():
+    table = tca.read_table(ROOT / "tests/saved/cases-v1.json")
+    assert tuple(table.conditions[0].values) == ("Red", "red", "blue")

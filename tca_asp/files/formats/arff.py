@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from tca_asp.data.amounts import read_floats
 from tca_asp.data.column_types import ColumnTypes
+from tca_asp.data.dates import date_text
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, STAR, CellType, Column
@@ -216,7 +217,7 @@ def _written(raw: RawColumn, column: Column, fault: str | None) -> tuple[str, li
         ]
     if schema.type is CellType.DATE and not fault and STAR not in codes:
         days = column.numbers().tolist()
-        dates = [_quoted(schema.written(day)) if day == day else "?" for day in days]
+        dates = [_quoted(date_text(day)) if day == day else "?" for day in days]
         for pattern in ("yyyy-MM-dd", "'yyyy-MM-dd HH:mm:ss'"):
             if all(len(date) in (1, len(pattern)) for date in dates):
                 return f"date {pattern}", dates

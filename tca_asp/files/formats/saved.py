@@ -10,6 +10,7 @@ from tca_asp.data import limits
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_cells
 from tca_asp.data.errors import TcaError
+from tca_asp.data.marks import mark_of
 from tca_asp.data.names import Names
 from tca_asp.data.options import READINGS
 from tca_asp.data.sheet import Declared, Sheet
@@ -57,7 +58,10 @@ def _read_table(document: dict[str, Any], origin: str) -> Sheet:
         raise TcaError(f'"rows" must be lists of {len(names)} strings')
     if document["version"] == 1:
         nominal = texts({"nominal": []} | document, "nominal")
-        document["declared"] = [{"type": "category"} if name in nominal else {} for name in names]
+        document["declared"] = [
+            {"type": "category"} if name in nominal or _differ_in_case(rows, at) else {}
+            for at, name in enumerate(names)
+        ]
     declared, missing = document.get("declared", [{}] * len(names)), document.get("missing")
     if (
         not isinstance(declared, list)
@@ -67,6 +71,12 @@ def _read_table(document: dict[str, Any], origin: str) -> Sheet:
         raise TcaError('"declared" must have an entry for each column, and "missing" be a reading')
     sheet = Sheet.from_rows(names, rows).declaring(map(_declared, declared))
     return replace(sheet, origin=origin, missing=missing)
+
+
+def _differ_in_case(rows: list[list[str]], column: int) -> bool:
+    """In version 1, `Red` and `red` were two values, though `Yes` and `yes` were one."""
+    words = {word for word in {row[column].strip() for row in rows} if mark_of(word) is None}
+    return len({word.casefold() for word in words}) < len(words)
 
 
 def _declared(record: Any) -> Declared:

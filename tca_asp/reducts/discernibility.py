@@ -10,6 +10,7 @@ from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
 from tca_asp.data.names import written
 from tca_asp.data.options import given
 from tca_asp.data.results import Result
@@ -83,7 +84,7 @@ def discernibility(
     notes = list(goal.notes(data))
     if isinstance(criterion, PairCriterion):
         if criterion.cells.starred:
-            notes.append(_PUBLISHED)
+            notes[0] = Message.joined("; ", [notes[0], _PUBLISHED])
         criterion, found = between_blocks(criterion, deadline)
         if matrix:
             blocks, laid_out = _block_matrix(criterion, found, data.objects)

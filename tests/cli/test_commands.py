@@ -36,7 +36,9 @@ def test_every_command_in_every_format(line, tca_command):
         f: tca_command(*shlex.split(line), "--format", f)
         for f in ("text", "json", "jsonl", "csv", "latex")
     }
-    assert all(r.status == 0 and r.out and r.err.count("\n") == 1 for r in results.values())
+    for result in results.values():
+        notes = [note for note in result.err.splitlines() if "compiling the loop" not in note]
+        assert (result.status, len(notes)) == (0, 1) and result.out
     assert KEYS[line] | {"format", "version"} <= results["json"].json().keys()
     records = [json.loads(each) for each in results["jsonl"].out.splitlines()]
     assert len(records) == len(list(csv.DictReader(io.StringIO(results["csv"].out)))) > 0

@@ -13,5 +13,5 @@ def test_without_a_decision_reducts_keep_the_lattice(tca_command):
 
 
 def test_the_published_function_says_when_it_may_miss_the_reducts():
-    assert "need not be" in tca.discernibility(tca.read_table("example:cars"), 0.6).notes[-1]
+    assert "need not be" in tca.discernibility(tca.read_table("example:cars"), 0.6).notes[0]
     assert "need not be" not in "".join(tca.discernibility(tca.read_table("example:weather")).notes)

@@ -142,7 +142,8 @@ def engines_and_start():
         ],
         ["Two threads counting random 300×26, OE", f"{one / two:.2f} × one thread ({one:.1f} s)"],
     ]
-    base = timed(process("-c", "import numpy, clingo"), 9)[0]
+    importing = process("-c", "import numpy, clingo")
+    base = timed(importing, 9)[0]
     rows.append(['`python -c "import numpy, clingo"`', f"{base:.2f} s"])
     with tempfile.TemporaryDirectory() as folder:
         for name, *more in [
@@ -161,8 +162,10 @@ def engines_and_start():
             ),
             ["report", "-o", Path(folder, "report.html")],
         ]:
-            seconds = timed(command(name, "example:weather", *more), 9)[0]
-            rows.append([f"`tca {name} example:weather`", f"{seconds / base:.1f} × that"])
+            # In turns, since the machine's speed drifts by more than the differences.
+            jobs = importing, command(name, "example:weather", *more)
+            bases, ours = zip(*([timed(job, 2)[0] for job in jobs] for _ in range(5)))
+            rows.append([f"`tca {name} example:weather`", f"{min(ours) / min(bases):.1f} × that"])
     return table(["Job", "Result"], rows)
 
 

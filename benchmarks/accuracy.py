@@ -54,7 +54,7 @@ def compared(tables, peers):
 
 
 def untouched():
-    return compared(uci("dermatology", "hepatitis") | keel(), {"Tuned tree": tuned_tree})
+    return compared(uci("dermatology") | keel(), {"Tuned tree": tuned_tree})
 
 
 def noisy():

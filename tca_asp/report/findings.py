@@ -167,14 +167,14 @@ def implication_words(implication: Implication, literals: Literals, most: int) -
 
 def _implications(study: Study, literals: Literals) -> Iterator[str]:
     if study.implications == []:
-        yield "No short implication holds without exception for more than a few objects."
+        yield "No short implication is both common and without exception."
     for implication in (study.implications or ())[:_SHOWN]:
         yield implication_words(implication, literals, _MOST_LITERALS)
 
 
 def _how_many(reducts: Reducts) -> str:
-    if reducts.complete and len(reducts) == 1:
-        return "the only reduct"
+    if len(reducts) == 1:
+        return "the only reduct" if reducts.complete else "a reduct; there may be others"
     return f"{'a shortest of' if reducts.complete else 'one of at least'} {counted(len(reducts), 'reduct')}"
 
 

@@ -20,7 +20,7 @@ from tca_asp.rules.rule_set import RuleSet, with_schema
 
 FEW_OBJECTS = 100
 """Below this, a table is taken for an example to be described exactly, and not for a sample."""
-_FOLDS, _ENOUGH_HELD_OUT, _MOST_ROWS = 3, 1_000, 15_000
+_FOLDS, _ENOUGH_HELD_OUT, _MOST_ROWS = 3, 900, 15_000
 """The trial uses at most so many rows, and ends with the fold that brings enough held-out ones."""
 
 

@@ -114,7 +114,7 @@ def _without_unit(texts: Sequence[str]) -> tuple[list[str], str]:
     bare_is_alike = are_comparable(unit, NO_UNIT)
     bare = []
     for text, amount, own in zip(texts, amounts, units):
-        if (amount and own == unit) or (amount and own == NO_UNIT and bare_is_alike):
+        if amount and (own == unit or (own == NO_UNIT and bare_is_alike)):
             sign = "-" if amount["open"] or amount["minus"] else ""
             bare.append(sign + amount["sign"] + amount["number"])
         else:

@@ -236,9 +236,8 @@ class Context(Displayed):
             return np.hstack([self.has, self.lacks])
         if kind is Kind.AE:
             return np.vstack([self.has, self.lacks])
-        if (
-            kind is Kind.MERGED
-        ):  # The contrary attributes follow from the extent and do not narrow it.
+        if kind is Kind.MERGED:
+            # The contrary attributes follow from the extent and do not narrow it.
             matrix = self.incidence(Kind.AE)
             return np.hstack([matrix, np.ones_like(matrix)])
         return self.has

@@ -152,7 +152,7 @@ def _named(
     unknown: Flags | None,
     origin: str,
 ) -> Crosses:
-    notes = [origin, _size(objects, attributes)]
+    notes = [origin, size_note(objects, attributes)]
     if unknown is not None and (gaps := int(np.count_nonzero(unknown))):
         notes.append(f"{counted(gaps, 'missing cell')} read as unknown")
     decisions = np.zeros(len(attributes), bool)
@@ -168,7 +168,7 @@ def _named(
     )
 
 
-def _size(objects: Sequence[str], attributes: Sequence[str]) -> str:
+def size_note(objects: Sequence[str], attributes: Sequence[str]) -> str:
     return f"{counted(len(objects), 'object')}, {counted(len(attributes), 'attribute')}"
 
 
@@ -252,7 +252,7 @@ def _of_sheet(sheet: Sheet, choices: Choices) -> Crosses:
     gaps = missing_note(columns, "value" if as_value else "unknown", "unknown")
     notes = [
         sheet.origin,
-        _size(scaled.objects, scaled.attributes),
+        size_note(scaled.objects, scaled.attributes),
         *settled.notes,
         *settled.remarks,
         *gaps,

@@ -125,5 +125,5 @@ def cuts_note(columns: Sequence[Column]) -> list[str]:
 
 
 def default_cuts_note(columns: Sequence[Column]) -> list[str]:
-    """The note that says nothing about a search with cuts of its own."""
-    return list(cuts_note([column for column in columns if column.schema.cut_by == "discern"]))
+    """The note on the default cuts, which a search with cuts of its own leaves out."""
+    return cuts_note([column for column in columns if column.schema.cut_by == "discern"])

@@ -190,9 +190,8 @@ class _PairCounter:
 
     def __init__(self, classes: Ints, entries: Ints) -> None:
         present, count = renumber(classes[entries], int(classes.max()) + 1)
-        self._classes = np.zeros(
-            len(classes), np.min_scalar_type(count)
-        )  # Narrow ones sort faster.
+        # Narrow integers sort faster.
+        self._classes = np.zeros(len(classes), np.min_scalar_type(count))
         self._classes[entries] = present
         ordered = np.sort(present)
         # Moving an entry below the cut separates it from those above, and joins it to those below.

@@ -125,7 +125,7 @@ class Names:
             return [self._positions[names]]
         positive, negative = self.signed(names)
         if negative:
-            raise TcaError(f"{quoted(names)}: a {self.what} cannot be negated here")
+            raise TcaError(f"{quoted(names)}: no {self.what} can be negated here")
         return positive
 
     def signed(self, names: NameList | Signed | None) -> tuple[list[int], list[int]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tca_asp.data.bits import Flags, Ints, pack
 from tca_asp.data.context import Context, Data, as_context
+from tca_asp.data.crosses import size_note
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.derivation import Derivation
 from tca_asp.data.errors import counted, listed
@@ -129,6 +130,5 @@ def _changes(verb: str, objects: list[str], attributes: list[str]) -> str:
 
 def _part(context: Context, objects: Flags, attributes: Flags, how: str, changes: str) -> Context:
     part = context.crosses.take(np.flatnonzero(objects), np.flatnonzero(attributes))
-    shape = f"{counted(len(part.objects), 'object')}, {counted(len(part.attributes), 'attribute')}"
-    note = f"{how}: {changes}, which leaves {shape}"
+    note = f"{how}: {changes}, which leaves {size_note(part.objects, part.attributes)}"
     return Context.of(replace(part, notes=(*context.crosses.notes, note)))

@@ -113,10 +113,8 @@ def read_rows(source: Source, delimiter: str) -> Iterator[Row]:
     if delimiter == SPACES:
         lines = (line.translate(_WHITE_SPACE).strip() + "\n" for line in lines)
     elif delimiter == ANY_COMMA:
-        lines, delimiter = (
-            (_WIDE_COMMA.sub(lambda found: found[1] or ",", line) for line in lines),
-            ",",
-        )
+        lines = (_WIDE_COMMA.sub(lambda found: found[1] or ",", line) for line in lines)
+        delimiter = ","
     # The strict dialect would refuse a space after a closing quote. The lenient one lets an
     # unclosed quote swallow the rest of the file, which the last line reveals.
     reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)

@@ -229,7 +229,7 @@ class _Body:
         """The positions of the rows without a cell."""
         self.kept_empty = 0
         self._short: list[Row] = []
-        """The first two rows with too few fields, and the shortest."""
+        """The two shortest of the rows with too few fields."""
         self._last: Row = 0, []
         self._last_position = -1
 

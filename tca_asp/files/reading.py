@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from tca_asp.data.bundled import bundled_folder
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, as_chosen
-from tca_asp.data.errors import TcaError, quoted, unknown_name
+from tca_asp.data.errors import TcaError, check_natural, quoted, unknown_name
 from tca_asp.data.marks import mark_of
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
@@ -42,6 +42,9 @@ class Parsing:
     delimiter: str | None = None
     charset: str | None = None
     sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        check_natural(skip=self.skip)
 
 
 class Opened(NamedTuple):

@@ -171,16 +171,22 @@ class Solver:
         return clingo.Function(name)
 
 
+def parse(text: str) -> list["AST"]:
+    from clingo import ast
+
+    statements: list[AST] = []
+    with Messages() as messages:
+        ast.parse_string(text, statements.append, logger=messages.add)
+    return statements
+
+
 def statements_of(text: str) -> list["AST"]:
     """A user's program, less what says which atoms make an answer, since the job settles that."""
     from clingo import ast
 
     kinds = ast.ASTType
     idle = (kinds.ShowSignature, kinds.ShowTerm, kinds.ProjectAtom, kinds.ProjectSignature)
-    statements: list[AST] = []
-    with Messages() as messages:
-        ast.parse_string(text, statements.append, logger=messages.add)
-    return [statement for statement in statements if statement.ast_type not in idle]
+    return [statement for statement in parse(text) if statement.ast_type not in idle]
 
 
 def add_statements(control: clingo.Control, statements: Sequence["AST"]) -> None:

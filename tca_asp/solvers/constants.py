@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.names import assignments
+from tca_asp.data.quoting import in_quotes
 from tca_asp.solvers.program_text import Part, parse_program
 
 Constants = str | Mapping[str, int | str]
@@ -50,4 +51,4 @@ def _term(name: str, value: str, is_name: bool) -> str:
     if not is_name and re.fullmatch(r"[-+.,/0-9]*|True|False", value):
         template = "{const}: {} must be a whole number, since clingo has no others, not {}"
         raise TcaError(Message(template, name, quoted(value)))
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    return in_quotes(value).replace("\n", "\\n")

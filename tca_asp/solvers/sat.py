@@ -6,7 +6,6 @@ Sets of variables are Python integers, with variable `v` at bit `v`.
 import threading
 from collections.abc import Sequence
 from functools import cached_property
-from types import TracebackType
 from typing import Any
 
 import numpy as np
@@ -60,9 +59,7 @@ class Formula:
             self._alarm.start()
         return self
 
-    def __exit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._alarm is not None:
             self._alarm.cancel()
             self._alarm.join()

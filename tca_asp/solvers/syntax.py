@@ -9,7 +9,7 @@ import clingo
 from clingo import ast
 from clingo.ast import AST, ASTType, ComparisonOperator
 
-from tca_asp.solvers.asp import Messages
+from tca_asp.solvers.asp import parse
 from tca_asp.solvers.outline import Constant, Constants, Fault, Outline, Place, Signature, Variable
 
 _REFUSED = {
@@ -28,9 +28,7 @@ class _Role(Enum):
 
 
 def outline_of(text: str) -> Outline:
-    statements: list[AST] = []
-    with Messages() as messages:
-        ast.parse_string(text, statements.append, logger=messages.add)
+    statements = parse(text)
     reader = _Reader(statements)
     for statement in statements:
         reader.read(statement)

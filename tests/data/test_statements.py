@@ -94,3 +94,8 @@ def test_the_rules_of_a_table_read_back(source, notation):
     for line, rule in zip(lines, rules, strict=True):
         verdict = tca.check_implication(context, line)
         assert verdict and verdict.implication.support == rule.support
+
+
+def test_a_plain_list_refuses_negation():
+    with pytest.raises(tca.TcaError, match="'not 1': no object can be negated here"):
+        MIXED.select("not 1")

@@ -313,3 +313,9 @@ def test_a_converted_table_needs_no_options(tmp_path, file_of):
 def test_a_table_is_written_as_its_context(tmp_path):
     tca.write_context(tca.read_table("example:weather"), tmp_path / "weather.cxt")
     assert tca.read_context(tmp_path / "weather.cxt").shape == (14, 11)
+
+
+@pytest.mark.parametrize("skip", [-1, 1.5])
+def test_the_lines_to_skip_are_a_whole_number(skip):
+    with pytest.raises(tca.TcaError, match="skip must be a whole number, 0 or more"):
+        tca.read_table(CLEAN.encode(), skip=skip)

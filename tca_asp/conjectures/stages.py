@@ -13,6 +13,7 @@ from tca_asp.conjectures.cases import (
 )
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data
+from tca_asp.data.errors import counted
 from tca_asp.data.table import DecisionTable
 
 _MOST_OBJECTS, _MOST_COLUMNS = 9, 5
@@ -45,7 +46,7 @@ def context_stages(cells: Cells, decisions: int, trials: int, seed: int) -> Iter
                     seed=chance.getrandbits(32),
                 )
 
-        return Cases(_described(trials, "contexts"), generate)
+        return Cases(_described(trials, "context"), generate)
 
     one = min(decisions, 1)
     yield Stage(small_contexts(4 - one, 4 - one, decisions=one, cells=9), randoms(0))
@@ -67,7 +68,7 @@ def table_stages(cells: Cells, trials: int, seed: int) -> Iterator[Stage]:
                     seed=chance.getrandbits(32),
                 )
 
-        return Cases(_described(trials, "tables"), generate)
+        return Cases(_described(trials, "table"), generate)
 
     yield Stage(small_tables(5, 3, values=3, classes=3, cells=8), randoms(0, 0))
     if cells is not Cells.KNOWN:
@@ -83,5 +84,6 @@ def _random_shapes(chance: random.Random, count: int) -> list[tuple[int, int]]:
     return sorted(shapes, key=lambda shape: shape[0] * shape[1])
 
 
-def _described(count: int, what: str) -> str:
-    return f"{count:,} such random {what} of up to {_MOST_OBJECTS} by {_MOST_COLUMNS}"
+def _described(count: int, noun: str) -> str:
+    cases = counted(count, f"such random {noun}")
+    return f"{cases} of up to {_MOST_OBJECTS} by {_MOST_COLUMNS}"

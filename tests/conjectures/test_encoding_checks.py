@@ -59,3 +59,11 @@ def test_only_known_cells_can_be_asked_for():
 def test_a_check_needs_a_definition_that_fits(options, message, tca_command):
     result = tca_command("encodings", "check", CRITERIA / "oe-lattice.lp", *options)
     assert result.status == 2 and message in result.err
+
+
+@pytest.mark.parametrize(
+    ("trials", "words"), [(1, "1 such random context"), (2, "2 such random contexts")]
+)
+def test_random_cases_are_counted_in_good_grammar(trials, words):
+    found = tca.check_encoding(tca.stock_encoding("classical"), cells="known", trials=trials)
+    assert found.covered[-1] == f"{words} of up to 9 by 5"

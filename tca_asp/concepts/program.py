@@ -151,9 +151,9 @@ class QueryProgram:
                 yield f":- {_count([part])} < {least}."
 
     def below(self, packing: Packing, score: int) -> str:
-        """A rule body that holds when a concept scores less than `score`."""
+        """A rule body that holds when a concept scores less than `score`, which is above 0."""
         shape, measure = self.shape, self.query.measure
-        if measure is not Measure.AREA or not score:
+        if measure is not Measure.AREA:
             counted = shape.intent_parts if measure is Measure.SIZE else shape.ordering_parts
             return f"{_count(counted)} < {score}"
         # Each further attribute lowers the support that is needed, which makes the product a sum.

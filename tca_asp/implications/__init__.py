@@ -1,1 +1,1 @@
-"""Implications with negation: checking one, and bases."""
+"""Implications with negation: checks, bases, association rules and exploration."""

@@ -77,9 +77,8 @@ def check_reduct(
     changed = None if preserves else criterion.changed(chosen, deadline)
     spare, inner, lacking = 0, chosen, 0
     if not preserves and criterion.monotone:
-        lacking = min(criterion.objections(chosen, deadline), key=lambda each: each[0].bit_count())[
-            0
-        ]
+        clauses = (some_of for some_of, _ in criterion.objections(chosen, deadline))
+        lacking = min(clauses, key=int.bit_count)
     if preserves:
         with Formula(criterion.width, deadline) as formula:
             search = ReductSearch(criterion, formula, deadline)

@@ -19,6 +19,7 @@ from tca_asp.data.partitions import by_appearance, equal_rows
 from tca_asp.data.worded import worded
 from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.reducts.clauses import ExclusionCriterion
+from tca_asp.reducts.columns import column_labels
 from tca_asp.reducts.criterion import Criterion, Settings, TooManyClauses
 from tca_asp.reducts.pairs import PairCriterion
 from tca_asp.rough.disagreement import ConditionCodes
@@ -54,7 +55,7 @@ class Conditions:
         return pack(literals.reshape(len(literals), self.parts, self.width))
 
     def literal_names(self) -> list[str]:
-        names = np.array(self.context.attributes, object)[~self.context.decisions].tolist()
+        names = column_labels(self.context)
         return [_heading(names, [item], self.parts) for item in range(len(names) * self.parts)]
 
     def row_names(self) -> list[str]:

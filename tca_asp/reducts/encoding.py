@@ -74,9 +74,8 @@ class ReductEncoding:
         columns = column_names(data)
         text, sorts, columns_terms = self._facts(data, settings, deadline)
         worker = Worker.take()
-        compared = len(data) ** 2 * len(
-            columns.names
-        )  # A matrix has an entry for each two objects.
+        # A matrix has an entry for each two objects.
+        compared = len(data) ** 2 * len(columns.names)
         worker.most_bytes = limits.solver_bytes(min(compared, limits.GROUND_CELLS))
         try:
             with self.program.placing():

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, to_int, word_count
+from tca_asp.data.bits import Words, from_ints, word_count
 from tca_asp.data.deadline import Deadline
 from tca_asp.reducts.criterion import Clause, Criterion
 
@@ -22,9 +22,9 @@ class Family:
         self._sets[self._count] = from_ints([columns], self._width)
         self._count += 1
 
-    def one_inside(self, columns: int) -> int | None:
+    def has_one_inside(self, columns: int) -> bool:
         outside = (self._sets[: self._count] & ~from_ints([columns], self._width)).any(axis=1)
-        return None if outside.all() else to_int(self._sets[outside.argmin()])
+        return not outside.all()
 
 
 class OpaqueCriterion(Criterion):
@@ -45,20 +45,14 @@ class OpaqueCriterion(Criterion):
         )
         return [] if passes else [self.plain_objection(columns)]
 
-    def passed_inside(self, columns: int) -> int | None:
-        return self._passed.one_inside(columns)
-
-    def failed_around(self, columns: int) -> int | None:
-        left_out = self._left_out_of_failed.one_inside(self.everything & ~columns)
-        return None if left_out is None else self.everything & ~left_out
-
     def _inferred(self, columns: int, deadline: Deadline) -> bool:
-        if self.passed_inside(columns) is not None:
+        left_out = self.everything & ~columns
+        if self._passed.has_one_inside(columns):
             return True
-        if self.failed_around(columns) is not None:
+        if self._left_out_of_failed.has_one_inside(left_out):
             return False
         if passes := self.test(columns, deadline):
             self._passed.add(columns)
         else:
-            self._left_out_of_failed.add(self.everything & ~columns)
+            self._left_out_of_failed.add(left_out)
         return passes

@@ -74,3 +74,14 @@ def test_print_gives_the_text_of_a_result(make, capsys):
 def test_a_printed_report_or_picture_says_how_to_see_it():
     assert str(tca.draw(LATTICE)) == "<Picture: 11 concepts to save(path)>"
     assert "save(path)" in str(tca.build_report(LATTICE.context))
+
+
+def test_a_least_support_may_have_thousands_separators():
+    context = tca.read_context("example:mixed")
+    counts = [tca.count_concepts(context, min_support=each) for each in ("1,000", "0,500", 2)]
+    assert counts == [0, 6, 6]
+
+
+def test_true_is_no_number():
+    with pytest.raises(tca.TcaError, match="whole number"):
+        tca.find_concepts(tca.read_context("example:mixed"), top=True)

@@ -87,7 +87,8 @@ def check_choice(value: str, parameter: str, choices: Collection[str]) -> None:
 
 def check_natural(**values: int | None) -> None:
     for parameter, value in values.items():
-        if value is not None and (not hasattr(value, "__index__") or value < 0):
+        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+        if value is not None and (not is_whole or value < 0):
             template = "{} must be a whole number, 0 or more, not {}"
             raise TcaError(Message(template, Message.naming(parameter), repr(value)))
 

@@ -34,6 +34,10 @@ def exact_confidence(confidence: Number | None) -> Fraction:
 def least_rows(support: Number | None, size: int) -> int:
     """A least support as a number of rows. One below 1, or with `%`, is a share of `size`."""
     text = str(support or 0).strip()
+    if re.fullmatch(
+        r"[1-9]\d{0,2}(,\d{3})+", text
+    ):  # No count has decimals, so these are thousands.
+        text = text.replace(",", "")
     value = exact(text.removesuffix("%"), Message("{min_support}"))
     if text.endswith("%") or 0 < value < 1:
         value = Fraction(math.ceil(value * size / (100 if text.endswith("%") else 1)))

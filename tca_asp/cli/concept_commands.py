@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +14,9 @@ from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command, is_classical
 from tca_asp.data.errors import TcaError, optional_module
 from tca_asp.data.limits import LISTING
+
+if TYPE_CHECKING:
+    from tca_asp.data.context import Context
 
 _PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "black_and_white")
 
@@ -40,9 +43,6 @@ def concepts(
     job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
 ) -> int:
     """List concepts: what groups of objects share, and all lack."""
-    from tca_asp.concepts.scaled import scaled_for
-    from tca_asp.data.kinds import Kind
-
     if scheduler and not (count or shards):
         raise TcaError("--scheduler works with --count or --shards")
     format, context = job.format(), job.context()
@@ -61,9 +61,15 @@ def concepts(
                 )
             return tca.count_concepts(context, kind, executor=executor, **query)
 
-    return job.show_count(
-        counter, lambda: scaled_for(context, Kind(kind or Kind.OE))[0].note, query["limit"]
-    )
+    return job.show_count(counter, lambda: _note(context, kind), query["limit"])
+
+
+def _note(context: "Context", kind: str | None) -> str:
+    """How the file was read for this kind, which a bare count does not carry."""
+    from tca_asp.concepts.scaled import scaled_for
+    from tca_asp.data.kinds import Kind
+
+    return scaled_for(context, Kind(kind or Kind.OE))[0].note
 
 
 @contextmanager
@@ -124,7 +130,9 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
         if around is not None or stability:
             raise TcaError("--count goes with neither --around nor --stability")
         return job.show_count(
-            lambda: tca.count_concepts(context, kind, **query), lambda: context.note, query["limit"]
+            lambda: tca.count_concepts(context, kind, **query),
+            lambda: _note(context, kind),
+            query["limit"],
         )
     if format not in PICTURES:
         return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))

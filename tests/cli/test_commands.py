@@ -145,3 +145,9 @@ def test_dimacs(tca_command):
     assert tca_command(
         "discernibility", "example:cars", "--beta", "0.7", "--format", "dimacs"
     ).out.endswith("p cnf 4 2\n3 0\n4 0\n")
+
+
+@pytest.mark.parametrize("kind", ["oe", "classical", "central"])
+def test_a_count_says_how_the_file_was_read_as_the_listing_does(kind, tca_command):
+    line = "lattice", "example:weather", "--kind", kind
+    assert tca_command(*line, "--count").err == tca_command(*line).err

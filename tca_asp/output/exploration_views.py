@@ -16,7 +16,7 @@ _FIELDS = ("premise", "conclusion", "support")
 def _lines(exploration: Exploration, formulas: Formulas) -> Iterator[str]:
     context = exploration.context
     noun = "classical implication" if exploration.classical else "implication"
-    heading = f"{counted(len(exploration.implications), noun)}"
+    heading = counted(len(exploration.implications), noun)
     if exploration.background:
         heading += f" (and {len(exploration.background):,} in the background)"
     yield f"{heading} on {counted(len(context), 'object')}"

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
 from tca_asp.data.errors import counted
 from tca_asp.data.statements import EVERYTHING
 from tca_asp.implications.basis import Basis
 from tca_asp.implications.check import Implication, Verdict
-from tca_asp.output.notation import PLAIN, Formulas, for_sets_of
-from tca_asp.output.text import phrase, share
+from tca_asp.output.notation import PLAIN, Formulas, for_sets_of, sides_of
+from tca_asp.output.text import confidence_text, phrase
 from tca_asp.output.views import Table, View, view
 
 _FORMS = {
@@ -42,12 +41,7 @@ def _verdict(verdict: Verdict, _: object) -> View:
 
 @view.register
 def _basis(basis: Basis, items: Iterable[Implication]) -> View:
-    def sides(implication: Implication) -> dict[str, Any]:
-        """A classical basis is about sets, and any other about pairs of them."""
-        both = {"premise": implication.premise, "conclusion": implication.conclusion}
-        if basis.form == "classical":
-            return {name: side.positive for name, side in both.items()}
-        return both
+    sides = partial(sides_of, classical=basis.form == "classical")
 
     def lines(formulas: Formulas) -> Iterator[str]:
         exact = int((basis.confidences == 1).sum())
@@ -62,7 +56,9 @@ def _basis(basis: Basis, items: Iterable[Implication]) -> View:
         if basis.form == "classical":
             formulas = for_sets_of(formulas, basis.context.attributes)
         for each in items:
-            confidence = f", confidence {share(each.confidence)}" if each.confidence < 1 else ""
+            confidence = (
+                f", confidence {confidence_text(each.confidence)}" if each.confidence < 1 else ""
+            )
             if formulas is PLAIN and not each.support:
                 statement = f"{each.premise} -> {EVERYTHING}"
             else:

@@ -124,6 +124,12 @@ def in_text(notation: Notation) -> Formulas:
     return PLAIN if notation is Notation.PLAIN else Formulas(notation)
 
 
+def sides_of(implication: Any, *, classical: bool) -> dict[str, Any]:
+    """A classical implication is about sets, and any other about pairs of them."""
+    both = {"premise": implication.premise, "conclusion": implication.conclusion}
+    return {name: side.positive for name, side in both.items()} if classical else both
+
+
 def for_sets_of(formulas: Formulas, names: Iterable[str]) -> Formulas:
     """The notation for implications between plain sets of these names.
 

@@ -142,7 +142,7 @@ def dimacs_lines(result: Discernibility) -> Iterator[str]:
     )
 
 
-def reduct_line(reduct: Reduct, formulas: Formulas = PLAIN) -> str:
+def reduct_line(reduct: Reduct, formulas: Formulas) -> str:
     remarks = [f"cost {float(reduct.cost):.12g}"] if reduct.cost is not None else []
     if not reduct.preserves:
         remarks.append("does NOT keep the distribution")

@@ -6,7 +6,7 @@ from typing import Any
 from tca_asp.data.errors import counted, listed
 from tca_asp.data.worded import worded
 from tca_asp.output.notation import PLAIN, Formulas
-from tca_asp.output.text import aligned, phrase, share
+from tca_asp.output.text import aligned, confidence_text, phrase
 from tca_asp.output.views import Record, Table, View, view
 from tca_asp.rules.evaluation import Evaluation, Fold
 from tca_asp.rules.methods import METHODS
@@ -37,7 +37,7 @@ def rule_line(rule: Rule, formulas: Formulas = PLAIN, classes: Iterable[str] = (
     """With its `classes`, a list's rule also shows their counts."""
     remarks = [f"support {rule.support:,}"]
     if rule.confidence < 1:
-        remarks.append(f"confidence {share(rule.confidence)}")
+        remarks.append(f"confidence {confidence_text(rule.confidence)}")
     if rule.mirrored:
         remarks.append("mirrored")
     if rule.redundant:

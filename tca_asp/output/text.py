@@ -14,6 +14,7 @@ _CENTRAL_PARTS = ("conditions", "decisions")
 """A central intent is one set in two halves, unlike the parts of a variant's side."""
 _MOST_IN_FULL, _FIRST_NAMES = 30, 5
 """An extent of thirty numbers still fits on a line or two."""
+_ALMOST_CERTAIN = 0.999
 
 
 def parts_of(side: Sequence[Any]) -> dict[str, Any]:
@@ -78,6 +79,11 @@ def printable(text: str) -> str:
 
 def share(value: float | Fraction | None) -> str:
     return "undefined" if value is None else f"{float(value):.3f}".rstrip("0").removesuffix(".")
+
+
+def confidence_text(confidence: float) -> str:
+    """That of a rule with exceptions is never rounded to 1."""
+    return share(1 if confidence == 1 else min(confidence, _ALMOST_CERTAIN))
 
 
 def cell_width(text: str) -> int:

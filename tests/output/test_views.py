@@ -30,3 +30,12 @@ def test_a_new_result_needs_one_view():
         "50%\n",
         "share\n0.5\n",
     ]
+
+
+def test_a_rule_with_an_exception_is_never_shown_with_confidence_1():
+    rows = [("x", "yes")] * 2_999 + [("x", "no"), ("y", "no")]
+    rules = tca.find_rules(tca.DecisionTable(rows, columns=["a", "class"]), "partition")
+    assert "(support 2,999, confidence 0.999)" in tca.render(rules)
+    context = tca.Context([[1, 1]] * 2_999 + [[1, 0], [0, 0]])
+    basis = tca.render(tca.find_basis(context, True, min_confidence=0.9))
+    assert "confidence 0.999)" in basis and "confidence 1)" not in basis

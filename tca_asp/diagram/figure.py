@@ -154,7 +154,7 @@ def _size_cost(points: Floats, steps: int) -> float:
 def _least_scale(shape: Floats, edges: Ints) -> float:
     """The pixels of a mean edge at which no node is too near to another, or to another's edge."""
     apart = np.linalg.norm(shape[:, None] - shape, axis=2)[np.triu_indices(len(shape), 1)]
-    tightest = min(apart.min(initial=np.inf) / 2, clearance(shape, edges) if len(edges) else np.inf)
+    tightest = min(apart.min(initial=np.inf) / 2, clearance(shape, edges))
     return max(_LEAST_EDGE, CLEARANCE / max(float(tightest), CLEARANCE / _LONGEST_EDGE))
 
 

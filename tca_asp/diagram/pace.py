@@ -8,7 +8,7 @@ GRACE_SECONDS = 0.5
 
 def halved(deadline: Deadline) -> Deadline:
     """The deadline of a refinement, which must leave time for the steps after it."""
-    return Deadline(None if deadline.remaining is None else deadline.remaining / 2)
+    return deadline.share(0.5)
 
 
 def with_grace(deadline: Deadline) -> Deadline:

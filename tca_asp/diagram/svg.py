@@ -21,7 +21,7 @@ INK, PLUS, MINUS, MUTED, PAPER = "#1b1b1b", "#0b5394", "#b3401a", "#555555", "#f
 FILLS = {"ordinary": PAPER, "comprehensive": "#b9b9b9", "central": INK, "rule": INK}
 PATH_COLOURS = {"premise": PLUS, "conclusion": MINUS, "proof": "#1a7f37"}
 _DASHES = {"conclusion": "6 3", "premise": "2 2", "proof": "none"}
-_LINES, _EDGES, _MARKED = "#8a8a8a", "#5f5f5f", "#ffd54a"
+_EDGES, _MARKED = "#5f5f5f", "#ffd54a"
 _BASELINE = 10.8
 """Below the top of a line."""
 _LETTERS: dict[str, dict[str, object]] = {
@@ -124,14 +124,12 @@ def _dot(x: float, y: float, role: str, tagged: bool = False) -> Iterator[str]:
         yield _tag("circle", class_="ring", cx=x, cy=y, r=rim_of(role), fill="none", stroke=INK)
 
 
-def _small(text: str, x: float, y: float, fill: str = MUTED, **more: object) -> str:
+def _small(text: str, x: float, y: float, fill: str) -> str:
     def raised(found: re.Match[str]) -> str:
         return _RAISED["+" if found[1] == "⁺" else "-"] + _tag("tspan", found[2], dy=4)
 
     content = re.sub("([⁺⁻])([^⁺⁻]*)", raised, escape(text))
-    return _tag(
-        "text", content, class_="legend", x=x, y=y, font_size=LEGEND_SIZE, fill=fill, **more
-    )
+    return _tag("text", content, class_="legend", x=x, y=y, font_size=LEGEND_SIZE, fill=fill)
 
 
 def _line(points: Iterable[Iterable[float]], **more: object) -> str:
@@ -139,7 +137,7 @@ def _line(points: Iterable[Iterable[float]], **more: object) -> str:
     return _tag("polyline", points=path, fill="none", **more)
 
 
-def _stroke(kind: str, width: float, plain: bool = False) -> dict[str, object]:
+def _stroke(kind: str, width: float, plain: bool) -> dict[str, object]:
     colour = INK if plain else PATH_COLOURS[kind]
     return {"stroke": colour, "stroke_width": width, "stroke_dasharray": _DASHES[kind]}
 

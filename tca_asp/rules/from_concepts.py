@@ -14,7 +14,7 @@ from tca_asp.data.names import Signed, handles, named
 from tca_asp.rules.consistency import inconsistent_extent
 from tca_asp.rules.decision_context import DecisionContext, Extent, MergedSide
 from tca_asp.rules.request import Request
-from tca_asp.rules.rule_set import Rule, RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet, strongest_first
 
 _MARKING_GRACE_SECONDS = 0.5
 """How long rules are still marked after the deadline. Any that are not reached are left out."""
@@ -45,7 +45,7 @@ def concept_rules(kind: Kind, request: Request) -> RuleSet:
         marked.extend(_marked(sides, found, request.deadline.extended(_MARKING_GRACE_SECONDS)))
     except TimeLimit:
         request.listing.stopped = "timeout"
-    rules = tuple(sorted(marked, key=lambda rule: (-rule.support, len(text := str(rule)), text)))
+    rules = strongest_first(marked)
     # The check can take as long as the search, so it comes last and costs no rules.
     sides.deadline = request.deadline.extended(_CHECKING_GRACE_SECONDS)
     try:

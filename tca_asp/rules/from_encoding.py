@@ -19,7 +19,7 @@ from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
 from tca_asp.data.parts import Parts
 from tca_asp.rules.request import Request
-from tca_asp.rules.rule_set import Rule, RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet, strongest_first
 
 
 class EqualExtents:
@@ -75,10 +75,9 @@ def encoded_rules(request: Request) -> RuleSet:
         Rule(_side(premise), _side(conclusion), premise.support, redundant=redundant)
         for (premise, conclusion), redundant in zip(pairs, _are_redundant(pairs))
     ]
-    rules.sort(key=lambda rule: (-rule.support, len(text := str(rule)), text))
     is_settled = bool(unmatched) or request.listing.stopped is None
     return RuleSet(
-        items=tuple(rules),
+        items=strongest_first(rules),
         encoding=sides.name,
         consistent=not unmatched if is_settled else None,
         witness=unmatched[0] if unmatched else None,

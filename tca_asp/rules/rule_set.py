@@ -113,6 +113,11 @@ class RuleSet(TupleItems[Rule]):
         return self.size / max(len(self), 1)
 
 
+def strongest_first(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    """By falling support, and then by the length and the letters of their text."""
+    return tuple(sorted(rules, key=lambda rule: (-rule.support, len(text := str(rule)), text)))
+
+
 def prior(classes: int) -> float:
     """The rows of each class that a rule is taken to have seen beside its own: one in all."""
     return 1 / max(classes, 2)

@@ -41,7 +41,7 @@ def load_rules(path: PathName) -> RuleSet:
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     """Version 1 had `features` in place of a schema, and one `na` and `decimal` for all columns.
-    Its conditions were pairs of a column and a value. Its counts of values serve nothing now."""
+    Its conditions were pairs of a column and a value."""
     features = document["features"]
     return document | {
         "rules": [
@@ -147,11 +147,7 @@ def _optional(kind: type, values: list[Any] | None) -> tuple[Any, ...] | None:
 
 
 def _checked(rules: RuleSet) -> RuleSet:
-    if rules.method not in METHODS or rules.stopped not in (
-        None,
-        "limit",
-        "timeout",
-    ):
+    if rules.method not in METHODS or rules.stopped not in (None, "limit", "timeout"):
         raise ValueError("unknown method or state")
     if not all(0 <= size < _EXACT_IN_A_FLOAT for size in rules.class_sizes.values()):
         raise ValueError("the size of a class is impossible")

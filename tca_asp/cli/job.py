@@ -180,8 +180,7 @@ class Job:
                 raise
             total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
         self.say(note(), remark)
-        with self.opened("text") as file:
-            print(f"at least {total} (INCOMPLETE)" if status and self.output else total, file=file)
+        self._print_count(total, status)
         return status
 
     def show_length(self, result: Sized, total: int | None = None) -> int:
@@ -189,9 +188,14 @@ class Job:
         from tca_asp.output.formats import refuse_empty_partial
 
         refuse_empty_partial(result, self.output)
+        status = self.finish(result)
+        self._print_count(len(result) if total is None else total, status)
+        return status
+
+    def _print_count(self, total: int, status: int) -> None:
+        """A file outlives the status and the notes, so it must itself say that it is partial."""
         with self.opened("text") as file:
-            print(len(result) if total is None else total, file=file)
-        return self.finish(result)
+            print(f"at least {total} (INCOMPLETE)" if status and self.output else total, file=file)
 
     def say(self, *notes: str) -> None:
         for note in filter(None, notes):

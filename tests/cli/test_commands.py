@@ -151,3 +151,19 @@ def test_dimacs(tca_command):
 def test_a_count_says_how_the_file_was_read_as_the_listing_does(kind, tca_command):
     line = "lattice", "example:weather", "--kind", kind
     assert tca_command(*line, "--count").err == tca_command(*line).err
+
+
+def test_a_count_that_ran_out_of_time_says_so_in_its_file(tca_command):
+    line = (
+        "rules",
+        "example:weather",
+        "--method",
+        "list",
+        "--timeout",
+        0,
+        "--count",
+        "-o",
+        "n.txt",
+    )
+    assert tca_command(*line).status == 3
+    assert Path("n.txt").read_text() == "at least 1 (INCOMPLETE)\n"

@@ -8,6 +8,8 @@ from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.message import Message
 
 Number = float | str | Fraction
+_THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
+"""No count has decimals, so in one these commas part the thousands."""
 
 
 def exact(number: Number, what: str) -> Fraction:
@@ -34,9 +36,7 @@ def exact_confidence(confidence: Number | None) -> Fraction:
 def least_rows(support: Number | None, size: int) -> int:
     """A least support as a number of rows. One below 1, or with `%`, is a share of `size`."""
     text = str(support or 0).strip()
-    if re.fullmatch(
-        r"[1-9]\d{0,2}(,\d{3})+", text
-    ):  # No count has decimals, so these are thousands.
+    if re.fullmatch(_THOUSANDS, text):
         text = text.replace(",", "")
     value = exact(text.removesuffix("%"), Message("{min_support}"))
     if text.endswith("%") or 0 < value < 1:

@@ -77,13 +77,17 @@ class Sparse:
 
     def crosses_of(self, rows: Ints) -> Ints:
         """Where in `columns` the crosses of these rows are, row after row."""
+        return self._gathered(rows)[1]
+
+    def _gathered(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The `starts` of these rows on their own, and `crosses_of` them."""
         lengths = self.lengths[rows]
         starts = _starts(lengths)
-        places: Ints = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return places
+        return starts, np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
 
     def take_rows(self, rows: Ints) -> "Sparse":
-        return Sparse(_starts(self.lengths[rows]), self.columns[self.crosses_of(rows)], self.width)
+        starts, crosses = self._gathered(rows)
+        return Sparse(starts, self.columns[crosses], self.width)
 
     def take_columns(self, columns: Ints) -> "Sparse":
         return self.T.take_rows(columns).T

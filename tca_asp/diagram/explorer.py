@@ -3,13 +3,13 @@
 from pathlib import PurePath
 
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.concepts.packing import Stored
 from tca_asp.data.bits import Words, pack, to_int
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.kinds import LATTICE_KINDS, Kind
+from tca_asp.data.kinds import Kind
 from tca_asp.data.names import handles
 from tca_asp.data.statements import EVERYTHING
 from tca_asp.diagram.figure import Figure
+from tca_asp.diagram.scene import is_stock
 from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.output import pages
@@ -40,10 +40,9 @@ def diagram_html(figure: Figure, deadline: Deadline) -> str:
 def _concepts(lattice: Lattice) -> dict[str, object]:
     """The context and the concepts, as `assets/lattice.js` reads them."""
     context, packing, shape = lattice.context, lattice.packing, lattice.packing.shape
-    is_stock = lattice.kind in LATTICE_KINDS and packing.side is not Stored.BOTH
     return {
         "kind": lattice.kind,
-        "stock": is_stock,
+        "stock": is_stock(lattice),
         "whole": lattice.whole,
         "signed": shape.kind is not None,
         "objects": {

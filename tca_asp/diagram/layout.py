@@ -14,7 +14,7 @@ from tca_asp.data.message import Message
 from tca_asp.diagram.additive import additive_points, is_chain_product
 from tca_asp.diagram.layers import layers_of
 from tca_asp.diagram.pace import halved, with_grace
-from tca_asp.diagram.segments import clearance, distances, slopes
+from tca_asp.diagram.segments import clearance, crossings_by, distances, sides, slopes
 
 RADIUS = 6.0
 CLEARANCE = RADIUS + 5
@@ -152,18 +152,12 @@ def _tune(rows: _Rows, edges: Ints, deadline: Deadline) -> None:
 def _badness(rows: _Rows, edges: Ints) -> float:
     starts, ends = rows.points[edges[:, 0]], rows.points[edges[:, 1]]
     along = ends - starts
-    # Each node's signed distance from each edge's line, and whether it is level with the edge.
-    lengths = np.hypot(along[:, 0], along[:, 1])[:, None]
-    offsets = along[:, :1] * (rows.points[:, 1] - starts[:, 1:]) - along[:, 1:] * (
-        rows.points[:, 0] - starts[:, :1]
-    )
+    lengths, offsets = np.hypot(along[:, 0], along[:, 1])[:, None], sides(rows.points, edges)
     level = (rows.points[:, 1] < starts[:, 1:]) & (rows.points[:, 1] > ends[:, 1:])
     passing = np.count_nonzero(level & (np.abs(offsets) < (CLEARANCE + 1) * lengths))
-    straddles = offsets[:, edges[:, 0]] * offsets[:, edges[:, 1]] < -1e-3
-    crossings = np.count_nonzero(straddles & straddles.T) / 2
     slant = np.square(along[:, 0] / rows.span).sum()
     untidy = sum(abs(shift) / 40 for shift in rows.shift) + sum(abs(s - 1) for s in rows.stretch)
-    return float(crossings + 6 * passing + 4 * slant + untidy)
+    return float(crossings_by(offsets, edges) + 6 * passing + 4 * slant + untidy)
 
 
 def _routes(points: Floats, edges: Ints, deadline: Deadline) -> Iterator[Floats]:

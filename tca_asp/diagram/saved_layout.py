@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.concepts.packing import Side, Stored
+from tca_asp.concepts.packing import Side
 from tca_asp.data.bits import Floats
 from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.kinds import LATTICE_KINDS
 from tca_asp.data.names import Signed
 from tca_asp.diagram.labels import KINDS
+from tca_asp.diagram.scene import is_stock
 from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
@@ -32,7 +32,7 @@ SavedLayout = dict[str, SavedNode]
 
 def concept_keys(lattice: Lattice) -> list[str]:
     """A name for each concept that does not depend on the order of rows, columns or concepts."""
-    intent_tells = lattice.kind in LATTICE_KINDS and lattice.packing.side is not Stored.BOTH
+    intent_tells = is_stock(lattice)
     sides = ([concept.intent] if intent_tells else concept for concept in lattice)
     return [_short(printable(" ".join(map(_sorted, each)))) for each in sides]
 

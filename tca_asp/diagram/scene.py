@@ -11,7 +11,7 @@ from tca_asp.concepts.refined import are_central
 from tca_asp.data.bits import Words, members, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
-from tca_asp.data.kinds import Kind
+from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
 from tca_asp.data.parts import Parts
@@ -137,6 +137,11 @@ def scene_of(lattice: Lattice, look: Look, marks: Deadline, deadline: Deadline) 
     elif highlight is not None:
         _highlight(scene, highlight)
     return scene
+
+
+def is_stock(lattice: Lattice) -> bool:
+    """Whether it is a classical, OE or AE lattice, in which either side of a concept gives the other."""
+    return lattice.kind in LATTICE_KINDS and lattice.packing.side is not Stored.BOTH
 
 
 def _default_labels(lattice: Lattice) -> str:

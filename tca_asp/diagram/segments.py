@@ -12,12 +12,20 @@ def distances(starts: Floats, ends: Floats, points: Floats) -> Floats:
     return np.linalg.norm(offsets - shares[..., None] * along, axis=2)  # type: ignore[no-any-return]
 
 
-def crossings(points: Floats, edges: Ints) -> int:
+def sides(points: Floats, edges: Ints) -> Floats:
+    """For each edge and point: its signed distance from the edge's line, times the edge's length."""
     starts, along = points[edges[:, 0]], points[edges[:, 1]] - points[edges[:, 0]]
-    sides = along[:, :1] * (points[:, 1] - starts[:, 1:]) - along[:, 1:] * (
-        points[:, 0] - starts[:, :1]
-    )
-    signs = np.sign(sides.round(6)).astype(np.int8)
+    right, down = points[:, 0] - starts[:, :1], points[:, 1] - starts[:, 1:]
+    return along[:, :1] * down - along[:, 1:] * right
+
+
+def crossings(points: Floats, edges: Ints) -> int:
+    return crossings_by(sides(points, edges), edges)
+
+
+def crossings_by(offsets: Floats, edges: Ints) -> int:
+    """`crossings`, where the `sides` are at hand."""
+    signs = np.sign(offsets.round(6)).astype(np.int8)
     splits = signs[:, edges[:, 0]] * signs[:, edges[:, 1]] < 0
     return int(np.count_nonzero(splits & splits.T)) // 2
 

@@ -47,8 +47,9 @@ def telling_implications(context: Context, timeout: float) -> Iterator[Implicati
         return frozenset(column_of[name] for side in sides for part in side for name in part)
 
     for rule in ranked:
-        extent = context.extent(rule.premise)
-        if extent not in extents and columns(rule.premise, rule.conclusion) not in told:
+        if columns(rule.premise, rule.conclusion) in told:
+            continue
+        if (extent := context.extent(rule.premise)) not in extents:
             extents.add(extent)
             sides = concluded[rule.premise]
             told.update(columns(rule.premise, side) for side in sides)

@@ -9,15 +9,16 @@ from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
 from tca_asp.data.names import handles
 from tca_asp.diagram.pictures import draw
-from tca_asp.report.findings import THIN, fair_choice, group_words, implication_words, matched
+from tca_asp.report.findings import THIN, fair_choice, group_words, implication_words
 from tca_asp.report.inspection import cells_words, gaps_words, inspect
 from tca_asp.report.study import Study
 from tca_asp.report.wording import Literals, premise_words, value_words
 from tca_asp.rough.approximation import approximate
+from tca_asp.rules.rule_set import matched
 
 _OPEN_RULES, _MOST_RULES, _MOST_LITERALS, _MOST_REDUCTS = 16, 300, 6, 8
 _MOST_NODES, _TOP_NODES, _MOST_COLUMNS = 45, 12, 200
-_MOST_DRAWN_COLUMNS, _MOST_NODES_OF_COLUMNS = 4, 25
+_MOST_CORE_ROWS, _MOST_DRAWN_COLUMNS, _MOST_NODES_OF_COLUMNS = 16, 4, 25
 _DRAWING_SECONDS, _MOST_OBJECTS_IN_THE_PAGE = 6.0, 5_000
 
 
@@ -76,10 +77,11 @@ def rules(study: Study) -> RuleRows | None:
         conclusion, thin = value_words(classes[own]), rule.support <= THIN
         return RuleRow(at + 1, premise, conclusion, rule.support, matched(rule), parts, thin)
 
-    chosen = fair_choice(found, max(_OPEN_RULES, len(classes)))
     if found.ordered:  # A rule of a list can be read only after the earlier ones.
         strongest = fair_choice(found, len({rule.decision for rule in found}))
         chosen = sorted({*range(min(len(found), _OPEN_RULES)), *strongest})
+    else:
+        chosen = fair_choice(found, max(_OPEN_RULES, len(classes)))
     others = sorted(set(fair_choice(found, _MOST_RULES)) - set(chosen))
     return RuleRows(list(map(row, chosen)), list(map(row, others)))
 
@@ -121,7 +123,7 @@ def grid(study: Study) -> Grid | None:
     by_role = {"every": reducts.core, "some": reducts.relative, "none": reducts.unnecessary}
     roles = {name: role for role, names in by_role.items() for name in names or ()}
     core = list(reducts.core or ())
-    core = core if len(core) > _OPEN_RULES else []
+    core = core if len(core) > _MOST_CORE_ROWS else []
     rows = [
         (name, roles.get(name, "not known"), [name in reduct for reduct in shown])
         for name in reducts.columns

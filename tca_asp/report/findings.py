@@ -12,7 +12,7 @@ from tca_asp.reducts.find import Reducts
 from tca_asp.report.study import Study
 from tca_asp.report.wording import Literals, joined, named, premise_words, value_words
 from tca_asp.rules.evaluation import Evaluation
-from tca_asp.rules.rule_set import Rule, RuleSet
+from tca_asp.rules.rule_set import Rule, RuleSet, matched
 
 THIN = 2
 """A rule with no more support is marked."""
@@ -135,10 +135,6 @@ def _rule_words(rules: RuleSet, at: int, decision: str) -> str:
         premise = f"of what {left}, {premise}" if rule.conditions else f"for all that {left},"
     conclusion = f"{decision} is {value_words(rule.decision or '')}"
     return f"Rule {at + 1}: {premise} {conclusion} ({record_words(rule)})."
-
-
-def matched(rule: Rule) -> int:
-    return round(rule.support / rule.confidence) if rule.confidence else 0
 
 
 def record_words(rule: Rule) -> str:

@@ -126,19 +126,15 @@ class Study:
         def count(seconds: float) -> int:
             return count_concepts(self.context, kind, limit=_MOST_COUNTED + 1, timeout=seconds)
 
+        if least >= _MOST_COUNTED:
+            return Count(_MOST_COUNTED, exact=False)
         try:
-            found = (
-                timeboxed(count, _COUNTING_SECONDS, self.deadline)
-                if least < _MOST_COUNTED
-                else None
-            )
+            found = timeboxed(count, _COUNTING_SECONDS, self.deadline)
         except TimeLimit as error:
-            found, least = None, max(least, error.found)
+            return Count(min(max(least, error.found), _MOST_COUNTED), exact=False)
         except TcaError:
-            found = None
-        if found is not None and found <= _MOST_COUNTED:
-            return Count(found, exact=True)
-        return Count(min(found or least, _MOST_COUNTED), exact=False)
+            return Count(least, exact=False)
+        return Count(min(found, _MOST_COUNTED), exact=found <= _MOST_COUNTED)
 
 
 def _decision_table_of(data: Data) -> DecisionTable | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tca_asp.data.context import Context
 from tca_asp.data.names import Signed, handles, written
-from tca_asp.rules.rule_set import Condition, Operator
+from tca_asp.rules.rule_set import Condition, Operator, ranges
 
 _INTERVAL = re.compile(r"\((.+?)\.\.(.+)[\])]")
 _SIGNS = ("<", ">", "=", "≤", "≥", "!")
@@ -30,20 +30,18 @@ def value_words(value: str) -> str:
 
 
 def premise_words(conditions: Sequence[Condition]) -> str:
-    lows = {each.column: each.value for each in conditions if each.operator is Operator.ABOVE}
-    highs = {each.column for each in conditions if each.operator is Operator.AT_MOST}
     parts = []
-    for column, operator, value in conditions:
+    for low, (column, operator, value) in ranges(conditions):
         if operator is Operator.AT_MOST:
-            low = f"{_bound(lows[column])} < " if column in lows else ""
-            parts.append(f"{low}{column} ≤ {_bound(value)}")
+            start = "" if low is None else f"{_bound(low)} < "
+            parts.append(f"{start}{column} ≤ {_bound(value)}")
         elif operator is Operator.EQUAL:
             parts.append(_range(column, value) or f"{column} is {_cell(value)}")
         elif operator is Operator.UNEQUAL:
             values = [_cell(each.value) for each in conditions if each[:2] == (column, operator)]
             listed = f"neither {' nor '.join(values)}" if len(values) > 1 else f"not {values[0]}"
             parts.append(f"{column} is {listed}")
-        elif column not in highs:
+        else:
             parts.append(f"{column} > {_bound(value)}")
     return " and ".join(dict.fromkeys(parts))
 

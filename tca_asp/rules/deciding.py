@@ -7,7 +7,7 @@ import numpy as np
 
 from tca_asp.data.bits import Flags, Floats, Ints, chunks
 from tca_asp.data.deadline import Deadline
-from tca_asp.rules.rule_set import Condition, RuleSet, prior
+from tca_asp.rules.rule_set import Condition, RuleSet, matched, prior
 
 _STEEPNESS = 20
 """A rule that does not match votes with the share of its conditions met, to this power."""
@@ -52,7 +52,7 @@ class Decider:
         """Each rule's rows by class. Where only their number is known, the others share the rest."""
         counts = np.zeros(self._concludes.shape)
         for row, own, rule in zip(counts, self._concludes, rules):
-            against = rule.support / rule.confidence - rule.support if rule.confidence else 0
+            against = max(matched(rule) - rule.support, 0)
             row[:] = rule.counts or np.where(own, rule.support, against / max(len(row) - 1, 1))
         return counts
 
@@ -67,8 +67,8 @@ class Decider:
             yield self._voted(np.where(matches, 1, met / np.maximum(self._lengths, 1)), matches)
 
     def _voted(self, nearness: Floats, matches: Flags) -> Decided:
-        matched = np.logical_or.reduce(matches, axis=1)
-        weights = np.where(matched[:, None], matches, nearness.astype(float) ** _STEEPNESS)
+        is_matched = np.logical_or.reduce(matches, axis=1)
+        weights = np.where(is_matched[:, None], matches, nearness.astype(float) ** _STEEPNESS)
         if not self._ordered:
             weights *= self._strengths
         votes = weights @ self._concludes
@@ -86,5 +86,5 @@ class Decider:
         chances[rows, labels] = np.maximum(chances[rows, labels], others + _LEAD)
         contested = np.count_nonzero(votes, axis=1) > 1
         return Decided(
-            labels, rules, matched, contested, chances / chances.sum(axis=1, keepdims=True)
+            labels, rules, is_matched, contested, chances / chances.sum(axis=1, keepdims=True)
         )

@@ -46,13 +46,16 @@ class Request:
         is_confident = rule.confidence >= float(self.min_confidence or 0)
         return is_short and is_confident and rule.support >= self.min_support
 
+    def min_support_among(self, rows: int) -> int:
+        return math.ceil(self.min_support * rows / len(self.table))
+
     def on_rows(self, rows: Ints) -> "Request":
         """The same for some rows, with a listing of its own."""
         return replace(
             self,
             data=self.table.take(rows),
             listing=replace(self.listing, stopped=None, notes=[]),
-            min_support=math.ceil(self.min_support * len(rows) / len(self.table)),
+            min_support=self.min_support_among(len(rows)),
         )
 
     def bounded(self, found: Iterable[T]) -> Iterator[T]:

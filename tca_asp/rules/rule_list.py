@@ -1,6 +1,5 @@
 """Rule lists: the first rule that matches decides, and the last has no conditions."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -47,7 +46,7 @@ def _searched(request: Request, columns: list[Column], quick: bool) -> list[list
     by_column = [list(conditions_on(column, table.reading)) for column in columns]
     conditions = [each for own in by_column for each in own]
     rows = discretize.sample(len(table), min(_MOST_ROWS, _MOST_BITS // max(len(conditions), 1)))
-    least = math.ceil(request.min_support * len(rows) / len(table))
+    least = request.min_support_among(len(rows))
     bounds = ListBounds(request.max_rules, request.max_premise, least)
     labels, classes = table.labels[rows], len(table.classes)
     search, effort = ListSearch(labels, classes, bounds, deadline), _QUICK_EFFORT if quick else 1
@@ -105,7 +104,8 @@ def _counted(
     The search may have seen other rows, so a rule can turn out to have too little support.
     """
     table = request.table
-    codes = {name: _known_codes(column, table.reading) for name, column in columns.items()}
+    used = {each.column for premise in premises for each in premise}
+    codes = {name: _known_codes(columns[name], table.reading) for name in used}
     left = np.arange(len(table))
     everyone = np.bincount(table.labels, minlength=len(table.classes))
     for premise in [*premises, []]:

@@ -1,6 +1,6 @@
 """Decision rules, and sets of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -168,14 +168,22 @@ def table_rule(
     )
 
 
+def matched(rule: Rule) -> int:
+    """The objects that may meet a rule's premise or, in a list, that it decides."""
+    return round(rule.support / rule.confidence) if rule.confidence else 0
+
+
+def ranges(conditions: Sequence[Condition]) -> Iterator[tuple[str | None, Condition]]:
+    """The conditions, in which an upper bound comes with its column's lower one, if there is one."""
+    lows = {each.column: each.value for each in conditions if each.operator is Operator.ABOVE}
+    highs = {each.column for each in conditions if each.operator is Operator.AT_MOST}
+    for each in conditions:
+        if each.operator is Operator.AT_MOST:
+            yield lows.get(each.column), each
+        elif not (each.operator is Operator.ABOVE and each.column in highs):
+            yield None, each
+
+
 def spelt(conditions: Sequence[Condition]) -> tuple[str, ...]:
     """Conditions as text. Two bounds on one column are one range."""
-    lows = {each.column: each for each in conditions if each.operator is Operator.ABOVE}
-    highs = {each.column for each in conditions if each.operator is Operator.AT_MOST}
-    return tuple(
-        f"{lows[each.column].value}<{each}"
-        if each.operator is Operator.AT_MOST and each.column in lows
-        else str(each)
-        for each in conditions
-        if not (each.operator is Operator.ABOVE and each.column in highs)
-    )
+    return tuple(str(each) if low is None else f"{low}<{each}" for low, each in ranges(conditions))

@@ -18,7 +18,7 @@ def extended(tmp_path_factory):
         shutil.copytree(ROOT / folder, root / folder)
     text = (ROOT / "docs/extending.md").read_text("utf-8")
     for path, code in re.findall(r"```python\n# (tca_asp/\S+)\n(.*?)```", text, re.S):
-        (root / path).write_text(code)
+        (root / path).write_text(code, "utf-8")
     criterion, method = re.findall(r'```python\n(".*)\n```', text)
     for path, table, line, imported in [
         ("reducts/criteria.py", "CRITERIA = {", criterion, "reducts.class_count import SameCount"),
@@ -26,7 +26,8 @@ def extended(tmp_path_factory):
     ]:
         file = root / "tca_asp" / path
         file.write_text(
-            file.read_text("utf-8").replace(table, f"from tca_asp.{imported}\n{table}{line}")
+            file.read_text("utf-8").replace(table, f"from tca_asp.{imported}\n{table}{line}"),
+            "utf-8",
         )
 
     def run(*arguments):

@@ -78,7 +78,9 @@ def rows():
         yield row(job, "half of that", mushroom, "classical", **where, **named(mushroom, query))
     tiny = [tca.random_context(5, 5, seed=seed) for seed in range(1_000)]
     for function in (tca.find_concepts, tca.build_lattice):
-        seconds, found = timed(lambda job=function: sum(len(job(each)) for each in tiny))
+        seconds, found = timed(
+            lambda job=function: sum(len(job(each, engine="kernel")) for each in tiny)
+        )
         yield goal_row(
-            f"`{function.__name__}`, 1,000 contexts of 5×5", f"{found:,}", seconds, "1 Y"
+            f"`{function.__name__}`, 1,000 contexts of 5×5, kernel", f"{found:,}", seconds, "1 Y"
         )

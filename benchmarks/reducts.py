@@ -69,6 +69,8 @@ def loop(job, make, preserve):
         chance = np.random.default_rng(0)
         cases = [make(chance) for _ in range(LOOP)]
         start = time.perf_counter()
-        total = sum(len(tca.find_reducts(case, preserve=preserve)) for case in cases)
+        total = sum(
+            len(tca.find_reducts(case, preserve=preserve, engine="kernel")) for case in cases
+        )
         times.append(time.perf_counter() - start)
-    return goal_row(job, f"{total:,} reducts", min(times), "1 Y")
+    return goal_row(f"{job}, kernel", f"{total:,} reducts", min(times), "1 Y")

@@ -83,7 +83,7 @@ def other_peers():
             ("basis", tca.find_basis, "odis", lambda c=theirs: len(c.canonical_basis())),
         ]
         for name, function, peer_name, job in jobs:
-            seconds, ours = timed(partial(function, context, name == "basis" or "classical"))
+            seconds, ours = timed(partial(function, context, "classical"))
             cells = [
                 f"{len(ours):,}",
                 f"{seconds:.4f}",
@@ -94,10 +94,10 @@ def other_peers():
     for name in ("zoo", "lymph", "dermatology") if DATA.is_dir() else ():
         data = tca.read_table(DATA / f"tables/{name}.arff", discretize="none")
         clauses = tca.discernibility(data, matrix=False).function
-        seconds, ours = timed(partial(tca.find_reducts, data))
+        seconds, ours = timed(partial(tca.find_reducts, data, engine="kernel"))
         result = peer(lambda c=clauses: sum(1 for _ in Hitman(c, htype="lbx").enumerate()))
         cells = [f"{len(ours):,}", f"{seconds:.4f}", "Hitman, clauses given"]
-        rows.append([f"reducts, {name}", *cells, ratio(seconds, result, len(ours))])
+        rows.append([f"reducts, {name}, kernel", *cells, ratio(seconds, result, len(ours))])
     return table(["Job", "Results", "Seconds", "Peer", "× peer"], rows)
 
 

@@ -1,6 +1,7 @@
 """Random inputs, in our form and in the reference's, and where the shared data is."""
 
 import csv
+import math
 import random
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 
 import tca_asp as tca
 from tca_asp import reference
+from tca_asp.kernels import runner
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -99,3 +101,9 @@ def as_sets(concept, context):
         return frozenset(map(names.index, flat))
 
     return side(concept.extent, context.objects), side(concept.intent, context.attributes)
+
+
+def run_kernels(monkeypatch, *, compiled):
+    """All kernels of small jobs run compiled from the start, or never do."""
+    monkeypatch.setattr(runner, "SHORT_SLICES", 0 if compiled else math.inf)
+    monkeypatch.setattr(runner, "_ready", set())

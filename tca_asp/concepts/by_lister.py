@@ -16,8 +16,7 @@ from tca_asp.data.errors import TimeLimit
 from tca_asp.data.kinds import LATTICE_KINDS
 from tca_asp.data.listing import Batch
 from tca_asp.data.sparse import Sparse
-from tca_asp.kernels.closed_sets import Floor
-from tca_asp.solvers.engines import Engine, is_tiny
+from tca_asp.kernels.closed_sets import Floor, is_tiny
 
 _SIMPLE = {"with_attributes", "min_support", "top", "by"}
 """A query with no other keywords keeps every concept between two that it keeps."""
@@ -51,12 +50,17 @@ class ListerSearch:
         """No concept has a larger area, if that is what ranks them."""
         return area_ceiling(self._packing) if self._query.measure is Measure.AREA else None
 
+    def threads(self, counting: bool) -> int:
+        """Several deliver in no fixed order, which must not decide what a limit keeps."""
+        query = self._query
+        return 1 if query.limit and not counting and not query.top else query.jobs
+
     def _listed(self, counting: bool, floor: Floor | None) -> Iterator[Batch]:
-        query, packing = self._query, self._packing
-        if self._is_simple and query.engine == Engine.AUTO and is_tiny(packing.cells):
+        packing = self._packing
+        if self._is_simple and is_tiny(packing.cells):
             return iter([tiny_listing(packing, self._bounds, counting)])
         lister = ConceptLister(packing, self._bounds)
-        return lister.batches(query.jobs, self.deadline, counting=counting, floor=floor)
+        return lister.batches(self.threads(counting), self.deadline, counting=counting, floor=floor)
 
     def _candidates(self, best: Best) -> Iterator[Batch]:
         """All concepts that can be among the best, given how good those are by now."""

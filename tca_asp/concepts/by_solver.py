@@ -1,7 +1,8 @@
 """A query's concepts from clingo."""
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import accumulate
 
 from tca_asp.concepts.bounds import Bounds
 from tca_asp.concepts.packing import Concept, Packing
@@ -10,8 +11,9 @@ from tca_asp.concepts.query import Measure
 from tca_asp.concepts.ranking import Best, area_ceiling
 from tca_asp.data.bits import Words, unpack
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.data.errors import TcaError, TimeLimit
 from tca_asp.data.listing import Batch
+from tca_asp.solvers.answers import OutOfConflicts
 from tca_asp.solvers.grounded import GroundProgram
 
 _HOPEFUL_PROBES = 4
@@ -31,9 +33,19 @@ class SolverSearch:
         self.ceiling: int | None = None
         """No concept that is not among the best so far scores more."""
 
-    def batches(self, counting: bool) -> Generator[Batch]:
+    def reaches(self, enough: int, conflicts: int) -> bool:
+        """Whether it finds all results, or `enough`, with no search that has more conflicts."""
+        # It may also run out of time, or be unable to take the job.
+        with suppress(OutOfConflicts, TcaError), closing(self.batches(True, conflicts)) as batches:
+            for count in accumulate(len(batch[0]) for batch in batches):
+                if count >= enough and not self._query.top:
+                    break
+            return True
+        return False
+
+    def batches(self, counting: bool, conflicts: int | None = None) -> Generator[Batch]:
         query = self._query
-        with self._grounded() as solver:
+        with self._grounded(conflicts) as solver:
             if query.top:
                 yield from self._top(solver, query.top)
             elif query.best:
@@ -57,8 +69,9 @@ class SolverSearch:
                     for each in packing.concepts(keys, packing.supports(keys))
                 ]
 
-    def _grounded(self) -> closing[GroundProgram]:
-        return closing(GroundProgram(self._program.on(self._packing, self._bounds), self.deadline))
+    def _grounded(self, conflicts: int | None = None) -> closing[GroundProgram]:
+        program = self._program.on(self._packing, self._bounds)
+        return closing(GroundProgram(program, self.deadline, conflicts))
 
     def _top(self, solver: GroundProgram, count: int) -> Iterator[Batch]:
         best = Best(self._packing, self._query.measure, count)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import cached_property
+from itertools import chain
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,11 @@ _HARDLY_PRUNED = {
 }
 """The lister may visit far more concepts than these keep, where the solver can learn why."""
 _RESULTS_THAT_WIN = 100_000
+"""An engine that has found so many is not stuck, and no more are held back."""
+_FIRST_TURN, _TURN_GROWTH = 16, 4
+"""In slices of the lister. Most lattices that can be listed at all are within the first turn."""
+_CELLS_GROUNDED_IN_A_SLICE, _SOLVER_WORK_IN_A_SLICE = 5_000, 2_000_000
+"""What the solver does in the time of a slice. Its work is conflicts times cells."""
 _CELLS_FOR_ANY_SIDE = 10_000
 """In so small a context, the side that is listed makes no difference to the time."""
 _FEW_SETS, _FEW_ITEMS = 200_000, 1_000
@@ -61,7 +67,12 @@ class ConceptSearch:
         self.needs_solver = self._reason_for_solver()
         self._cells = context.shape[0] * context.shape[1]
         engine = engine_for_concepts(
-            Engine(query.engine), self.needs_solver, self.packing.cells, self._cells, query.limit
+            Engine(query.engine),
+            self.needs_solver,
+            self.packing.cells,
+            self._cells,
+            query.limit,
+            is_bounded=bool(query.asked),
         )
         if engine is Engine.KERNEL and not self._solver_may_win():
             self.packing.shorten_keys(self.bounds.extent.least)
@@ -129,7 +140,7 @@ class ConceptSearch:
             search = self.solver
         try:
             if isinstance(search, ListerSearch) and self._solver_may_win():
-                yield from self._raced(search, counting)
+                yield from self._in_turns(search, counting)
             else:
                 yield from search.batches(counting)
         except TimeLimit:
@@ -146,17 +157,30 @@ class ConceptSearch:
         hard = query.measure is Measure.SIZE or not _HARDLY_PRUNED.isdisjoint(query.asked)
         return hard and query.engine == Engine.AUTO and self._cells <= limits.GROUND_CELLS
 
-    def _raced(self, lister: ListerSearch, counting: bool) -> Iterator[Batch]:
-        from tca_asp.concepts.race import Race
-
-        solver, limit = self.solver, self.query.limit
-        solver.deadline = Deadline(self.deadline.remaining)
-        enough = min(limit + 1, _RESULTS_THAT_WIN) if limit else _RESULTS_THAT_WIN
-        race = Race(lister.batches(counting), solver.batches(counting), solver.deadline, enough)
-        with closing(race.batches()) as batches:
-            for batch in batches:
-                self.listing.engine = Engine.SOLVER if race.second_won else Engine.KERNEL
-                yield batch
+    def _in_turns(self, lister: ListerSearch, counting: bool) -> Iterator[Batch]:
+        """The results of the engine that first has all, or enough. Turns are counted in work."""
+        enough = min(self.query.limit or _RESULTS_THAT_WIN, _RESULTS_THAT_WIN)
+        held: list[Batch] = []
+        count, turn = 0, max(_FIRST_TURN, self._cells // _CELLS_GROUNDED_IN_A_SLICE)
+        with closing(lister.batches(counting)) as batches:
+            try:
+                for slices, batch in enumerate(batches, 1):
+                    held += [batch] if len(batch[0]) else []
+                    if (count := count + len(batch[0])) >= enough:
+                        break
+                    if slices < turn:
+                        continue
+                    if self.solver.reaches(enough, turn * _SOLVER_WORK_IN_A_SLICE // self._cells):
+                        self.listing.engine = Engine.SOLVER
+                        break
+                    turn *= _TURN_GROWTH
+            except TimeLimit:
+                yield from held
+                raise
+            if self.listing.engine is Engine.KERNEL:
+                yield from chain(held, batches)
+                return
+        yield from self.solver.batches(counting)
 
 
 def _few(items: int, most: int | None) -> bool:

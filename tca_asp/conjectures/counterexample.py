@@ -14,6 +14,7 @@ from tca_asp.data.message import Message
 from tca_asp.data.results import Result
 from tca_asp.data.table import DecisionTable
 from tca_asp.reducts.columns import column_names, on_columns
+from tca_asp.solvers.engines import loop_of_jobs
 
 Claim = Callable[[Any], object]
 
@@ -60,7 +61,9 @@ def find_counterexample(
 
     def holds(candidate: Any) -> bool:
         deadline.check(f"{counted(tried, 'case')} tried")
-        if (verdict := claim(candidate)) is None:
+        with loop_of_jobs():
+            verdict = claim(candidate)
+        if verdict is None:
             raise TcaError(
                 Message("{claim} returned None; it must return whether the claim is true")
             )

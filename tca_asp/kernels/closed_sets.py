@@ -29,6 +29,8 @@ _MARK_BITS = 31
 _WORDS_IN_A_BATCH = 1 << 17
 _SETS_UNDER_A_FLOOR = 4_096
 """A floor rises only between two batches, so those are then short."""
+_TINY_SIDE, _TINY_CELLS = 10, 1_000
+"""Such a matrix has at most 1,024 closed sets, which plain Python lists before numba has loaded."""
 
 
 class Unit(NamedTuple):
@@ -80,6 +82,7 @@ class ClosedSets:
     ) -> None:
         self._pruning, self._keys = pruning, keys
         self._shift = 0 if marked is None else _MARK_BITS
+        self._is_large = not is_tiny(matrix)
         self._take(matrix, supports, labels, marked)
         # The search finds neither what all rows share nor the full set that no row holds.
         everyone = (len(matrix) << self._shift) + (0 if marked is None else int(marked.sum()))
@@ -149,7 +152,7 @@ class ClosedSets:
         opened[0], passed[0] = self._open, self._barred
         width, share = width_of(len(self._open)), np.array(unit).reshape(2, 2)
         pruning, needs, stem = self._pruning, self._needs.copy(), np.zeros(found_shape[1], np.int64)
-        run, depth = Runner(advance, deadline, large=True), 0
+        run, depth = Runner(advance, deadline, large=self._is_large), 0
         while depth >= 0:
             deadline.check()
             rows = with_room(rows, 2 * int(bounds[depth + 1]) - int(bounds[depth]) + 1)
@@ -178,6 +181,10 @@ class ClosedSets:
 
 def _signed(columns: Flags) -> Array:
     return pack(columns).view(np.int64)
+
+
+def is_tiny(matrix: Matrix) -> bool:
+    return min(matrix.shape) <= _TINY_SIDE and matrix.size <= _TINY_CELLS
 
 
 def few_closed_sets(lines: Iterable[int], everything: int, most: int) -> set[int] | None:

@@ -18,7 +18,6 @@ from tca_asp.kernels.status import compiler_status
 
 _dispatchers: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
-compiler_status.loaded = True
 
 
 def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], deadline: Deadline) -> Any:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 @dataclass
 class CompilerStatus:
-    loaded: bool = False
-    """numba is imported, so a kernel costs little to start."""
     busy_until: float = 0.0
     """When the last compilation ended."""
 

@@ -48,8 +48,10 @@ class Progress:
     lower_bound: int | None = None
     unproven: bool = False
     """With `shortest`: time ran out, so that the sets given are only the best so far."""
+    passing: int | None = None
+    """The smallest wanted set that was seen to pass."""
     stand_in: int | None = None
-    """The smallest set that was seen to pass, if time ran out before any reduct."""
+    """That set, once time has run out before any reduct."""
 
 
 def start_listing(job: ReductJob, cap: int | None = None, *, streaming: bool = False) -> Progress:
@@ -119,8 +121,8 @@ def _conclude(job: ReductJob, progress: Progress, count: int) -> None:
     listing = progress.listing
     if progress.unproven:  # Even if the best so far fill the limit.
         listing.stopped = "timeout"
-    if count or listing.stopped != "timeout":
-        progress.stand_in = None
+    if not count and listing.stopped == "timeout":
+        progress.stand_in = progress.passing
     if not count and listing.stopped is None:
         listing.notes.append(job.why_none())
     if count and job.costs and listing.stopped and not job.query.shortest:
@@ -145,12 +147,12 @@ def _wanted_sets(
         return
     given: list[int] = []
     engine = job.engine
-    if not _may_end_early(job, progress):  # Or what is given would depend on the jobs before.
+    if not _may_end_early(job, progress):
         engine = engines.engine_for_reducts(engine, obstacle, criterion.pairs, criterion.width)
     if engine is not Engine.KERNEL:
         start = _first_set(job, search, progress, grace)
         enough = engines.reducts_before_handover(
-            job.engine, obstacle, criterion.pairs, criterion.width, job.query.limit
+            job.engine, obstacle, criterion.width, job.query.limit
         )
         for reduct in _from_solver(job, search, start, handover, by_cost=by_cost):
             given.append(reduct)
@@ -209,7 +211,7 @@ def _first_set(
     start = None
     for start in search.descent(wanted.within, order, grace):
         if wanted.admits(start) and not job.query.published:
-            progress.stand_in = start
+            progress.passing = start
     if _finds_all_clauses_first(job, criterion):
         prepare_clauses(criterion, job.deadline)
     return start

@@ -28,3 +28,7 @@ class Derived(NamedTuple):
     places: Sequence[tuple[str, str]] = ()
     """If asked for: each clause's row and column in a matrix."""
     fault: str | None = None
+
+
+class OutOfConflicts(Exception):
+    """A search has had all the conflicts that it was allowed."""

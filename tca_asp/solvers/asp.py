@@ -15,7 +15,7 @@ import clingo
 from clingo._internal import _ffi, _lib
 
 from tca_asp.data.errors import TcaError
-from tca_asp.solvers.answers import LEVEL_BITS, Progress, levels_for
+from tca_asp.solvers.answers import LEVEL_BITS, OutOfConflicts, Progress, levels_for
 from tca_asp.solvers.outline import Fault
 
 if TYPE_CHECKING:
@@ -69,11 +69,16 @@ class Solver:
     """
 
     def __init__(
-        self, own: str, atoms: Sequence[str], user: str | None = None, optimises: bool = False
+        self,
+        own: str,
+        atoms: Sequence[str],
+        user: str | None = None,
+        optimises: bool = False,
+        conflicts: int | None = None,
     ) -> None:
         self._atoms, self._optimises = atoms, optimises
         self._levels = levels_for(len(atoms))
-        self._conditions = 0
+        self._conditions, self._conflicts = 0, conflicts
         self._messages = Messages()
         options = ["--heuristic=Domain", *([] if user is None else ["--project=project"])]
         self._control = clingo.Control(options, self._messages.add, message_limit=10_000)
@@ -109,6 +114,8 @@ class Solver:
         settings: Any = self._control.configuration.solve
         listing_mode = "ignore" if self._optimises else f"enum,{1 << 40}"
         settings.opt_mode, settings.models = "optN" if best else listing_mode, str(most)
+        if self._conflicts is not None:
+            settings.solve_limit = str(self._conflicts)
         with self._messages:
             if unless:
                 self._search.callback(self._control.release_external, self._constraint(unless))
@@ -122,6 +129,10 @@ class Solver:
         with self._messages:
             if done := self._handle.wait(_POLL_SECONDS):
                 self._handle.get()
+        if done and self._conflicts is not None:
+            self.stop()
+            if self._control.statistics["solving"]["solvers"]["conflicts"] >= self._conflicts:
+                raise OutOfConflicts
         answers = b"".join([self._found.popleft() for _ in range(len(self._found))])
         return Progress(answers, done, self._incumbent, self._costs, self._optimal)
 

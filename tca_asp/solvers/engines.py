@@ -1,7 +1,11 @@
-"""Which engine runs. The solvers define every result; a kernel takes over where that pays."""
+"""Which engine runs. The solvers define every result; a kernel takes over where that pays.
 
-import time
-from collections import deque
+The choice goes by the input and the options alone, since it decides which results a limit keeps.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from tca_asp.data.bits import word_count
 from tca_asp.data.choice import Choice
@@ -9,16 +13,14 @@ from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
 from tca_asp.data.sparse import Matrix, dense
 from tca_asp.kernels.closed_sets import has_more_than
-from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON
-from tca_asp.kernels.status import compiler_status
 
-_CONCEPTS_WORTH_LOADING, _CONCEPTS_ONCE_LOADED = 30_000, 2_000
-"""Starting the closed-set lister costs what the solver takes for this many cells or concepts."""
-_REDUCTS_WORTH_LOADING, _REDUCTS_ONCE_LOADED = 600, 30
+_CELLS_WORTH_A_KERNEL, _CONCEPTS_WORTH_A_KERNEL = 30_000, 5_000
+"""Up to here the solver takes some hundredths of a second, and loading a kernel ten times that."""
+_REDUCTS_WORTH_A_KERNEL = 600
 """Likewise for the hitting-set lister and reducts."""
 _REDUCTS_HOWEVER_WIDE = 5
 """The solver's time for a reduct grows with the square of the width, so it gives way sooner."""
-_PROPOSALS_WORTH_LOADING, _PROPOSALS_ONCE_LOADED = 150, 30
+_PROPOSALS_WORTH_A_KERNEL = 150
 """Likewise for the search for the shortest reducts, and the solver's proposals."""
 _WORDS_FOR_A_PROPOSAL = 500_000
 """Comparing so many words of pairs of rows takes as long as one more proposal and its test."""
@@ -32,13 +34,7 @@ MOST_CLAUSE_WORDS = 10_000_000
 _ROWS_QUICKLY_COMPARED, _ROWS_FOR_A_TEST = 5_000, 10
 """All pairs of the first take a tenth of a second. Testing a column costs less than comparing the
 second with all others."""
-_JOBS_OF_A_LOOP, _LOOP_SECONDS = 8, 0.5
-"""So many small jobs within so long are a loop."""
-_TINY_SIDE, _TINY_CELLS = 10, 1_000
-"""Such a matrix has at most 1,024 closed sets, which plain Python lists before a kernel has started."""
-_TINY_PAIRS = 1_000
-"""Comparing so many pairs of rows takes less than starting the solver."""
-_small_jobs: deque[float] = deque(maxlen=_JOBS_OF_A_LOOP)
+_in_a_loop = ContextVar("in_a_loop", default=False)
 
 
 class Engine(Choice):
@@ -49,6 +45,19 @@ class Engine(Choice):
     KERNEL = "kernel"
 
 
+@contextmanager
+def loop_of_jobs() -> Iterator[None]:
+    """Within, `auto` means the kernel for whole listings, which are the same from either engine.
+
+    Starting a solver would be most of the work of a small job.
+    """
+    outer = _in_a_loop.set(True)
+    try:
+        yield
+    finally:
+        _in_a_loop.reset(outer)
+
+
 def check_possible(asked: Engine, obstacle: str | None) -> None:
     """`obstacle` says why only the solver can do a job."""
     if asked is Engine.KERNEL and obstacle:
@@ -56,31 +65,25 @@ def check_possible(asked: Engine, obstacle: str | None) -> None:
 
 
 def engine_for_concepts(
-    asked: Engine, obstacle: str | None, matrix: Matrix, cells: int, limit: int | None
+    asked: Engine,
+    obstacle: str | None,
+    matrix: Matrix,
+    cells: int,
+    limit: int | None,
+    is_bounded: bool,
 ) -> Engine:
+    """With `is_bounded`, the query has bounds, under which even a few concepts may be hard to find."""
     check_possible(asked, obstacle)
     if asked is not Engine.AUTO:
         return asked
     if obstacle:
         return Engine.SOLVER
-    threshold = _CONCEPTS_ONCE_LOADED if compiler_status.loaded else _CONCEPTS_WORTH_LOADING
-    if cells > threshold:
+    if cells > _CELLS_WORTH_A_KERNEL or (_in_a_loop.get() and not limit):
         return Engine.KERNEL
-    if is_one_of_many() and (is_tiny(matrix) or compiler_status.loaded):
-        return Engine.KERNEL
-    if limit and limit <= threshold:
+    if limit and limit <= _CONCEPTS_WORTH_A_KERNEL and not is_bounded:
         return Engine.SOLVER
-    return Engine.KERNEL if has_more_than(dense(matrix), threshold) else Engine.SOLVER
-
-
-def is_tiny(matrix: Matrix) -> bool:
-    return min(matrix.shape) <= _TINY_SIDE and matrix.size <= _TINY_CELLS
-
-
-def is_one_of_many() -> bool:
-    """Note a small job, and say if it is one of a loop, whose time would go into starting solvers."""
-    _small_jobs.append(time.monotonic())
-    return len(_small_jobs) == _JOBS_OF_A_LOOP and _small_jobs[-1] - _small_jobs[0] < _LOOP_SECONDS
+    is_large = has_more_than(dense(matrix), _CONCEPTS_WORTH_A_KERNEL)
+    return Engine.KERNEL if is_large else Engine.SOLVER
 
 
 def finds_all_clauses_first(pairs: int | None, width: int) -> bool:
@@ -92,19 +95,15 @@ def engine_for_reducts(
     asked: Engine, obstacle: str | None, pairs: int | None, width: int
 ) -> Engine:
     """Who starts a listing of all wanted reducts. `auto` means the solver, until it hands over."""
-    tiny = pairs is not None and pairs <= _TINY_PAIRS and width <= MOST_FOR_PLAIN_PYTHON
-    if asked is Engine.AUTO and not obstacle and tiny and is_one_of_many():
-        return Engine.KERNEL
-    return asked
+    in_loop = _in_a_loop.get() and asked is Engine.AUTO and not obstacle
+    return Engine.KERNEL if in_loop and finds_all_clauses_first(pairs, width) else asked
 
 
 def reducts_before_handover(
-    asked: Engine, obstacle: str | None, pairs: int | None, width: int, limit: int | None
+    asked: Engine, obstacle: str | None, width: int, limit: int | None
 ) -> int | None:
     """After how many reducts the lister may take over from the solver; None for never."""
-    quick_start = compiler_status.loaded and finds_all_clauses_first(pairs, width)
-    patience = _REDUCTS_ONCE_LOADED if quick_start else _REDUCTS_WORTH_LOADING
-    patience = max(patience // word_count(width) ** 2, _REDUCTS_HOWEVER_WIDE)
+    patience = max(_REDUCTS_WORTH_A_KERNEL // word_count(width) ** 2, _REDUCTS_HOWEVER_WIDE)
     soon_done = limit and limit < 2 * patience
     return patience if asked is Engine.AUTO and not obstacle and not soon_done else None
 
@@ -116,8 +115,8 @@ def proposals_before_handover(
     if asked is not Engine.AUTO or obstacle or pairs is None:
         return None
     words = word_count(width)
-    patience = _PROPOSALS_ONCE_LOADED if compiler_status.loaded else _PROPOSALS_WORTH_LOADING
-    return patience // words + min(pairs * words, MOST_COMPARING) // _WORDS_FOR_A_PROPOSAL
+    comparing = min(pairs * words, MOST_COMPARING) // _WORDS_FOR_A_PROPOSAL
+    return _PROPOSALS_WORTH_A_KERNEL // words + comparing
 
 
 def tests_before_comparing(rows: int, width: int) -> int:

@@ -19,9 +19,12 @@ _LARGEST_NUMBER = 1 << 30
 
 
 class GroundProgram:
-    """It must be closed. `costs` and `optimal` describe the last optimisation."""
+    """It must be closed. `costs` and `optimal` describe the last optimisation.
 
-    def __init__(self, program: Program, deadline: Deadline) -> None:
+    A search of a stock encoding raises `OutOfConflicts` once it has had so many `conflicts`.
+    """
+
+    def __init__(self, program: Program, deadline: Deadline, conflicts: int | None = None) -> None:
         self._program, self._deadline = program, deadline
         self.costs: tuple[int, ...] = ()
         self.optimal = False
@@ -29,7 +32,9 @@ class GroundProgram:
         if (user := program.user) is None:
             from tca_asp.solvers.asp import Solver
 
-            self._solver = deadline.run(lambda: Solver(program.own, program.atoms), "grounding")
+            self._solver = deadline.run(
+                lambda: Solver(program.own, program.atoms, conflicts=conflicts), "grounding"
+            )
             return
         self._worker = Worker.take()
         self._worker.most_bytes = limits.solver_bytes(program.cells)

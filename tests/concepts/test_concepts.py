@@ -16,6 +16,11 @@ ENGINES = ["solver", "kernel"]
 KINDS = ["classical", "oe", "ae", "merged", "central"]
 
 
+@pytest.fixture(autouse=True)
+def tiny_contexts_reach_the_lister(monkeypatch):
+    monkeypatch.setattr(closed_sets, "_TINY_CELLS", -1)
+
+
 def size(side):
     return sum(map(len, side)) if isinstance(side, tuple) else len(side)
 

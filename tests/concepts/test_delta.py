@@ -53,14 +53,14 @@ def test_delta_needs_no_lattice():
 
 
 @pytest.mark.parametrize("kind", ["classical", "oe", "ae"])
-def test_a_loop_over_tiny_contexts_gives_the_solvers_concepts(kind, monkeypatch):
-    monkeypatch.setattr(engines, "_LOOP_SECONDS", 1e9)
+def test_a_loop_over_tiny_contexts_gives_the_solvers_concepts(kind):
     cases = [context_pair(seed)[0] for seed in range(40)]
     queries = [
         {"min_support": at % 3, "with_attributes": each.attributes[: at % 2]}
         for at, each in enumerate(cases)
     ]
-    quick = [tca.find_concepts(each, kind, **query) for each, query in zip(cases, queries)]
+    with engines.loop_of_jobs():
+        quick = [tca.find_concepts(each, kind, **query) for each, query in zip(cases, queries)]
     assert quick[-1].engine == "kernel"
     for found, each, query in zip(quick, cases, queries):
         assert list(found) == list(tca.find_concepts(each, kind, engine="solver", **query))

@@ -2,13 +2,12 @@ import random
 from itertools import product
 
 import pytest
-from support import as_sets, context_pair, literals, numbers
+from support import as_sets, context_pair, literals, numbers, run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
 from tca_asp.concepts import lattice as lattice_module
 from tca_asp.concepts import order
-from tca_asp.kernels import runner
 
 
 def inside(first, second):
@@ -27,7 +26,7 @@ def below(lower, upper):
 @pytest.mark.parametrize("kind", ["classical", "oe", "ae", "merged", "central"])
 def test_edges_are_the_covers_of_what_was_selected(kind, query, monkeypatch):
     for seed in range(2 if query or kind == "central" else 0, 30):
-        monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seed % 2 * 100)
+        run_kernels(monkeypatch, compiled=not seed % 2)
         for module in (lattice_module, order):
             monkeypatch.setattr(module, "FEW_SETS", 0 if seed % 3 else 1_000)
         context, _ = context_pair(seed, decisions=int(kind == "central"))

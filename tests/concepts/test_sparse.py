@@ -43,7 +43,7 @@ def as_if_huge(monkeypatch):
     monkeypatch.setattr(keys, "_SAVING_WORTH_A_LIST", 0)
     monkeypatch.setattr(search, "_HARDLY_PRUNED", set())
     monkeypatch.setattr(closed_sets, "_SETS_UNDER_A_FLOOR", 7)
-    monkeypatch.setattr(runner, "_COMPILED_STEPS", 2_000)
+    monkeypatch.setattr(runner, "_LONG_STEPS", 2_000)
     return lambda pay: monkeypatch.setattr(projections, "_lists_pay", lambda *_: pay)
 
 

@@ -2,11 +2,10 @@ from itertools import product
 
 import numpy as np
 import pytest
-from support import context_pair, literals
+from support import context_pair, literals, run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.kernels import runner
 
 
 def pairs(basis):
@@ -22,10 +21,10 @@ def text(premise, conclusion):
     )
 
 
-@pytest.mark.parametrize("seconds", [0, 100], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("compiled", [True, False], ids=["compiled", "interpreted"])
 @pytest.mark.parametrize("classical", [True, False])
-def test_the_basis_is_the_pseudo_intents(classical, seconds, monkeypatch):
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+def test_the_basis_is_the_pseudo_intents(classical, compiled, monkeypatch):
+    run_kernels(monkeypatch, compiled=compiled)
     for seed in range(40):
         context, truth = context_pair(seed, most=6 if classical else 4)
         wanted, basis = truth.basis(classical), tca.find_basis(context, classical)
@@ -103,13 +102,13 @@ def test_the_object_basis_is_that_of_the_transposed_context():
     )
 
 
-@pytest.mark.parametrize("seconds", [0, 100], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("compiled", [True, False], ids=["compiled", "interpreted"])
 @pytest.mark.parametrize("classical", [True, False])
 def test_the_basis_does_not_depend_on_the_words_that_its_items_lie_in(
-    classical, seconds, monkeypatch
+    classical, compiled, monkeypatch
 ):
     """Columns that no object has come first in the search, and push the others over a word's end."""
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+    run_kernels(monkeypatch, compiled=compiled)
     for seed in range(2, 12):
         context, truth = context_pair(seed, most=7 if classical else 4, unknown=False)
         width = context.shape[1]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
@@ -13,7 +14,7 @@ from tca_asp.data import bits, partitions
 from tca_asp.data.bits import from_ints, mask_of, to_int
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
-from tca_asp.kernels import runner, short_hitting_sets
+from tca_asp.kernels import short_hitting_sets
 from tca_asp.reducts import listing
 from tca_asp.reducts.kernel_search import KernelSearch
 from tca_asp.solvers import engines
@@ -34,7 +35,7 @@ def random_table(seed, rows, width, constant=0):
 @pytest.mark.parametrize("room", [1, 32])
 def test_short_hitting_sets_are_those_of_the_definition(room, compiled, monkeypatch):
     monkeypatch.setattr(short_hitting_sets, "_ROOM_FOR_TWO", room)
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", 0 if compiled else 60)
+    run_kernels(monkeypatch, compiled=compiled)
     for seed in range(60):
         chance = random.Random(seed)
         width = 600 if seed % 2 else 64
@@ -117,8 +118,8 @@ def test_a_wide_table_is_refused_only_past_the_cap():
 
 
 @pytest.mark.parametrize("preserve", ["upper", "positive-region", "lattice", "granules"])
-def test_a_loop_of_tiny_jobs_gives_the_solvers_reducts(preserve, monkeypatch):
-    monkeypatch.setattr(engines, "is_one_of_many", lambda: True)
+@engines.loop_of_jobs()
+def test_a_loop_of_tiny_jobs_gives_the_solvers_reducts(preserve):
     for seed in range(40):
         data = random_table(seed, 1 + seed % 7, 5)
         if preserve in ("lattice", "granules"):

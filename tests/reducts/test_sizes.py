@@ -62,7 +62,7 @@ def test_both_sat_solvers_find_the_same_reducts(query, stars, monkeypatch):
 def test_the_solver_finishes_what_is_too_large_for_the_lister(threshold, monkeypatch):
     table = random_table(20, 14)
     monkeypatch.setattr(engines, "LITTLE_COMPARING", 0)
-    monkeypatch.setattr(engines, "_REDUCTS_WORTH_LOADING", 5)
+    monkeypatch.setattr(engines, "_REDUCTS_WORTH_A_KERNEL", 5)
     listed = tca.find_reducts(table)
     monkeypatch.setattr(engines, threshold, 10)
     solved = tca.find_reducts(table)

@@ -1,17 +1,17 @@
 """The bounds and covers behind `fewest`, against the definitions."""
 
-import math
 import random
 from itertools import combinations
 
 import numpy as np
 import pytest
+from support import run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
 from tca_asp.data.bits import pack, unpack
 from tca_asp.data.deadline import Deadline
-from tca_asp.kernels import runner, set_lists
+from tca_asp.kernels import set_lists
 from tca_asp.kernels.dear_premises import DearPremises
 from tca_asp.kernels.fractional_cover import UNIT, affordable
 from tca_asp.kernels.set_lists import SetLists
@@ -34,7 +34,7 @@ def noisy_pair(seed, height=30, width=5):
 
 @pytest.fixture
 def little_work(monkeypatch):
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", 0)
+    run_kernels(monkeypatch, compiled=True)
     monkeypatch.setattr("tca_asp.rules.pool._SWAP_STEPS_FOR_A_ROW", 100)
     monkeypatch.setattr("tca_asp.rules.pool._MOST_DIVES", 2)
     monkeypatch.setattr(set_cover, "_SWAP_STEPS_FOR_AN_ELEMENT", 100)
@@ -53,10 +53,10 @@ def test_set_lists_hold_what_the_bits_do():
         ]
 
 
-@pytest.mark.parametrize("seconds", [0, math.inf], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("compiled", [True, False], ids=["compiled", "interpreted"])
 @pytest.mark.parametrize("allowance", [300, 10**9], ids=["cut short", "complete"])
-def test_no_certain_rule_costs_more_than_the_search_says(seconds, allowance, monkeypatch):
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+def test_no_certain_rule_costs_more_than_the_search_says(compiled, allowance, monkeypatch):
+    run_kernels(monkeypatch, compiled=compiled)
     for seed in range(18):
         table, minimal = noisy_pair(seed)
         space, chance = RuleSpace(table, Deadline()), np.random.default_rng(seed)

@@ -2,11 +2,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support import context_pair, literals, numbers, table_pair
+from support import context_pair, literals, numbers, run_kernels, table_pair
 
 import tca_asp as tca
 from tca_asp.data.schema import MISSING, STAR, CellType, ColumnSchema
-from tca_asp.kernels import runner
 from tca_asp.rules import central
 
 
@@ -20,9 +19,9 @@ def covered(rules, minimal):
     return frozenset().union(*(minimal[key] for key in keyed(rules)))
 
 
-@pytest.mark.parametrize("seconds", [0, 100], ids=["compiled", "interpreted"])
-def test_all_minimal_rules(seconds, monkeypatch):
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", seconds)
+@pytest.mark.parametrize("compiled", [True, False], ids=["compiled", "interpreted"])
+def test_all_minimal_rules(compiled, monkeypatch):
+    run_kernels(monkeypatch, compiled=compiled)
     for seed in range(100):
         table, truth = table_pair(seed)
         rules, minimal = tca.find_rules(table, "all"), truth.minimal_rules()

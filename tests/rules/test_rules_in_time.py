@@ -1,11 +1,10 @@
 import logging
-import math
 from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import numbers, table_pair
+from support import numbers, run_kernels, table_pair
 
 import tca_asp as tca
 from tca_asp.data import deadline
@@ -21,7 +20,7 @@ TICK = 1e-4
 @pytest.fixture
 def ticking(monkeypatch):
     """A clock that moves only when it is read, by so many seconds."""
-    monkeypatch.setattr(runner, "INTERPRETED_SECONDS", math.inf)
+    run_kernels(monkeypatch, compiled=False)
 
     def start(step):
         monkeypatch.setattr(deadline, "time", SimpleNamespace(time=count(0, step).__next__))

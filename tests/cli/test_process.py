@@ -54,6 +54,22 @@ def test_ctrl_c_ends_the_command_and_leaves_the_old_output(options, endless, tmp
     assert output.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
+@posix_only
+@pytest.mark.parametrize("nohup", [False, True])
+def test_a_hang_up_leaves_no_part_file_and_nohup_still_works(nohup, endless, tmp_path):
+    def start():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if nohup else signal.SIG_DFL)
+
+    options = ["--limit", "0", "--engine", "solver", "--timeout", "2" if nohup else "100"]
+    command = [*TCA, "concepts", endless, "-o", tmp_path / "out.jsonl", *options]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=start) as process:
+        while not list(tmp_path.glob(".tca-*")) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(30) == (3 if nohup else 130)
+    assert not list(tmp_path.glob(".tca-*"))
+
+
 def test_a_listing_past_a_million_is_refused(endless):
     result = run("concepts", endless, "--kind", "classical")
     assert (result.returncode, result.stdout) == (

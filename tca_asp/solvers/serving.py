@@ -85,7 +85,10 @@ def main() -> None:
     service, busy = Service(), threading.Event()
     threading.Thread(target=_read, args=(requests,), daemon=True).start()
     threading.Thread(target=_watch, args=(service, busy), daemon=True).start()
+    reply: object = None  # The first says only that this process has started.
     while True:
+        pickle.dump(reply, replies)
+        replies.flush()
         method, arguments, service.most_bytes = requests.get()
         busy.set()
         try:
@@ -96,8 +99,6 @@ def main() -> None:
             reply = error
         if method == "forget":
             busy.clear()
-        pickle.dump(reply, replies)
-        replies.flush()
 
 
 if __name__ == "__main__":

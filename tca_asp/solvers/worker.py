@@ -25,6 +25,8 @@ OUT_OF_MEMORY = 77
 _POLL_SECONDS = 0.05
 _BRIEF_SECONDS = 0.3
 """A worker that takes longer to wind up a job is not worth keeping."""
+_SECONDS_TO_START = 30
+"""Starting takes under a second on an idle machine, and far longer on a busy one or a cold disk."""
 _MOST_IDLE = 2
 
 _idle: dict[int, list["Worker"]] = defaultdict(list)
@@ -50,6 +52,7 @@ class Worker:
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies: SimpleQueue[object] = SimpleQueue()
+        self._has_started = False
         threading.Thread(target=self._listen, daemon=True).start()
 
     @classmethod
@@ -72,8 +75,15 @@ class Worker:
     def ask(
         self, method: str, arguments: tuple[object, ...], deadline: Deadline, doing: str
     ) -> Any:
-        """What a method of `serving.Service` returns. If the wait is given up, the worker is ended."""
+        """What a method of `serving.Service` returns. If the wait is given up, the worker is ended.
+
+        The time that the worker takes to start is not counted against the request.
+        """
         try:
+            if not self._has_started:
+                seconds = deadline.remaining
+                self._reply(deadline.extended(_SECONDS_TO_START), "starting the solver")
+                self._has_started, deadline = True, Deadline(seconds)
             with suppress(OSError):  # If it has ended, `_listen` says why.
                 pickle.dump((method, arguments, self.most_bytes), self._requests)
                 self._requests.flush()

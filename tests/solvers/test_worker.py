@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 
 import tca_asp as tca
 from tca_asp.data import limits
-from tca_asp.solvers import worker
+from tca_asp.solvers import programs, worker
 
 MIXED = tca.read_context("example:mixed")
 ENDLESS = "n(1..3000). :- n(X), n(Y), n(Z), (X * Y + Z) ^ 1 = -7."
@@ -122,3 +123,15 @@ tca.find_concepts(mixed, where={ENDLESS!r})
         process.kill()
     _, alive = psutil.wait_procs([orphan], 3)
     assert count == 11 and all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+def test_a_slow_start_is_not_counted_against_a_short_timeout(monkeypatch):
+    listen = worker.Worker._listen
+
+    def listen_late(self):
+        time.sleep(programs._LEAST_SECONDS_TO_READ + 0.2)
+        listen(self)
+
+    monkeypatch.setattr(worker.Worker, "_listen", listen_late)
+    found = tca.find_concepts(MIXED, where="slow_start.", timeout=0.01)
+    assert found.stopped == "timeout" or len(found) == 11

@@ -27,16 +27,17 @@ def are_central(packing: Packing, intents: Words) -> tuple[Flags, Flags]:
 
 
 def merged_intents(ae: Packing, intents: Words) -> tuple[Words, Ints]:
-    """The merged intents that AE intents give, and which AE intent each came from."""
-    context = ae.context
-    opposite = Derivation(np.vstack([context.lacks, context.has]))
-    having = pack(np.arange(ae.extent_items) < len(context))
-    extents = ae.extents_of(intents)
-    sides = extents & having, extents & ~having
-    arises = [(ae.intents_of(side) == intents).all(axis=1) for side in sides]
-    contrary = [opposite.intents_of(side) for side in sides]
+    """The merged intents that AE intents give, and which AE intent each came from, in their order.
+
+    It unfolds all their extents at once, so give it one of `ae.chunks` at a time.
+    """
+    having, lacking = Derivation(ae.context.has), Derivation(ae.context.lacks)
+    arises, contrary = [], []
+    for side, opposite in ((having, lacking), (lacking, having)):
+        extents = side.extents_of(intents)
+        arises.append((side.intents_of(extents) == intents).all(axis=1))
+        contrary.append(opposite.intents_of(extents))
     arises[1] &= ~(arises[0] & (contrary[0] == contrary[1]).all(axis=1))
-    origins = np.concatenate([np.flatnonzero(flags) for flags in arises])
-    seconds = np.concatenate([bits[flags] for bits, flags in zip(contrary, arises)])
-    halves = [unpack(half, ae.intent_items) for half in (intents[origins], seconds)]
-    return pack(np.hstack(halves)), origins
+    origins, sides = np.nonzero(np.column_stack(arises))
+    halves = intents[origins], np.stack(contrary)[sides, origins]
+    return pack(np.hstack([unpack(half, ae.intent_items) for half in halves])), origins

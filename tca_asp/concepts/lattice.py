@@ -1,6 +1,6 @@
 """Concepts in their order: cover edges, meet and join, and the labels of a line diagram."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
@@ -13,10 +13,10 @@ from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
 from tca_asp.data import limits
-from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack
+from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack, word_count
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.errors import TcaError, TimeLimit, counted
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.message import Message
@@ -116,20 +116,20 @@ class Lattice(Concepts):
     @cached_property
     def labels(self) -> list[Label]:
         """Each node's reduced label. Without an `inheritance`, it has all the node's attributes."""
-        lower, upper = self.edges.T
-        extents = self.packing.extents(self.keys)
-        if self.packing.ordering_items == self.packing.extent_items:
-            extents = _without_inherited(extents, upper, lower)
-        intents = self.packing.intents(self.keys)
-        if self.inheritance == "down":
-            intents = _without_inherited(intents, lower, upper)
-        elif self.inheritance == "up":
-            intents = _without_inherited(intents, upper, lower)
-        name_extent, name_intent = self.packing.extent_names, self.packing.intent_names
-        return [
-            Label(name_extent(extent.tobytes()), name_intent(intent.tobytes()))
-            for extent, intent in zip(extents, intents)
-        ]
+        return list(self.iter_labels())
+
+    def iter_labels(self) -> Iterator[Label]:
+        """The `labels`, worked out as they are read."""
+        packing, upwards, downwards = self.packing, self.edges, self.edges[:, ::-1]
+        of_objects = upwards if packing.ordering_items == packing.extent_items else upwards[:0]
+        of_attributes = {"down": downwards, "up": upwards, None: upwards[:0]}[self.inheritance]
+        for part in packing.chunks(len(self)):
+            extents = self._uninherited(packing.extents, part, of_objects)
+            intents = self._uninherited(packing.intents, part, of_attributes)
+            for extent, intent in zip(extents, intents):
+                yield Label(
+                    packing.extent_names(extent.tobytes()), packing.intent_names(intent.tobytes())
+                )
 
     def to_networkx(self) -> Any:
         """A `DiGraph` with edges from lower to upper; nodes have extent, intent, support, label."""
@@ -148,6 +148,17 @@ class Lattice(Concepts):
     def _sets(self) -> OrderedSets:
         return OrderedSets(_growing(self))
 
+    def _uninherited(self, side_of: Callable[[Words], Words], part: slice, flow: Ints) -> Words:
+        """One side of some nodes, less what they inherit along the pairs `[source, heir]`."""
+        own = side_of(self.keys[part]).copy()
+        flow = flow[(flow[:, 1] >= part.start) & (flow[:, 1] < part.stop)]
+        flow = flow[flow[:, 1].argsort()]
+        for piece in self.packing.chunks(len(flow)):
+            heirs, starts = np.unique(flow[piece, 1], return_index=True)
+            inherited = np.bitwise_or.reduceat(side_of(self.keys[flow[piece, 0]]), starts)
+            own[heirs - part.start] &= ~inherited
+        return own
+
     def _as_lattice(self) -> OrderedSets:
         if self.obstacle is not None:
             first, second, lack = self.obstacle
@@ -159,14 +170,25 @@ class Lattice(Concepts):
         return self._sets
 
     def _positions(self, nodes: tuple[int | Concept, ...]) -> list[int]:
-        return [self._position(node) if isinstance(node, Concept) else node for node in nodes]
+        return [self._position(node) for node in nodes]
 
-    def _position(self, concept: Concept) -> int:
-        if self.packing.side is not Stored.BOTH:
-            return self.node_of(np.frombuffer(concept.extent_bits, np.uint64))
-        if concept not in self:
-            raise TcaError("that concept is not among these")
-        return self.index(concept)
+    def _position(self, node: int | Concept) -> int:
+        if not isinstance(node, Concept):
+            if not isinstance(node, int | np.integer) or not -len(self) <= node < len(self):
+                raise TcaError(
+                    f"there is no node {node!r:.60} among {counted(len(self), 'concept')}; "
+                    "give a concept, or its position from 0"
+                )
+            return int(node)
+        extent = np.frombuffer(node.extent_bits, np.uint64)
+        if self.packing.side is Stored.BOTH or self.kind not in LATTICE_KINDS:
+            if node in self:
+                return self.index(node)
+        elif len(extent) == word_count(self.packing.extent_items):
+            at = self.node_of(extent)
+            if self[at] == node:
+                return at
+        raise TcaError("that concept is not among these")
 
     def _keys_at(self, nodes: tuple[int | Concept, ...]) -> Words:
         return self.keys[self._positions(nodes)]
@@ -229,8 +251,13 @@ def build_lattice(
     if stability:
         from tca_asp.concepts.stability import stabilities
 
+        try:
+            values = stabilities(lattice, search.deadline)
+        except TimeLimit:
+            notes = (*lattice.notes, "time ran out before the stability was known")
+            return replace(lattice, notes=notes, stopped="timeout")
         lattice = replace(lattice, measures=(*lattice.measures, "stability"))
-        vars(lattice)["stability"] = stabilities(lattice, search.deadline)
+        vars(lattice)["stability"] = values
     return lattice
 
 
@@ -316,10 +343,3 @@ def _neighbourhood(search: ConceptSearch, around: NameList | Signed) -> Lattice:
     nodes = np.unique([middle, *edges[(edges == middle).any(axis=1)].ravel()])
     part = replace(_selection(near, nodes), notes=tuple(search.listing.notes))
     return _lattice(part, _covers(part, search.deadline, convex=False), whole=False)
-
-
-def _without_inherited(sets: Words, heirs: Ints, sources: Ints) -> Words:
-    inherited = np.zeros_like(sets.T, order="C")
-    for word, column in zip(inherited, sets.T):
-        np.bitwise_or.at(word, heirs, column[sources])
-    return sets & ~inherited.T

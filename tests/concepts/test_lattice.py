@@ -2,12 +2,13 @@ import random
 from itertools import product
 
 import pytest
-from support import as_sets, context_pair, literals, numbers, run_kernels
+from support import ROOT, as_sets, context_pair, literals, numbers, run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
 from tca_asp.concepts import lattice as lattice_module
-from tca_asp.concepts import order
+from tca_asp.concepts import order, stability
+from tca_asp.data import bits
 
 
 def inside(first, second):
@@ -129,3 +130,32 @@ def test_implications_agree_directly_on_the_lattice_and_by_definition(objects):
             assert verdict.holds == (not truth.counterexamples(*sides))
             assert verdict.holds == tca.check_implication(lattice, text, objects=objects).holds
             assert verdict.vacuous == (not truth.satisfying(sides[0]))
+
+
+@pytest.mark.parametrize("query", [{}, {"encoding": ROOT / "examples/variants/object-oriented.lp"}])
+@pytest.mark.parametrize("method", ["meet", "join", "is_below"])
+def test_a_node_that_is_not_there_is_refused(method, query):
+    lattice = tca.build_lattice(tca.read_context("example:mixed"), **query)
+    strangers = [tca.find_concepts(tca.Context([[True]] * rows))[0] for rows in (4, 100)]
+    call = getattr(lattice, method)
+    for node in (99, len(lattice), -99, 10**30, 1.5, "C1", None, *strangers):
+        with pytest.raises(tca.TcaError, match=r"no node|not among"):
+            call(0, node)
+    assert call(-1, 0) == call(len(lattice) - 1, 0)
+
+
+@pytest.mark.parametrize("kind", ["classical", "oe", "ae", "merged"])
+def test_labels_do_not_depend_on_the_size_of_a_chunk(kind, monkeypatch):
+    contexts = [context_pair(seed)[0] for seed in range(20)]
+    whole = [tca.build_lattice(context, kind).labels for context in contexts]
+    monkeypatch.setattr(bits, "_WORDS_IN_A_CHUNK", 24)
+    assert [tca.build_lattice(context, kind).labels for context in contexts] == whole
+
+
+def test_a_lattice_outlives_a_timeout_in_its_stability(monkeypatch):
+    def too_slow(*_):
+        raise tca.TimeLimit
+
+    monkeypatch.setattr(stability, "stabilities", too_slow)
+    lattice = tca.build_lattice(tca.read_context("example:mixed"), stability=True)
+    assert (len(lattice), lattice.stopped, lattice.measures) == (11, "timeout", ())

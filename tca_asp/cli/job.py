@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Collection, Iterator, Sized
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -18,6 +18,7 @@ from tca_asp.data.names import assignments
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
+    from tca_asp.data.results import Items
     from tca_asp.data.table import DecisionTable
     from tca_asp.files.reading import Opened
 
@@ -152,11 +153,13 @@ class Job:
 
         format, early = self.format(more_formats), status_of(result)
         said = early.notes if early is not None and early is result else ()
+        written = None
         with self.opened(format, by_line=by_line) as file:
             self.say(*said)
-            write(result, file, format, self.notation)
+            written = write(result, file, format, self.notation, self._deadline)
             refuse_empty_partial(result, self.output)
-        return self.finish(result, len(said), marked=format == "text" and not self.output)
+        marked = format == "text" and not self.output
+        return self.finish(result if written is None else written, len(said), marked=marked)
 
     def finish(self, result: object, said: int = 0, *, marked: bool = False) -> int:
         """Give the notes that are not yet said, and the exit status."""
@@ -172,30 +175,38 @@ class Job:
         self, counter: Callable[[], int], note: Callable[[], str], limit: int | None
     ) -> int:
         try:
-            total, status = counter(), DONE
-            at_limit = limit and total == limit
-            remark = "INCOMPLETE: stopped at the limit; there may be more" if at_limit else ""
+            total = counter()
+            stopped = "limit" if limit and total == limit else None
+            remark = "INCOMPLETE: stopped at the limit; there may be more" if stopped else ""
         except TimeLimit as error:
             if not error.found and self.output:
                 raise
-            total, status, remark = error.found, TIMED_OUT, f"INCOMPLETE: {error}"
-        self.say(note(), remark)
-        self._print_count(total, status)
-        return status
+            total, stopped, remark = error.found, "timeout", f"INCOMPLETE: {error}"
+        self.say(reading := note(), remark)
+        self._print_count(total, tuple(filter(None, [reading])), stopped)
+        return TIMED_OUT if stopped == "timeout" else DONE
 
-    def show_length(self, result: Sized, total: int | None = None) -> int:
+    def show_length(self, result: "Items[Any]", total: int | None = None) -> int:
         """Print how many items a result has, or the `total` that it has kept only some of."""
         from tca_asp.output.formats import refuse_empty_partial
 
         refuse_empty_partial(result, self.output)
         status = self.finish(result)
-        self._print_count(len(result) if total is None else total, status)
+        self._print_count(len(result) if total is None else total, result.notes, result.stopped)
         return status
 
-    def _print_count(self, total: int, status: int) -> None:
-        """A file outlives the status and the notes, so it must itself say that it is partial."""
-        with self.opened("text") as file:
-            print(f"at least {total} (INCOMPLETE)" if status and self.output else total, file=file)
+    def _print_count(self, total: int, notes: tuple[str, ...], stopped: str | None) -> None:
+        from tca_asp.output.count_views import Count
+        from tca_asp.output.formats import write
+
+        format = "json" if self.format() == "json" else "text"
+        with self.opened(format) as file:
+            if format == "json":
+                write(Count(count=total, notes=notes, stopped=stopped), file, format)
+            elif stopped == "timeout" and self.output:  # A file outlives the status and the notes.
+                print(f"at least {total} (INCOMPLETE)", file=file)
+            else:
+                print(total, file=file)
 
     def say(self, *notes: str) -> None:
         for note in filter(None, notes):

@@ -17,6 +17,8 @@ from tca_asp.data.message import Message
 T = TypeVar("T")
 _QUIET_SECONDS, _SECONDS_BETWEEN_REPORTS = 1, 0.25
 _POLL_SECONDS, _EXIT_SECONDS = 0.05, 30
+GRACE_SECONDS = 0.5
+"""A search may use up all the time. This much more names and shows thousands of its results."""
 
 log = logging.getLogger("tca_asp")
 """Progress goes here at INFO level, and a first compile at WARNING."""

@@ -113,7 +113,7 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         return list(lattice.edges[starts[node] : starts[node + 1], 1].tolist())
 
     def records() -> Iterator[Record]:
-        for node, (concept, label) in enumerate(zip(items, lattice.labels)):
+        for node, (concept, label) in enumerate(zip(items, lattice.iter_labels())):
             own = _record(lattice, node, concept)
             yield {node_key: node, **own, label_key: label, upper_key: uppers(node)}
 
@@ -124,7 +124,7 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         if is_judged:
             whose = "" if lattice.whole else "of this part alone: "
             yield f"{whose}{_verdict(lattice)}; {_INHERITANCES[lattice.inheritance]}"
-        for node, (concept, label) in enumerate(zip(items, lattice.labels)):
+        for node, (concept, label) in enumerate(zip(items, lattice.iter_labels())):
             cells = [caption(node), concept_text(concept.extent, concept.intent, formulas)]
             cells += [f"{name} {share(value)}" for name, value in _measured(lattice, node).items()]
             if above := uppers(node):
@@ -141,6 +141,10 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         summary |= {
             name: getattr(lattice, name) for name in ("is_lattice", "obstacle", "inheritance")
         }
+
+    def summary_of_first(count: int) -> Record:
+        return {"whole": False, "edges": lattice.edges[lattice.edges.max(axis=1) < count]}
+
     fields = (node_key, *_fields(lattice), upper_key)
     captioned = (
         record | {node_key: caption(node), upper_key: " ".join(map(caption, uppers(node)))}
@@ -148,7 +152,14 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
     )
     typeset = Table(fields, captioned)
     return View(
-        "concepts", fields, records(), lines(PLAIN), summary, notated=lines, typeset=typeset
+        "concepts",
+        fields,
+        records(),
+        lines(PLAIN),
+        summary,
+        notated=lines,
+        typeset=typeset,
+        summary_of_first=summary_of_first,
     )
 
 

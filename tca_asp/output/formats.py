@@ -4,13 +4,16 @@ import io
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TimeLimit, check_choice, optional_module
 from tca_asp.data.listing import Stream
 from tca_asp.data.message import for_command_line
+from tca_asp.data.results import Result
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import spreadsheet_text_file, text_file
@@ -18,6 +21,7 @@ from tca_asp.files.source import PathName
 from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import flat, printable
 from tca_asp.output.views import Record, Table, View, incomplete, plain, status_of, view_of
+from tca_asp.output.writing_time import WritingTime
 
 FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
@@ -110,20 +114,30 @@ def format_for(path: PathName, known: Collection[str]) -> str:
     return name if name in known else "text"
 
 
-def write(result: object, file: TextIO, format: str, notation: str = "plain") -> None:
-    """Write to an open file. A partial result is marked as such."""
+def write(
+    result: object,
+    file: TextIO,
+    format: str,
+    notation: str = "plain",
+    deadline: Deadline | None = None,
+) -> Result | None:
+    """Write to an open file, and return the status of what was written, which is marked if partial."""
     check_choice(format, "format", (*FORMATS, "dimacs"))
     chosen = Notation.of(notation, "notation")
+    # On a terminal the output is its own sign of progress, and a report would break into it.
+    time = WritingTime(deadline or Deadline(), quiet=file.isatty())
     view = view_of(result)
+    view = replace(view, records=time.paced(view.records))
     lines: Iterable[str] = ()
     if format in (*_DELIMITERS, "jsonl"):
         write_records(view, file, format)
     elif format == "json":
-        _write_json(result, view, file)
+        _write_json(result, view, file, time)
     elif format == "text":
-        lines = map(printable, view.notated(in_text(chosen)) if view.notated else view.lines)
+        lines = view.notated(in_text(chosen)) if view.notated else view.lines
+        lines = map(printable, time.paced(lines, "line"))
     elif format == "latex":
-        lines = _latex_lines(result, view, chosen)
+        lines = _latex_lines(result, view, chosen, time)
     elif view.name == "discernibility":
         from tca_asp.output.reduct_views import dimacs_lines
 
@@ -132,7 +146,7 @@ def write(result: object, file: TextIO, format: str, notation: str = "plain") ->
         raise TcaError("only a discernibility function can be written as DIMACS")
     for line in lines:
         file.write(line + "\n")
-    if (status := status_of(result)) is not None and (mark := incomplete(status)):
+    if (status := time.status(result)) is not None and (mark := incomplete(status)):
         marks = {"text": mark, "latex": rf"\par\emph{{{mark}}}"}
         if status.stopped == "timeout":  # Who asks a program for N rows must get N rows.
             marks |= {
@@ -140,6 +154,7 @@ def write(result: object, file: TextIO, format: str, notation: str = "plain") ->
                 "jsonl": _encode({"complete": False, "stopped": "timeout"}),
             }
         file.write(marks[format] + "\n" if format in marks else "")
+    return status
 
 
 def write_records(view: View, file: TextIO, format: str) -> None:
@@ -161,7 +176,7 @@ def to_frame(result: object) -> Any:
     frame = optional_module("pandas", "frames").DataFrame(
         list(_rows(view)), columns=list(view.fields)
     )
-    frame.attrs.update(_status(result))
+    frame.attrs.update(_status(status_of(result)))
     return frame
 
 
@@ -170,8 +185,8 @@ def _rows(view: View) -> Iterator[list[Any]]:
         yield [flat(record[name]) for name in view.fields]
 
 
-def _status(result: object) -> Record:
-    if (status := status_of(result)) is None:
+def _status(status: Result | None) -> Record:
+    if status is None:
         return {}
     return {
         "complete": status.complete,
@@ -180,7 +195,7 @@ def _status(result: object) -> Record:
     }
 
 
-def _write_json(result: object, view: View, file: TextIO) -> None:
+def _write_json(result: object, view: View, file: TextIO, time: WritingTime) -> None:
     """One record a line, and then the summary, which a stream knows only at its end."""
     file.write(_encode(envelope(f"tca-{view.document or view.name}")).removesuffix("}") + ",\n")
     if view.listed:
@@ -191,9 +206,10 @@ def _write_json(result: object, view: View, file: TextIO) -> None:
             separator = ","
         file.write("\n ],\n")
     status = status_of(result)
-    summary = (view if status is result or status is None else view_of(status)).summary | _status(
-        result
-    )
+    summary = (view if status is result or status is None else view_of(status)).summary
+    summary = summary | _status(time.status(result))
+    if time.cut_after is not None and view.summary_of_first:
+        summary |= view.summary_of_first(time.cut_after)
     members = (
         f" {_encode(key)}: {_encode(plain(value))}"
         for key, value in (summary or {"complete": True}).items()
@@ -201,10 +217,14 @@ def _write_json(result: object, view: View, file: TextIO) -> None:
     file.write(",\n".join(members) + "\n}\n")
 
 
-def _latex_lines(result: object, view: View, notation: Notation) -> Iterator[str]:
+def _latex_lines(
+    result: object, view: View, notation: Notation, time: WritingTime
+) -> Iterator[str]:
     from tca_asp.output.latex import Latex, tabular
 
     table = view.typeset or Table(view.fields, view.records, own_headings=status_of(result) is None)
+    if view.typeset:
+        table = table._replace(records=time.paced(table.records))
     yield from tabular(table, notation)
     if view.name == "discernibility":
         yield f"\n${Latex(notation).function(view.summary['function'])}$"

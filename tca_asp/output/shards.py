@@ -110,7 +110,9 @@ def _write_shard(
         nonlocal count
         for keys, supports, *_ in lister.unit_batches(unit, deadline):
             count += len(keys)
-            yield from map(record, lister.packing.concepts(keys, supports))
+            for concept in lister.packing.concepts(keys, supports):
+                deadline.check()
+                yield record(concept)
 
     with text_file(folder / _file_name(unit, format)) as file:
         write_records(View("concepts", FIELDS, records(), ()), file, format)

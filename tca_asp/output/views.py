@@ -45,6 +45,8 @@ class View:
     """What LaTeX shows, where the fields and records would not do."""
     document: str | None = None
     """What the JSON document's format is named after, where `name` is another's."""
+    summary_of_first: Callable[[int], Record] | None = None
+    """The keys of the summary that change if only so many records are written."""
 
 
 @singledispatch

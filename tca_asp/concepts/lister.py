@@ -4,7 +4,7 @@ The side that a key holds gives the lister's columns, and the other side its row
 requires narrows the matrix, what it bounds prunes the search, and the rest is filtered out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -95,11 +95,8 @@ class ConceptLister:
         if self._sets is None:
             return
         is_exact = self.is_exact
-        for keys, rows, positives in self._sets.batches(
-            unit, deadline, counting and is_exact, floor
-        ):
-            if not is_exact:
-                keys, rows = self._selected(keys, rows, positives)
+        batches = self._sets.batches(unit, deadline, counting and is_exact, floor)
+        for keys, rows, *_ in batches if is_exact else self._filtered(batches, deadline):
             if counting or not self._by_extent:
                 yield keys, rows
             else:
@@ -107,6 +104,18 @@ class ConceptLister:
 
     def count(self, unit: Unit, deadline: Deadline) -> int:
         return sum(len(batch[0]) for batch in self.unit_batches(unit, deadline, counting=True))
+
+    def _filtered(
+        self, batches: Iterable[tuple[Words, Ints, Ints | None]], deadline: Deadline
+    ) -> Iterator[tuple[Words, Ints]]:
+        """A refinement unfolds extents, so it goes by chunks, which also let a limit end it."""
+        for keys, rows, positives in batches:
+            refined = self.packing.kind not in LATTICE_KINDS and len(keys)
+            for part in self.packing.chunks(len(keys)) if refined else [slice(None)]:
+                yield self._selected(
+                    keys[part], rows[part], None if positives is None else positives[part]
+                )
+                deadline.check()
 
     def _selected(self, keys: Words, rows: Ints, positives: Ints | None) -> tuple[Words, Ints]:
         own, kind, items = self._own, self.packing.kind, self.packing.items

@@ -28,6 +28,8 @@ from tca_asp.data.sparse import Matrix, Sparse, dense
 
 MOST_COMPARISONS = 10_000_000_000
 """So many pairs of columns take up to a minute or so to compare."""
+_WORDS_FOR_A_CALL = 1_000
+"""numpy goes through about so many words in the time that it takes to start a call."""
 
 
 class Derivation:
@@ -67,6 +69,10 @@ class Derivation:
     def intents_of(self, extents: Words) -> Words:
         if isinstance(self.cells, Sparse):
             return self.cells.intersect(extents)
+        calls = extents.size // _WORDS_FOR_A_CALL
+        if len(extents) > self.intent_items and 0 < calls * self.intent_items < self.extent_items:
+            # `intersect` takes about a call for each row, which a tall matrix makes the dearer way.
+            return pack(np.array([~(extents & ~each).any(axis=1) for each in self.columns]).T)
         return intersect(extents, self.rows, self.intent_items)
 
     def column_intents(self, deadline: Deadline) -> Words:

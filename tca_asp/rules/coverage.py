@@ -39,4 +39,4 @@ def covered_objects(rules: RuleSet, data: Data) -> Iterator[tuple[str, ...]]:
         for each in rule.conditions:
             schema, codes = columns[each.column]
             met &= each.met(codes, schema) & (codes != STAR)
-        yield tuple(compress(table.objects, met))
+        yield tuple(table.objects[row] for row in np.flatnonzero(met).tolist())

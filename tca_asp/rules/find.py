@@ -6,7 +6,7 @@ from typing import Any
 from tca_asp.data import limits
 from tca_asp.data.context import Data, as_table, checked
 from tca_asp.data.cutting import default_cuts_note
-from tca_asp.data.deadline import Deadline
+from tca_asp.data.deadline import GRACE_SECONDS, Deadline
 from tca_asp.data.errors import TcaError, check_natural
 from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind
@@ -79,7 +79,7 @@ def find_rules(
     request = request_for(data, method, Deadline(timeout), *bounds, limit)
     method, request, why = resolved(method, replace(request, encoded=encoded))
     rules = rules_by(method, request, irredundant=irredundant)
-    return replace(_naming_objects(rules, request.data) if objects else rules, chosen_because=why)
+    return replace(_naming_objects(rules, request) if objects else rules, chosen_because=why)
 
 
 def request_for(
@@ -131,8 +131,14 @@ def table_note(method: str, table: DecisionTable) -> Message:
     return Message.joined("; ", (note for note in table.notes if note not in idle))
 
 
-def _naming_objects(rules: RuleSet, data: Data) -> RuleSet:
+def _naming_objects(rules: RuleSet, request: Request) -> RuleSet:
     from tca_asp.rules.coverage import covered_objects
 
-    named = (rule._replace(objects=own) for rule, own in zip(rules, covered_objects(rules, data)))
-    return replace(rules, items=tuple(named))
+    items, deadline = list(rules), request.deadline.extended(GRACE_SECONDS)
+    for at, own in enumerate(covered_objects(rules, request.data)):
+        if deadline.remaining == 0:
+            note = f"time ran out: only the first {at:,} rules name their objects"
+            return replace(rules, items=tuple(items), notes=(*rules.notes, note), stopped="timeout")
+        deadline.report(f"the objects of {at:,} of {len(items):,} rules")
+        items[at] = items[at]._replace(objects=own)
+    return replace(rules, items=tuple(items))

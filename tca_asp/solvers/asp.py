@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import clingo
@@ -84,9 +85,10 @@ class Solver:
         self._control = clingo.Control(options, self._messages.add, message_limit=10_000)
         with self._messages:
             self._control.add("base", [], own + ("" if optimises else self._packing()))
-            if user is not None:
-                add_statements(self._control, statements_of(user))
-            self._control.ground([("base", [])])
+            if user is None:
+                self._control.ground([("base", [])])
+            else:
+                ground_with(self._control, user)
         self._found: deque[bytes] = deque()
         self._incumbent: bytes | None = None
         self._costs: tuple[int, ...] = ()
@@ -191,18 +193,30 @@ def parse(text: str) -> list["AST"]:
     return statements
 
 
-def statements_of(text: str) -> list["AST"]:
-    """A user's program, less what says which atoms make an answer, since the job settles that."""
+def ground_with(control: clingo.Control, user: str) -> None:
+    """Ground what `control` holds together with a user's program."""
     from clingo import ast
 
-    kinds = ast.ASTType
-    idle = (kinds.ShowSignature, kinds.ShowTerm, kinds.ProjectAtom, kinds.ProjectSignature)
-    return [statement for statement in parse(text) if statement.ast_type not in idle]
+    from tca_asp.solvers.overflow import check_overflow
 
-
-def add_statements(control: clingo.Control, statements: Sequence["AST"]) -> None:
-    from clingo import ast
-
+    statements, rules = _prepared(user)
+    control.add("base", [], rules)
     with ast.ProgramBuilder(control) as builder:
         for statement in statements:
             builder.add(statement)
+    control.ground([("base", [])])
+    check_overflow(control)
+
+
+@lru_cache(1)  # A check runs one program on thousands of tables.
+def _prepared(text: str) -> tuple[list["AST"], str]:
+    """A user's program, less what says which atoms make an answer, since the job settles that; and
+    the rules that check its arithmetic."""
+    from clingo import ast
+
+    from tca_asp.solvers.overflow import overflow_rules
+
+    kinds = ast.ASTType
+    idle = (kinds.ShowSignature, kinds.ShowTerm, kinds.ProjectAtom, kinds.ProjectSignature)
+    statements = [statement for statement in parse(text) if statement.ast_type not in idle]
+    return statements, overflow_rules(statements)

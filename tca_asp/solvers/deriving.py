@@ -2,18 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import clingo
 from clingo._internal import _ffi, _lib
 
 from tca_asp.solvers.answers import Derived
-from tca_asp.solvers.asp import Messages, add_statements, statements_of
+from tca_asp.solvers.asp import Messages, ground_with
 
 _symbol: Callable[[int], clingo.Symbol] = clingo.Symbol
 _SHOWN = "#show discerns/2. #project discerns/2."
-_parsed = lru_cache(1)(statements_of)
-"""A check runs one program on thousands of tables."""
 
 
 def derive(facts: str, user: str, columns: Sequence[str], named: bool) -> Derived:
@@ -22,8 +19,7 @@ def derive(facts: str, user: str, columns: Sequence[str], named: bool) -> Derive
     with Messages() as messages:
         control = clingo.Control(["2", "--project=project"], messages.add, message_limit=10_000)
         control.add("base", [], facts + _SHOWN)
-        add_statements(control, _parsed(user))
-        control.ground([("base", [])])
+        ground_with(control, user)
     control.configuration.solve.opt_mode = "ignore"  # type: ignore[union-attr]
     with control.solve(yield_=True) as answers:
         found = [_read(model, bits, named) for model in answers]

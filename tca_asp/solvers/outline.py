@@ -7,6 +7,8 @@ from tca_asp.data.errors import TcaError
 
 Signature = tuple[str, int]
 """A predicate's name and arity."""
+INTEGERS = range(-(1 << 31), 1 << 31)
+TOO_LARGE = "is past clingo's 32-bit integers; use a larger unit"
 
 
 class Fault(TcaError):

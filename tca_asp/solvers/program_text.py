@@ -9,6 +9,7 @@ from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.message import Message
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
+from tca_asp.solvers.outline import INTEGERS, TOO_LARGE
 
 _STRING = r'"(?:[^"\\\n\0]|\\["\\n])*"'
 _LONG_NUMBER = r"(?<![\w'])(?:0x[0-9A-Fa-f]{8,}|0o[0-7]{11,}|0b[01]{32,}|[1-9][0-9]{9,})"
@@ -17,7 +18,6 @@ _LEXEME = re.compile(
 )
 _IN_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
 _INCLUDE = re.compile(rf"{_STRING}|(?P<include>#include)(?:\s*(?P<path>{_STRING})\s*\.)?")
-_INTEGERS = range(-(1 << 31), 1 << 31)
 _LONGEST_INTEGER = 100
 
 
@@ -93,9 +93,9 @@ def _checked(part: Part) -> Part:
             raise part.error(end, 'a string is left open, or has an escape other than \\" \\\\ \\n')
         if found["bad"] and not found["bad"].isspace():
             raise part.error(end, f'{quoted(found["bad"])} can stand only inside "straight quotes"')
-        if number and int(number[:_LONGEST_INTEGER], 0) not in _INTEGERS:
+        if number and int(number[:_LONGEST_INTEGER], 0) not in INTEGERS:
             shown = number[:_LONGEST_INTEGER]
-            raise part.error(end, f"{shown} is past clingo's 32-bit integers; use a larger unit")
+            raise part.error(end, f"{shown} {TOO_LARGE}")
         depth = int(found[0] == "%*")
         while depth:
             if not (mark := _IN_COMMENT.search(text, end)):

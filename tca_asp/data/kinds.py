@@ -5,7 +5,8 @@ from itertools import compress
 
 from tca_asp.data.bits import Flags
 from tca_asp.data.choice import Choice
-from tca_asp.data.errors import check_choice
+from tca_asp.data.errors import TcaError, check_choice
+from tca_asp.data.message import Message
 from tca_asp.data.names import Signed
 
 
@@ -43,6 +44,17 @@ def lattice_kind(kind: Kind | str | None) -> Kind:
     """A kind whose concepts form a lattice; by default OE."""
     check_choice(kind or Kind.OE, "kind", LATTICE_KINDS)
     return Kind(kind or Kind.OE)
+
+
+def implication_kind(kind: Kind | str | None, classical: bool | None) -> Kind | None:
+    """The kind that either parameter asks for, if one does. Implications have only two."""
+    flagged = None if classical is None else Kind.CLASSICAL if classical else Kind.OE
+    if kind is None:
+        return flagged
+    check_choice(kind, "kind", (Kind.OE, Kind.CLASSICAL))
+    if flagged not in (None, kind):
+        raise TcaError(Message("{kind:{}} contradicts {classical:{}}", kind, classical))
+    return Kind(kind)
 
 
 def signed(names: Sequence[str], flags: Flags) -> Signed:

@@ -15,6 +15,7 @@ from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, TooLarge, check_natural
 from tca_asp.data.exact import Number, exact_confidence, least_rows
+from tca_asp.data.kinds import Kind, implication_kind
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles
@@ -96,8 +97,9 @@ class Associations(Items[Association]):
 
 def find_associations(
     data: Data,
-    classical: bool | None = None,
+    kind: Kind | str | None = None,
     *,
+    classical: bool | None = None,
     max_premise: int = 2,
     min_support: Number | None = None,
     min_confidence: Number | None = None,
@@ -116,8 +118,9 @@ def find_associations(
 
     Args:
         data: A context, or a decision table to scale.
-        classical: Without negation. By default only for baskets: data with crosses in under 2% of
-            its cells.
+        kind: `oe`, with negation, or `classical`, without. The default is `oe`, except for baskets:
+            data with crosses in under 2% of its cells.
+        classical: True is short for the kind `classical`, and False for `oe`.
         max_premise: The greatest number of literals in a premise.
         min_support: The least number of objects on both sides, or a share such as 0.05 or `5%`.
             By default 5%, or 0.5% for baskets, and at least 2.
@@ -142,12 +145,12 @@ def find_associations(
     if top and limit:
         raise TcaError(Message("{top} cannot be combined with {limit}"))
     context, deadline, ranking = as_context(data), Deadline(timeout), Ranking.of(by, "by")
-    baskets = _is_baskets(context)
+    kind, baskets = implication_kind(kind, classical), _is_baskets(context)
     if min_support is None:
         share = _SUPPORT_IN_BASKETS if baskets else _SUPPORT
         min_support = max(least_rows(share, len(context)), _FEWEST_OBJECTS)
     bounds = Bounds(
-        negation=not (baskets if classical is None else classical),
+        negation=not baskets if kind is None else kind is Kind.OE,
         max_premise=max_premise,
         min_support=max(1, least_rows(min_support, len(context))),
         min_confidence=exact_confidence(_CONFIDENCE if min_confidence is None else min_confidence),
@@ -155,7 +158,7 @@ def find_associations(
     )
     listing = _listing(bounds, limit, top)
     listing.notes.append(context.note)
-    if baskets and classical is None:
+    if baskets and kind is None:
         listing.notes.append(
             Message("few cells have a cross, so no rule negates; {classical:False} lets them")
         )

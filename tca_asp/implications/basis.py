@@ -10,6 +10,7 @@ from tca_asp.concepts.lattice import build_lattice
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data import limits
 from tca_asp.data.bits import (
+    Flags,
     Floats,
     Ints,
     Words,
@@ -23,9 +24,9 @@ from tca_asp.data.bits import (
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge, check_natural
+from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_natural
 from tca_asp.data.exact import Number, exact_confidence, least_rows
-from tca_asp.data.kinds import Kind, signed
+from tca_asp.data.kinds import Kind, implication_kind, signed
 from tca_asp.data.listing import Batch, Listing
 from tca_asp.data.message import Message
 from tca_asp.data.results import Items
@@ -59,11 +60,31 @@ class Basis(Items[Implication]):
     confidences: Floats
 
     def follows(self, implication: str) -> bool:
-        """Whether text such as `a, not b -> c` follows from the exact implications listed here."""
+        """Whether text such as `a, not b -> c` follows from the exact implications listed here.
+
+        A part of a basis can say yes, but not always no. If `timeout` cut it short, that raises
+        `TimeLimit`. It raises `TcaError` if `limit` did, or if the implication holds in the data and
+        `max_premise` or `min_support` left it out.
+        """
         names = self.context.attribute_names
         premise, conclusion = literals(names, implication, negation=self.form is not Form.CLASSICAL)
         if self.form is Form.CLASSICAL and (premise | conclusion)[len(names.names) :].any():
             raise TcaError("a classical basis says nothing about negated attributes")
+        if self._entails(premise, conclusion):
+            return True
+        undecided = "the basis cannot tell whether this follows, since {}"
+        if self.stopped == "timeout":
+            raise TimeLimit(undecided.format("the time limit cut it short"), len(self))
+        if self.stopped:
+            raise TcaError(Message(undecided, Message("{} cut it short", Message.naming("limit"))))
+        rows = Packing(self.context, Kind.OE, Stored.INTENT).matrix
+        if rows[rows[:, premise].all(axis=1)][:, conclusion].all():
+            is_long = self.max_premise is not None and premise.sum() > self.max_premise
+            bound = Message.naming("max_premise" if is_long else "min_support")
+            raise TcaError(Message(undecided, Message("{} leaves out its premise", bound)))
+        return False
+
+    def _entails(self, premise: Flags, conclusion: Flags) -> bool:
         exact = self.confidences == 1
         premises, conclusions = self.premises[exact], self.conclusions[exact]
         if self.form is Form.COMPACT:
@@ -96,8 +117,9 @@ class Basis(Items[Implication]):
 
 def find_basis(
     data: Data,
-    classical: bool = False,
+    kind: Kind | str | None = None,
     *,
+    classical: bool | None = None,
     objects: bool = False,
     compact: bool = False,
     min_support: Number | None = None,
@@ -110,7 +132,8 @@ def find_basis(
 
     Args:
         data: A context, or a decision table to scale.
-        classical: The Duquenne-Guigues basis instead, without negation.
+        kind: `oe`, the default, or `classical` for the Duquenne-Guigues basis, without negation.
+        classical: True is short for that kind.
         objects: Implications between objects.
         compact: A basis whose models are exactly the rows, by propositional logic.
         min_support: Only premises that so many objects satisfy, or a share such as 0.05 or `"5%"`.
@@ -124,7 +147,8 @@ def find_basis(
     """
     check_natural(max_premise=max_premise)
     context = as_context(data).transpose() if objects else as_context(data)
-    kind, deadline = Kind.CLASSICAL if classical else Kind.OE, Deadline(timeout)
+    kind, deadline = implication_kind(kind, classical) or Kind.OE, Deadline(timeout)
+    classical = kind is Kind.CLASSICAL
     least, confidence = least_rows(min_support, len(context)), exact_confidence(min_confidence)
     packing = Packing(context, kind, Stored.INTENT)
     if packing.items > MOST_LITERALS:

@@ -131,7 +131,7 @@ def test_thresholds_are_exact():
     context = tca.Context([[1, 1]] * 7 + [[1, 0]] * 3 + [[0, 0]] * 90, attributes=["a", "b"])
 
     def rules(**bounds):
-        return set(map(str, tca.find_associations(context, True, **bounds)))
+        return set(map(str, tca.find_associations(context, classical=True, **bounds)))
 
     assert rules(min_confidence=0.7, min_support=0.07) == {"a -> b", "b -> a"}
     assert rules(min_confidence="0.70000000000000000001", min_support="7%") == {"b -> a"}
@@ -143,7 +143,7 @@ def test_defaults_suit_baskets_and_tiny_tables():
     found = tca.find_associations(baskets)
     assert (found.classical, found.min_support, len(found)) == (True, 5, 400)
     assert "no rule negates" in found.notes[-1]
-    assert not tca.find_associations(baskets, False, max_premise=1).classical
+    assert not tca.find_associations(baskets, classical=False, max_premise=1).classical
     assert tca.find_associations(tca.read_context("example:weather")).min_support == 2
 
 
@@ -153,7 +153,7 @@ def test_printed_rules_read_back(notation, classical):
     awkward = [context_pair(seed, awkward=True, most=7)[0] for seed in range(5, 12)]
     twins = tca.Context(noise(9, 3).has, attributes=["frog", "frog", "a"])
     for context in [*awkward, twins, tca.read_context("example:weather")]:
-        found = tca.find_associations(context, classical, min_support=1, top=15)
+        found = tca.find_associations(context, classical=classical, min_support=1, top=15)
         lines = tca.render(found, notation=notation).splitlines()[1:]
         for line, rule in zip(lines, found, strict=True):
             assert tca.check_implication(context, line).implication[2:] == rule[2:4]
@@ -185,7 +185,7 @@ def test_too_many_are_refused_with_the_ways_on(monkeypatch):
 def test_premises_that_outgrow_memory_are_refused(classical, monkeypatch):
     monkeypatch.setattr(limits, "RESULT_BYTES", 2_000)
     with pytest.raises(tca.TooLarge, match=r"premises of length 1 .* max_premise"):
-        tca.find_associations(noise(60, 12), classical, min_confidence=1, limit=0)
+        tca.find_associations(noise(60, 12), classical=classical, min_confidence=1, limit=0)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -27,10 +27,10 @@ def test_the_basis_is_the_pseudo_intents(classical, compiled, monkeypatch):
     run_kernels(monkeypatch, compiled=compiled)
     for seed in range(40):
         context, truth = context_pair(seed, most=6 if classical else 4)
-        wanted, basis = truth.basis(classical), tca.find_basis(context, classical)
+        wanted, basis = truth.basis(classical), tca.find_basis(context, classical=classical)
         assert pairs(basis) == wanted and len(basis) == len(wanted), seed
         assert all(each.support == len(truth.satisfying(literals(each.premise))) for each in basis)
-        pruned = tca.find_basis(context, classical, min_support=seed % 3)
+        pruned = tca.find_basis(context, classical=classical, min_support=seed % 3)
         assert pairs(pruned) == {(p, c) for p, c in wanted if len(truth.satisfying(p)) >= seed % 3}
 
 
@@ -116,7 +116,44 @@ def test_the_basis_does_not_depend_on_the_words_that_its_items_lie_in(
         wide = tca.Context(has, attributes=[f"m{at}" for at in range(width + 61)])
         found = {
             tuple(frozenset(item for item in side if item[0] < width) for side in pair)
-            for pair in pairs(tca.find_basis(wide, classical, min_support=1))
+            for pair in pairs(tca.find_basis(wide, classical=classical, min_support=1))
         }
         wanted = {pair for pair in truth.basis(classical) if truth.satisfying(pair[0])}
         assert {(p, c) for p, c in found if p != c} == wanted, seed
+
+
+@pytest.mark.parametrize("find", [tca.find_basis, tca.find_associations])
+def test_the_second_parameter_is_the_kind(find):
+    context = tca.read_context("example:mixed")
+    mixed, classical = (list(find(context, classical=flag)) for flag in (False, True))
+    assert list(find(context, "oe")) == mixed != classical == list(find(context, "classical"))
+    for kind in ("ae", "", True, False):
+        with pytest.raises(tca.TcaError, match="kind must be one of oe, classical"):
+            find(context, kind)
+    with pytest.raises(tca.TcaError, match="kind='oe' contradicts classical=True"):
+        find(context, "oe", classical=True)
+
+
+@pytest.mark.parametrize("kind", ["oe", "classical"])
+@pytest.mark.parametrize("bound", ["limit", "max_premise", "min_support"])
+def test_a_part_of_a_basis_is_right_or_names_what_cut_it(bound, kind):
+    outcomes = set()
+    for seed in range(2, 14):
+        context, truth = context_pair(seed, most=6)
+        basis = tca.find_basis(context, kind, **{bound: 2 if bound == "min_support" else 1})
+        pool = list(product(truth.attributes, (True, False) if kind == "oe" else (True,)))
+        for premise, literal in product(combinations(pool, 2), pool[:4]):
+            try:
+                answer = basis.follows(text(premise, [literal]))
+            except tca.TcaError as error:
+                answer = error.parameter
+            assert answer in (not truth.counterexamples(premise, [literal]), bound)
+            outcomes.add(answer)
+    assert outcomes >= {True, bound}
+
+
+def test_a_basis_that_ran_out_of_time_cannot_say_no():
+    basis = tca.find_basis(tca.read_context("example:mixed"), max_premise=2, timeout=0)
+    assert basis.follows("a -> a")
+    with pytest.raises(tca.TimeLimit, match="cannot tell"):
+        basis.follows("a -> b")

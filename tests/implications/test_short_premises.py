@@ -35,7 +35,7 @@ def test_all_that_holds_with_a_short_premise_follows(classical, objects):
         context, truth = random_pair(seed, 7 if classical else 4, objects)
         longest, least = seed % 4, seed // 4 % 3
         basis = tca.find_basis(
-            context, classical, objects=objects, max_premise=longest, min_support=least
+            context, classical=classical, objects=objects, max_premise=longest, min_support=least
         )
         for each in basis:
             premise = literals(each.premise)
@@ -57,7 +57,7 @@ def test_long_enough_premises_give_the_canonical_conclusions(classical):
         short, whole = (
             sorted(
                 (str(each.conclusion), each.support)
-                for each in tca.find_basis(context, classical, max_premise=longest)
+                for each in tca.find_basis(context, classical=classical, max_premise=longest)
             )
             for longest in (5 if classical else 7, None)
         )
@@ -69,7 +69,9 @@ def test_a_constant_column_changes_no_association_rule():
     plain, padded = (
         [
             each
-            for each in tca.find_basis(tca.Context(rows), True, max_premise=1, min_confidence=0.3)
+            for each in tca.find_basis(
+                tca.Context(rows), classical=True, max_premise=1, min_confidence=0.3
+            )
             if each.confidence < 1
         ]
         for rows in (cells, np.column_stack([cells, np.ones(12, bool)]))

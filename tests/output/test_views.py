@@ -37,5 +37,5 @@ def test_a_rule_with_an_exception_is_never_shown_with_confidence_1():
     rules = tca.find_rules(tca.DecisionTable(rows, columns=["a", "class"]), "partition")
     assert "(support 2,999, confidence 0.999)" in tca.render(rules)
     context = tca.Context([[1, 1]] * 2_999 + [[1, 0], [0, 0]])
-    basis = tca.render(tca.find_basis(context, True, min_confidence=0.9))
+    basis = tca.render(tca.find_basis(context, classical=True, min_confidence=0.9))
     assert "confidence 0.999)" in basis and "confidence 1)" not in basis

@@ -18,7 +18,7 @@ from tca_asp.rough.facts import BETA, TABLE_INPUTS, TableFacts
 from tca_asp.solvers.answers import Derived
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
-from tca_asp.solvers.outline import Place
+from tca_asp.solvers.outline import Fault, Place
 from tca_asp.solvers.programs import UserProgram
 from tca_asp.solvers.worker import Worker
 
@@ -93,7 +93,11 @@ class ReductEncoding:
     ) -> tuple[str, dict[str, list[Names | None]], list[str]]:
         """The facts, the sorts of their arguments, and the term of each column."""
         if not isinstance(data, Context):
-            of_table = TableFacts(data)
+            of_table, outline = TableFacts(data), self.program.outline
+            with self.program.placing():
+                for fact, why in of_table.lacking(self._asked - outline.declared):
+                    cause = "the table has no fact {}/{}, since {}".format(*fact, why)
+                    raise Fault(cause, outline.used[fact])
             text = of_table.text(self._asked, settings.beta, deadline)
             return (
                 text,

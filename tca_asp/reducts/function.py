@@ -27,6 +27,10 @@ _ROUNDING = 1e-12
 """Floats that differ by less are equal, since sums in another order round differently."""
 
 
+class NothingToKeep(TcaError):
+    """The function says that not even all the columns will do."""
+
+
 class SameValue(OpaqueCriterion):
     def __init__(
         self, function: Function, monotone: bool, data: Data, settings: Settings, deadline: Deadline
@@ -36,6 +40,10 @@ class SameValue(OpaqueCriterion):
         self._target = self._value(self.everything)
         if self._target is None:
             raise TcaError(Message("{preserve} returns None; it must return the value to keep"))
+        if isinstance(self._target, bool | np.bool_) and not self._target:
+            raise NothingToKeep(
+                Message("{preserve} is False for all the columns, so there is nothing to keep")
+            )
         if not same(self._value(self.everything), self._target):
             raise TcaError(
                 Message(

@@ -46,9 +46,8 @@ class TableFacts:
         if RANK in asked:
             for name, column in zip(self.columns, self._table.conditions):
                 lines += (f"rank({term},{name},{rank})." for term, rank in self._ranks(column))
-        if CLASS_RANK in asked and len(self._table.decisions) == 1:
-            ranks = self._ranks(self._table.decisions[0])
-            lines += (f"class_rank({term},{rank})." for term, rank in ranks)
+        if CLASS_RANK in asked:
+            lines += (f"class_rank({term},{rank})." for term, rank in self._class_ranks())
         if BLOCK in asked:
             lines += self._blocks(deadline)
         if BETA in asked:
@@ -56,6 +55,14 @@ class TableFacts:
                 raise TcaError(Message("{beta} has too many digits for clingo's 32-bit integers"))
             lines.append(f"beta_fraction({beta.numerator},{beta.denominator}).")
         return "\n".join(lines) + "\n"
+
+    def lacking(self, asked: Collection[Signature]) -> Iterator[tuple[Signature, str]]:
+        """The facts about order that are asked for in vain, each with the reason."""
+        known = [column for column in self._table.conditions if (column.codes >= 0).any()]
+        if RANK in asked and known and not any(any(self._ranks(column)) for column in known):
+            yield RANK, "no condition has ordered values"
+        if CLASS_RANK in asked and self.objects and not any(self._class_ranks()):
+            yield CLASS_RANK, "the decision is not one column of ordered values"
 
     def sorts(self) -> dict[str, list[Names | None]]:
         """The sort of name that each argument of the facts takes."""
@@ -90,6 +97,10 @@ class TableFacts:
         for term, code in zip(self.objects, codes) if truth or column.schema.ordered else ():
             if code >= 0:
                 yield term, int(truth[code]) if truth else code
+
+    def _class_ranks(self) -> Iterator[tuple[str, int]]:
+        if len(self._table.decisions) == 1:
+            yield from self._ranks(self._table.decisions[0])
 
     def _blocks(self, deadline: Deadline) -> Iterator[str]:
         cells = ConditionCodes.of(self._table)

@@ -106,7 +106,13 @@ def test_arrays_frames_and_rounded_floats_are_compared_by_value(wrap):
 
 
 @pytest.mark.parametrize(
-    ("function", "message"), [(lambda part: None, "returns None"), (tca.approximate, "unequal")]
+    ("function", "message"),
+    [
+        (lambda part: None, "returns None"),
+        (tca.approximate, "unequal"),
+        (lambda part: False, "False for all"),
+        (lambda part: np.False_, "False for all"),
+    ],
 )
 def test_a_value_that_cannot_be_kept_is_refused(function, message):
     with pytest.raises(tca.TcaError, match=message):
@@ -139,6 +145,25 @@ def test_ranks_order_numbers_as_numbers():
         class_rank(X, K), class_rank(Y, L), K > L, rank(X, C, V), rank(Y, C, W), V > W."""
     table = tca.DecisionTable({"a": [10, 9], "b": [1, 2], "d": [2, 1]}, id="none")
     assert names(tca.find_reducts(table, encoding=dominance)) == [("a",)]
+
+
+def test_zero_is_a_value_to_keep():
+    found = tca.find_reducts(tca.read_table("example:cars"), preserve=lambda part: 0)
+    assert names(found) == [()]
+
+
+@pytest.mark.parametrize(
+    ("fact", "body", "columns"),
+    [
+        ("rank/3", "rank(_, C, _)", {"a": ["p", "q"], "d": [1, 2]}),
+        ("class_rank/2", "class_rank(_, _)", {"a": [1, 2], "d": ["p", "q"]}),
+    ],
+)
+def test_an_order_that_the_table_lacks_is_refused_unless_declared(fact, body, columns):
+    table, program = tca.DecisionTable(columns, id="none"), f"discerns(1, C) :- column(C), {body}."
+    with pytest.raises(tca.TcaError, match=f"encoding:1: the table has no fact {fact}"):
+        tca.find_reducts(table, encoding=program)
+    assert names(tca.find_reducts(table, encoding=f"#defined {fact}. {program}")) == [()]
 
 
 def test_ziarkos_dependency_is_seen_not_to_be_monotone():

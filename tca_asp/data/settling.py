@@ -46,7 +46,12 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
     types = ColumnTypes(sheet, choices, named.as_written, named.to_cut)
     roles = Roles(sheet, choices, named, types).assign(deciding=as_table)
     names_at = next((at for at, each in enumerate(roles) if each.role is Role.NAMES), None)
-    starred = any(types.has_star(at) for at in range(len(roles)) if at != names_at)
+    starred = any(map(types.has_star, range(len(roles))))
+    if starred:  # It counts only in a column that could be a condition, whichever are chosen.
+        unchosen = Roles(sheet, choices, replace(named, only=None), types).assign(deciding=as_table)
+        starred = any(
+            each.role is Role.CONDITION and types.has_star(at) for at, each in enumerate(unchosen)
+        )
     missing, why_missing = _reading(sheet, choices, starred=starred)
     if as_table and missing == "lost" and choices.missing is None:
         roles = [_unless_unknown(each, at, named, types) for at, each in enumerate(roles)]

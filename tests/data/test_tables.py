@@ -205,3 +205,21 @@ def test_frames_keep_their_labels_and_values():
 def test_only_keeps_the_named_columns_and_the_decision():
     table = tca.read_table("example:weather", only="windy, outlook")
     assert (table.attributes, table.classes) == (("outlook", "windy"), ("N", "P"))
+
+
+@pytest.mark.parametrize(
+    ("starred", "options", "reading"),
+    [
+        ("b", {}, "lost"),
+        ("b", {"only": "a"}, "lost"),
+        ("b", {"ignore": "b"}, "value"),
+        ("name", {}, "value"),
+        ("note", {}, "value"),
+        ("note", {"only": "a, note"}, "value"),
+    ],
+)
+def test_only_a_star_in_a_possible_condition_makes_missing_cells_lost(starred, options, reading):
+    columns = {"name": [f"n{at}" for at in range(20)], "a": ["p", "?"] * 10, "b": ["u", "v"] * 10}
+    columns |= {"note": [f"text {at}" for at in range(20)], "d": ["A", "B"] * 10}
+    columns[starred][0] = "*"
+    assert tca.DecisionTable(columns, **options).schema.missing == reading

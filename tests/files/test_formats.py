@@ -29,9 +29,12 @@ def test_arff_as_weka_reads_it(file_of):
     header = (
         "@relation t\n@attribute a {* '?' u}\n@attribute n numeric\n@attribute d {p,q}\n@data\n"
     )
-    path = file_of(header + "* 007 p {2}\n'?',1e1,q,{1}\n?\t7\tp,\n{1 10, 2 q}, {3}\n", "t.arff")
+    path = file_of(header + "* 007 p {1.0}\n'?',1e1,q,{1}\n?\t7\tp,\n{1 10, 2 q}, {3}\n", "t.arff")
     table = tca.read_table(path, id="none")
-    assert rows(table)[1:] == ["1,'*',7,p", "2,'?',10,q", "3,?,7,p", "4,'*',10,q"]
+    assert rows(table)[1:] == [
+        *("1,'*',7,p", "2,'?',10,q", "3,?,7,p"),
+        *("4,'*',10,q", "5,'*',10,q", "6,'*',10,q"),
+    ]
     assert not table.has_stars and "weight" in table.note
     for suffix in ("arff", "csv", "json"):
         tca.convert(path, copy := path.with_name(f"copy.{suffix}"), id="none")
@@ -254,3 +257,19 @@ def test_inspect_says_what_why_and_how_to_change_it(tca_command):
     assert "more than 7 values" in pay["why"] and "--cuts" in pay["options"]
     assert "✓=yes, ×=no" in tca_command("inspect", CASES / "ticks.csv").out
     assert [column.missing for column in tca.inspect("example:flu")] == [0, 1, 2, 1, 0]
+
+
+WEIGHTED = "@relation r\n@attribute size {u,v}\n@attribute class {p,q}\n@data\n"
+
+
+def test_a_whole_weight_is_that_many_rows(file_of):
+    weighted = "u,p,{3}\n% none\nv,p\nu,q,{0}\n{0 v, 1 q}, {2.0}\nv,p {1e1} % ten\n"
+    plain = "u,p\n" * 3 + "v,p\n" + "v,q\n" * 2 + "v,p\n" * 10
+    tables = (tca.read_table(file_of(WEIGHTED + data, "t.arff")) for data in (weighted, plain))
+    assert rows(next(tables)) == rows(next(tables))
+
+
+@pytest.mark.parametrize("weight", ["0.5", "-1", "1e999", "1.2.3", "1e30", "200000000"])
+def test_other_weights_are_refused(weight, file_of):
+    with pytest.raises(tca.TcaError, match=r"line 5: the weight|past the limit"):
+        tca.read_table(file_of(f"{WEIGHTED}u,p,{{{weight}}}\n", "t.arff"))

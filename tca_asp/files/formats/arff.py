@@ -6,8 +6,12 @@ from missing and don't-care cells everywhere else.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
+from tca_asp.data import limits
 from tca_asp.data.amounts import read_floats
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.dates import date_text
@@ -51,14 +55,15 @@ def recognise(source: Source) -> Fit:
 def read(source: Source) -> Sheet:
     lines = source.numbered_lines()
     attributes = _read_header(lines)
-    weighted: list[int] = []
-    sheet = declared_sheet(
-        attributes, _read_rows(lines, attributes, weighted), source.origin("ARFF")
-    )
+    weights: list[int] = []
+    rows = _read_rows(lines, attributes, weights)
+    sheet = declared_sheet(attributes, rows, source.origin("ARFF"))
     if not (_VERSION_1.match(source.data) or _STARS_ARE_OURS in source.head[:1]):
         sheet = replace(sheet, columns=tuple(map(_with_star_as_value, sheet.columns, attributes)))
-    if weighted:
-        sheet = replace(sheet, origin=f"{sheet.origin}, each row counted once whatever its weight")
+    if any(weight != 1 for weight in weights):
+        limits.check_cells(sum(weights), len(attributes))
+        sheet = sheet.take(np.repeat(np.arange(sheet.size), weights))
+        sheet = replace(sheet, origin=f"{sheet.origin}, each row as often as its weight says")
     return replace(sheet, class_is_last=True)
 
 
@@ -109,30 +114,38 @@ def _with_role(attribute: Attribute, roles: dict[str, list[str]]) -> Attribute:
 
 
 def _read_rows(
-    lines: Iterator[tuple[int, str]], attributes: list[Attribute], weighted: list[int]
+    lines: Iterator[tuple[int, str]], attributes: list[Attribute], weights: list[int]
 ) -> Iterator[Row]:
-    """The numbers of the lines that have a weight other than 1 are added to `weighted`."""
+    """Each row's weight is added to `weights`."""
     zeros = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
     for number, line in lines:
         line = line.replace("<null>", "?")
         if line and _PLAIN_ROW.fullmatch(line):
             cells = line.replace("'", "").split(",")
             if len(cells) == len(zeros) and cells[-1]:
+                weights.append(1)
                 yield number, cells
                 continue
-        code = _without_comment(line)
+        if not (code := _without_comment(line)):
+            continue
         if weight := _WEIGHT.search(code):
             code = code[: weight.start()]
-            if weight[1].rstrip("0").rstrip(".") != "1" or weight[1].startswith("10"):
-                weighted.append(number)
+        weights.append(_weight(number, weight[1]) if weight else 1)
         if code.startswith("{") and code.endswith("}"):
             yield number, _sparse_row(number, code[1:-1], zeros)
-        elif code:
+        else:
             fields = _TOKEN.findall(code)
             yield (
                 number,
                 list(map(_value, fields if len(fields) == len(zeros) else _fields(number, code))),
             )
+
+
+def _weight(number: int, text: str) -> int:
+    with suppress(ValueError):
+        if (weight := float(text)) >= 0 and weight.is_integer():
+            return int(weight)
+    raise TcaError(f"line {number}: the weight {quoted(text)} is not a whole number of rows")
 
 
 def _sparse_row(number: int, text: str, zeros: list[str]) -> list[str]:

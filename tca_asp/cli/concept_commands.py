@@ -11,7 +11,7 @@ import click
 import tca_asp as tca
 from tca_asp.cli import options
 from tca_asp.cli.help import Section, Subject
-from tca_asp.cli.job import DONE, FAILS, Job, command, is_classical
+from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError, optional_module
 from tca_asp.data.limits import LISTING
 
@@ -198,7 +198,7 @@ def implies(job: Job, implication: str, objects: bool) -> int:
 @options.context
 def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settings: Any) -> int:
     """Find the fewest implications from which all others follow."""
-    found = tca.find_basis(job.context(), is_classical(kind), timeout=job.timeout, **settings)
+    found = tca.find_basis(job.context(), kind, timeout=job.timeout, **settings)
     if follows is None:
         return job.show_length(found) if count else job.show(found)
     holds = found.follows(follows)

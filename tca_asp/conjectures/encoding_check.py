@@ -26,7 +26,7 @@ from tca_asp.files.source import PathName
 from tca_asp.reducts.columns import column_names
 from tca_asp.reducts.definition import Definition
 from tca_asp.reducts.encoding import is_criterion
-from tca_asp.reducts.function import Function
+from tca_asp.reducts.function import Function, NothingToKeep
 from tca_asp.reducts.goal import Goal
 from tca_asp.reducts.search import all_reducts
 from tca_asp.solvers.constants import Constants, those_in
@@ -126,8 +126,15 @@ def check_encoding(
 
 
 def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> EncodingCheck:
+    skipped: list[bool] = []
+
     def agree(case: Data) -> bool:
-        theirs, right = comparison.answers(case)
+        skipped.append(False)
+        try:
+            theirs, right = comparison.answers(case)
+        except NothingToKeep:  # The definition gives this case no reducts to compare with.
+            skipped[-1] = True
+            return True
         return theirs == right
 
     tried, covered = 0, []
@@ -135,7 +142,8 @@ def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> Enco
         each for stage in comparison.stages for each in zip(stage, (True, False))
     ):
         trial = find_counterexample(agree, cases, shrink=True, timeout=deadline.remaining)
-        tried += trial.tried
+        tried += trial.tried - sum(skipped[: trial.tried])
+        skipped.clear()
         if trial.counterexample is not None and trial.complete:
             theirs, right = comparison.answers(trial.counterexample)
             missing, extra = (tuple(sorted(part)) for part in (right - theirs, theirs - right))
@@ -145,6 +153,8 @@ def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> Enco
         if not trial.complete:
             raise TimeLimit.after(tried, "cases")
         covered += [trial.covered] if trial.tried else []
+    if not tried:
+        raise TcaError(Message("{preserve} is False for all the columns of every case"))
     return EncodingCheck(
         against=comparison.against,
         tried=tried,

@@ -67,3 +67,15 @@ def test_a_check_needs_a_definition_that_fits(options, message, tca_command):
 def test_random_cases_are_counted_in_good_grammar(trials, words):
     found = tca.check_encoding(tca.stock_encoding("classical"), cells="known", trials=trials)
     assert found.covered[-1] == f"{words} of up to 9 by 5"
+
+
+def test_a_case_on_which_the_definition_is_false_is_not_counted():
+    positive = ROOT / "examples/criteria/positive-region.lp"
+    options = {"cells": "known", "trials": 3}
+    some = tca.check_encoding(
+        positive, preserve=lambda part: tca.approximate(part).dependency == 1, **options
+    )
+    every = tca.check_encoding(positive, preserve="positive-region", **options)
+    assert some and 0 < some.tried < every.tried
+    with pytest.raises(tca.TcaError, match="every case"):
+        tca.check_encoding(positive, preserve=lambda part: False, **options)

@@ -24,15 +24,18 @@ def test_case(case, tca_command, tmp_path):
         assert tca_command(*shlex.split(line)).status == 0
     words = shlex.split(case["run"])
     result = tca_command(*words)
-    refusal = case.get("refuses") or (result.status == 2 and case.get("or_refuses"))
-    if refusal:
+    refusal = case.get("refuses", case.get("or_refuses") if result.status == 2 else None)
+    if refusal is not None:
         assert (result.status, result.err.count("\n")) == (2, 1) and refusal in result.err
         return
-    assert result.status == case.get("status", 0), result.err
-    if "prints" in case:
-        assert result.out.strip() == case["prints"]
-        return
-    document = tca_command(*words, "--format", "json").json()
+    assert result.status in case.get("statuses", [case.get("status", 0)]), result.err
+    assert result.out.strip() == case.get("prints", result.out.strip())
+    assert all(text in result.out for text in case.get("prints_all_of", ()))
+    assert not any(text in result.out for text in case.get("prints_none_of", ()))
+    if "lines" in case:
+        assert len(result.out.splitlines()) == case["lines"]
+    if case.keys() & {"reducts", "decisions", "rules", "most_rules"}:
+        document = tca_command(*words, "--format", "json").json()
     if "reducts" in case:
         assert (
             sorted(", ".join(each["attributes"]) for each in document["reducts"]) == case["reducts"]

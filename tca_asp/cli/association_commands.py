@@ -3,7 +3,7 @@
 from typing import Any
 
 import tca_asp as tca
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Subject
 from tca_asp.cli.job import Job, command, is_classical
 
@@ -37,6 +37,8 @@ def associations(
     job: Job, kind: str | None, count: bool, top: int | None, limit: int | None, **query: Any
 ) -> int:
     """Find association rules, with support, confidence and lift."""
+    if count:
+        idle.refuse("a count", "by")
     query["classical"] = None if kind is None else is_classical(kind)
     unbounded = top is None and limit is None
     on_screen = job.format() == "text" and not job.output

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import tca_asp as tca
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError, optional_module
@@ -18,6 +18,7 @@ from tca_asp.data.limits import LISTING
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
 
+_PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 _PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "black_and_white")
 
 
@@ -43,8 +44,15 @@ def concepts(
     job: Job, kind: str | None, count: bool, shards: str | None, scheduler: str | None, **query: Any
 ) -> int:
     """List concepts: what groups of objects share, and all lack."""
-    if scheduler and not (count or shards):
-        raise TcaError("--scheduler works with --count or --shards")
+    if count:
+        idle.refuse("a count", "by", "shards")
+    if scheduler:
+        idle.refuse("the work of a cluster", "jobs")
+        if not (count or shards):
+            raise TcaError("--scheduler works with --count or --shards")
+    if shards:
+        idle.refuse("shards", "notation")
+    _refuse_scale(kind)
     format, context = job.format(), job.context()
     query["timeout"] = job.timeout
     if not (count or shards):
@@ -62,6 +70,11 @@ def concepts(
             return tca.count_concepts(context, kind, executor=executor, **query)
 
     return job.show_count(counter, lambda: _note(context, kind), query["limit"])
+
+
+def _refuse_scale(kind: str | None) -> None:
+    if kind == "central" and click.get_current_context().params["scale"] != "values":
+        idle.refuse("central concepts, which have an attribute for each value", "scale")
 
 
 def _note(context: "Context", kind: str | None) -> str:
@@ -114,32 +127,35 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 )
 @options.flag("--no-legend", "Leave out the legend.", Section.PICTURES)
 @options.flag("--black-and-white", "Draw without colour.", Section.PICTURES)
-@options.result("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
+@options.result(*_PICTURES, notated=("text", "latex", *_PICTURES))
 @options.context
 def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
     """Order the concepts, or draw their line diagram."""
-    from tca_asp.output.formats import PICTURES
-
-    format, context = job.format(PICTURES), job.context()
-    query["timeout"] = job.timeout
-    look = {name: value for name in _PICTURE_OPTIONS if (value := query.pop(name))}
-    if look and format not in PICTURES:
-        raise TcaError(f"--{next(iter(look)).replace('_', '-')} is for pictures; add -o FILE.svg")
+    format = job.format(_PICTURES)
     if count:
-        around, stability = query.pop("around"), query.pop("stability")
-        if around is not None or stability:
-            raise TcaError("--count goes with neither --around nor --stability")
+        idle.refuse("a count", "by", "around", "stability", *_PICTURE_OPTIONS)
+    elif format in _PICTURES:
+        idle.refuse("a picture", "stability")
+    else:
+        idle.refuse("a listing; for a picture add -o FILE.svg", *_PICTURE_OPTIONS)
+    if format == "graphml" or (format == "dot" and query["highlight"] is None):
+        idle.refuse(f"{format} that has no colours", "black_and_white")
+    if query["around"] is not None:
+        idle.refuse("the neighbourhood of --around", "limit", "engine", "jobs")
+    _refuse_scale(kind)
+    context, query["timeout"] = job.context(), job.timeout
+    look = {name: value for name in _PICTURE_OPTIONS if (value := query.pop(name))}
+    if count:
+        del query["around"], query["stability"]
         return job.show_count(
             lambda: tca.count_concepts(context, kind, **query),
             lambda: _note(context, kind),
             query["limit"],
         )
-    if format not in PICTURES:
+    if format not in _PICTURES:
         return job.show(tca.build_lattice(context, kind, cap=LISTING, **query))
     from tca_asp.diagram.pictures import drawable_lattice
 
-    if query["stability"]:
-        raise TcaError("--stability is for listings, not pictures")
     if format in ("png", "pdf") and not job.output:
         raise TcaError(f"{format} output needs -o FILE")
     ordered = drawable_lattice(context, kind, format, query)
@@ -198,6 +214,10 @@ def implies(job: Job, implication: str, objects: bool) -> int:
 @options.context
 def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settings: Any) -> int:
     """Find the fewest implications from which all others follow."""
+    if follows is not None:
+        idle.refuse("--follows", "count", "notation", "min_confidence")
+        if job.format() not in ("text", "json", "jsonl"):
+            raise TcaError("--follows answers only in text, json or jsonl")
     found = tca.find_basis(job.context(), kind, timeout=job.timeout, **settings)
     if follows is None:
         return job.show_length(found) if count else job.show(found)
@@ -222,8 +242,11 @@ def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settin
 @options.context
 def facts(job: Job, kind: str | None, beta: str) -> int:
     """Print FILE as ASP facts for plain clingo."""
-    if kind == "table" and "scale" in job.reading:
-        raise TcaError("--scale makes a context, so it does not go with --kind table")
+    if kind == "table":
+        idle.refuse("the facts of a table", "scale")
+    elif kind is not None:
+        idle.refuse("the facts of a context", "beta")
+    _refuse_scale(kind)
     data = job.table() if kind == "table" else job.context()
     text = tca.to_facts(data, kind, beta=beta)
     job.say(data.note)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import tca_asp as tca
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Group, Subject, examples_text
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import TcaError
@@ -77,13 +77,17 @@ def copy(job: Job, kind: str, target: str | None) -> int:
 )
 @options.number("--trials", "Random cases of each sort (default: 200).", default=200)
 @options.seed
-@options.result()
+@options.result(notated=("latex",))
 def check(job: Job, encoding: str, **settings: Any) -> int:
     """Look for a case that an encoding gets wrong; exit with 1 if found.
 
     The cases are small. Concepts are compared with the stock ones, and the clauses of
     discerns/2 with --preserve; or either with those of OTHER.lp.
     """
+    if settings["preserve"] is None and settings["other"] is None:
+        idle.refuse("a check without --preserve", "beta", "epsilon")
+    if not settings["trials"]:
+        idle.refuse("a check without trials", "seed")
     verdict = tca.check_encoding(encoding, timeout=job.timeout, **settings)
     job.show(verdict)
     return DONE if verdict else FAILS

@@ -15,7 +15,7 @@ from tca_asp.cli.job import DONE, Job, command
     "inspect", Subject.FILES, "inspect example:cars", "inspect example:weather --decision none"
 )
 @options.file
-@options.result(searches=False)
+@options.result(searches=False, notated=("latex",))
 @options.context
 def inspect(job: Job) -> int:
     """Show how each column is read, why, and how to change that."""

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,10 @@ from typing import Any
 import click
 
 from tca_asp.cli.help import Option, Section, alternatives
+from tca_asp.cli.idle import only_for
 
 Decorator = Callable[[Any], Any]
+_NOTATED = ("text", "latex")
 
 
 def _natural(given: str | int) -> int:
@@ -177,7 +179,8 @@ def timeout(*, hidden: bool = False) -> Decorator:
     return option("--timeout", "SECONDS", text, Section.RUNNING, type=float, hidden=hidden)
 
 
-def formatting(*more_formats: str) -> Decorator:
+def formatting(*more_formats: str, notated: Collection[str] = _NOTATED) -> Decorator:
+    """`notated` are the formats that `--notation` changes."""
     formats = alternatives("text (default)", "json", "jsonl", "csv", "tsv", "latex", *more_formats)
     return together(
         option("--format", "NAME", f"The result's format: {formats}.", Section.OUTPUT),
@@ -188,13 +191,19 @@ def formatting(*more_formats: str) -> Decorator:
             Section.OUTPUT,
             type=click.Choice(["plain", "paper", "short"]),
             default="plain",
+            hidden=not notated,
         ),
+        only_for(notated, "notation", more=more_formats),
     )
 
 
-def result(*more_formats: str, searches: bool = True) -> Decorator:
+def result(
+    *more_formats: str, searches: bool = True, notated: Collection[str] = _NOTATED
+) -> Decorator:
     """A command with no search to stop takes `--timeout` too, but its help does not offer it."""
-    return together(output, formatting(*more_formats), timeout(hidden=not searches))
+    return together(
+        output, formatting(*more_formats, notated=notated), timeout(hidden=not searches)
+    )
 
 
 def kind(text: str, *, negatable: bool = False) -> Decorator:

@@ -3,10 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 import tca_asp as tca
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import TcaError
 from tca_asp.data.limits import LISTING
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ _DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding", "const", "monoto
 @options.file
 @options.beta
 @options.flag("--characteristic", "Also give each object's characteristic set.")
+@idle.only_for(("text", "json"), "characteristic")
 @options.result()
 @options.table
 def approximate(job: Job, **settings: Any) -> int:
@@ -66,13 +66,13 @@ def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
     format, definition = job.format(), {name: query.pop(name) for name in _DEFINING}
     data = _data_for(job, definition)
     if check is not None:
-        if count or any(value not in (None, False, "auto") for value in query.values()):
-            raise TcaError("--check goes only with what is to be kept, not with a query")
+        idle.refuse("--check", "count", *query)
         verdict = tca.check_reduct(data, check, timeout=job.timeout, **definition)
         job.show(verdict)
         return DONE if verdict else FAILS
     query |= definition | {"timeout": job.timeout}
     if count:
+        idle.refuse("a count", "cost")
         return job.show_count(
             lambda: tca.count_reducts(data, **query), lambda: data.note, query["limit"]
         )
@@ -95,7 +95,7 @@ def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
 @command(
     "discernibility",
     Subject.REDUCTS,
-    "discernibility example:cars --beta 0.7",
+    "discernibility example:cars --beta 0.7 --published",
     "discernibility example:mixed --preserve granules --kind classical",
     "discernibility example:weather -o weather.cnf",
 )
@@ -103,12 +103,15 @@ def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
 @options.criterion
 @options.reduct_kind
 @options.encoding("Take the clauses from this file's discerns/2.")
+@options.flag("--published", "The published function, even where * makes it wrong.")
 @options.flag("--no-matrix", "Only the function.")
 @options.result("dimacs")
 @options.context
 def discernibility(job: Job, no_matrix: bool, **definition: Any) -> int:
     """Print a criterion's discernibility matrix and function."""
-    matrix = not no_matrix and job.format(["dimacs"]) != "dimacs"
+    if dimacs := job.format(["dimacs"]) == "dimacs":
+        idle.refuse("dimacs, which holds only the function", "no_matrix")
+    matrix = not (no_matrix or dimacs)
     data = _data_for(job, definition)
     result = tca.discernibility(data, matrix=matrix, timeout=job.timeout, **definition)
     return job.show(result, ["dimacs"])
@@ -116,7 +119,7 @@ def discernibility(job: Job, no_matrix: bool, **definition: Any) -> int:
 
 def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
     """The file as a table or as a context, whichever the definition is about."""
-    from tca_asp.data.options import given
+    from tca_asp.data.options import given, guessing_no_decision
     from tca_asp.files.reading import context_of, naming, table_of
     from tca_asp.reducts.definition import Definition
     from tca_asp.reducts.goal import Goal
@@ -126,7 +129,11 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
         given(Definition, definition | {"timeout": job.timeout}), undecided=opened.undecided
     )
     definition["preserve"] = goal.preserve
-    if goal.reads_table and opened.choices.scale:
-        raise TcaError(f"--scale makes a context, but {goal.described} is about a table")
+    if goal.reads_table:
+        idle.refuse(goal.described, "scale")
+        if not goal.decides:
+            opened = opened._replace(choices=guessing_no_decision(opened.sheet, opened.choices))
+    elif goal.preserve == "consistency" and opened.choices.decision is None:
+        idle.refuse("consistency without --decision", "scale")
     with naming(job.file):
         return table_of(opened) if goal.reads_table else context_of(opened)

@@ -11,7 +11,7 @@ from tca_asp.cli.job import Job, command
 )
 @options.file
 @options.seed
-@options.result()
+@options.result(notated=())
 @options.table
 def select(job: Job, seed: int) -> int:
     """Find the columns that matter for the class, despite noise."""

@@ -32,7 +32,7 @@ def irreducibles(job: Job, kind: str | None) -> int:
 )
 @options.file
 @options.concept_kind()
-@options.result()
+@options.result(notated=())
 @options.context
 def arrows(job: Job, kind: str | None) -> int:
     """Show the cross table with its arrow relations."""

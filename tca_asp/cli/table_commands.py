@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import tca_asp as tca
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
 from tca_asp.data.errors import counted
@@ -32,6 +32,8 @@ def rules(job: Job, method: str, count: bool, **settings: Any) -> int:
     from tca_asp.output.rule_views import choice_line, rules_title
     from tca_asp.rules.methods import method_named
 
+    if count:
+        idle.refuse("a count", "objects")
     of_table = not settings["encoding"] and method_named(method).predicts
     data = job.table() if of_table else job.context()
     found = tca.find_rules(data, method, timeout=job.timeout, **settings)
@@ -63,7 +65,9 @@ def consistent(job: Job, **settings: Any) -> int:
 
     Exit with 1 if it is not.
     """
-    verdict = tca.check_consistency(job.context(), timeout=job.timeout, **settings)
+    if not (context := job.context()).decisions.any():
+        idle.refuse("consistency without --decision", "scale")
+    verdict = tca.check_consistency(context, timeout=job.timeout, **settings)
     job.show(verdict)
     return DONE if verdict else FAILS
 
@@ -96,7 +100,7 @@ def predict(job: Job, rules_file: str, threshold: str | None) -> int:
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
 @options.seed
 @options.rule_bounds
-@options.result()
+@options.result(notated=())
 @options.table
 def evaluate(job: Job, **settings: Any) -> int:
     """Measure how well rules classify unseen objects."""
@@ -113,6 +117,7 @@ def evaluate(job: Job, **settings: Any) -> int:
 @options.names("--start", "COLS", "The conditions to begin with.")
 @options.option("--step steps", "'+c,-a'", "One step; +decision:e adds a decision.", multiple=True)
 @options.flag("--details", "List the classes, approximations and rules of each step.")
+@idle.only_for(("text", "json", "jsonl"), "details")
 @options.result()
 @options.table
 def trend(job: Job, **settings: Any) -> int:

@@ -19,6 +19,7 @@ from tca_asp.data.bits import Ints, Words
 from tca_asp.data.context import Context, Data, Literals
 from tca_asp.data.errors import TimeLimit, TooLarge
 from tca_asp.data.exact import Number
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Batch, Collector, Stream
 from tca_asp.data.message import Message
@@ -218,6 +219,7 @@ def count_concepts(
     if executor is None:
         search = ConceptSearch(data, kind, query)
         return search.listing.count(search.batches(counting=True))
+    refuse_idle("the work of an executor", {"jobs": None if jobs == 1 else jobs})
     search, total = shared_search(data, kind, query), 0
     try:
         for _, count in run_units(search, executor, ConceptLister.count):

@@ -1,5 +1,6 @@
 """What a user asks of concepts."""
 
+import os
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -8,6 +9,7 @@ from tca_asp.data.choice import Choice
 from tca_asp.data.context import Literals
 from tca_asp.data.errors import TcaError, check_choice, check_natural
 from tca_asp.data.exact import Number
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.message import Message
 from tca_asp.files.source import PathName
 from tca_asp.solvers.constants import Constants
@@ -54,6 +56,8 @@ class Query:
     def __post_init__(self) -> None:
         check_choice(self.engine, "engine", list(Engine))
         check_choice(self.by or Measure.SUPPORT, "by", list(Measure))
+        if self.by == Measure.SUPPORT:
+            vars(self)["by"] = None
         check_natural(
             max_support=self.max_support,
             min_intent=self.min_intent,
@@ -71,6 +75,11 @@ class Query:
             raise TcaError(Message("{by} ranks the best concepts; give {top:N} too"))
         if self.top and self.best:
             raise TcaError(Message("give {top:N} or {best:True}, not both"))
+        if self.jobs > 1:
+            if self.engine == Engine.SOLVER or {"where", "include", "encoding"} & {*self.asked}:
+                refuse_idle("a search by the solver", {"jobs": self.jobs})
+            # Further threads would only take memory, and no result depends on their number.
+            vars(self)["jobs"] = min(self.jobs, os.cpu_count() or 1)
 
     @property
     def measure(self) -> Measure:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 from tca_asp.data.errors import TcaError, check_choice, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
-from tca_asp.data.sheet import DateOrder
+from tca_asp.data.sheet import DateOrder, Sheet
 
 READINGS = ("lost", "dont-care", "value")
 SCALES = ("nominal", "values", "ordinal", "interordinal")
@@ -85,6 +85,12 @@ class Choices:
 def says_none(decision: NameList | None) -> bool:
     """Whether a decision was given as `none`."""
     return isinstance(decision, str) and decision == NONE
+
+
+def guessing_no_decision(sheet: Sheet, choices: Choices) -> Choices:
+    """The choices for a job that needs no decision. One that is named or declared stays."""
+    declared = any(raw.declared.role == "decision" for raw in sheet.columns)
+    return choices if declared or choices.decision is not None else replace(choices, decision=NONE)
 
 
 def _several(values: Any) -> tuple[Any, ...]:

@@ -37,6 +37,11 @@ class Holds(Flag):
     ROLES = auto()
 
 
+DELIMITED = ("header", "skip", "delimiter", "charset")
+WORKBOOK = ("header", "skip", "sheet")
+"""What the formats of each family take."""
+
+
 @dataclass(frozen=True)
 class Format:
     name: str
@@ -48,6 +53,8 @@ class Format:
     write: Callable[[Any, PathName], str | None] | None = None
     """Takes a `Context`, or a `Sheet` if the format holds values. It may return a word of caution."""
     holds: Holds = Holds.CROSSES
+    takes: tuple[str, ...] = ("skip", "charset")
+    """The options on parsing that its reader heeds. Any other is refused."""
     uses_id: bool = False
     """The reader itself takes the objects' names from where `--id` says."""
     keeps_contexts: bool = False

@@ -8,10 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from tca_asp.data import limits
 from tca_asp.data.bundled import bundled_folder
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, as_chosen
 from tca_asp.data.errors import TcaError, check_natural, quoted, unknown_name
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.marks import mark_of
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
@@ -20,7 +22,7 @@ from tca_asp.data.schema import STAR, CellType, Column
 from tca_asp.data.sheet import Sheet
 from tca_asp.data.spelling import plain
 from tca_asp.data.table import DecisionTable
-from tca_asp.files.format import Holds, format_to_read
+from tca_asp.files.format import Holds, all_formats, format_to_read
 from tca_asp.files.source import PathName, Source, read_bytes
 
 Readable = PathName | bytes | BinaryIO
@@ -45,6 +47,8 @@ class Parsing:
 
     def __post_init__(self) -> None:
         check_natural(skip=self.skip)
+        if (self.skip or 0) > limits.FILE_BYTES:
+            raise TcaError(Message("{skip} is past the end of any file that can be read"))
 
 
 class Opened(NamedTuple):
@@ -175,11 +179,17 @@ def read_file(
     )
     try:
         format = format_to_read(source, parsing.input_format or None)
+        told = vars(parsing) | {"input_format": None, "skip": parsing.skip or None}
+        refuse_idle(f"the {format.name} format", told, format.takes, all_formats())
         content = format.read(source)
     except UnicodeError:
         raise TcaError(
             Message("this is not {} text; give its {charset}", source.encoding)
         ) from None
+    if isinstance(content, Crosses):
+        cut = None if choices.discretize == NONE else choices.discretize
+        of_values = {"decimal": choices.decimal, "dates": choices.dates, "discretize": cut}
+        refuse_idle("a file of crosses", of_values | {"na": choices.na or None})
     # Our own files of crosses may hold an empty context.
     may_be_empty = format.keeps_contexts or (format.write and Holds.VALUES not in format.holds)
     if not to_classify and not may_be_empty:

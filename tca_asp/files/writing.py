@@ -10,6 +10,7 @@ from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context, as_context
 from tca_asp.data.deadline import log
 from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList
@@ -69,9 +70,9 @@ def convert(
     """
     parsing, choices = given(Parsing, locals()), given(Choices, locals())
     simplified = clarify or reduce
-    if kind is not None and not simplified:
-        raise TcaError(Message("{kind} needs {clarify:True} or {reduce:True}"))
     kind = lattice_kind(kind)
+    if kind is not Kind.OE and not simplified:
+        refuse_idle(Message("a conversion without {clarify:True} or {reduce:True}"), {"kind": kind})
     output = format_to_write(target, format)
     refuse_overwrite(target, locate(source))
     with naming(source):

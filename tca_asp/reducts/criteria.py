@@ -19,9 +19,11 @@ class Preserved(NamedTuple):
     """What is kept, for a result's heading. `{beta}` and the like stand for the settings."""
     criterion: Callable[[Any, Settings, Deadline], Criterion]
     takes: tuple[str, ...] = ()
-    """The settings that a user may give with it."""
+    """The options that it heeds. Any other is refused."""
     prepared: Callable[[Data], Data] = as_table
     """What `criterion` gets of the user's data."""
+    decides: bool = True
+    """Whether it needs a decision. If not, none is guessed."""
 
 
 CRITERIA = {
@@ -29,11 +31,11 @@ CRITERIA = {
         str(name): Preserved(
             f"the {name} distribution at beta {{beta}}",
             partial(DistributionCriterion, name),
-            ("beta",),
+            ("beta", "published"),
         )
         for name in Approximating
     },
-    "blocks": Preserved("the blocks", same_blocks, ("beta",)),  # They are the same at any β.
+    "blocks": Preserved("the blocks", same_blocks, ("published",), decides=False),
     "positive-region": Preserved("the positive region", characteristic.positive_region),
     "generalized-decision": Preserved(
         "the generalized decision", characteristic.generalized_decision
@@ -49,8 +51,12 @@ CRITERIA = {
     "entropy": Preserved(
         "the entropy within epsilon {epsilon}", partial(little_disorder, ENTROPY), ("epsilon",)
     ),
-    "lattice": Preserved("the {kind} lattice", contexts.SameLattice, ("kind",), as_context),
-    "granules": Preserved("the {kind} granules", contexts.same_granules, ("kind",), as_context),
+    "lattice": Preserved(
+        "the {kind} lattice", contexts.SameLattice, ("kind",), as_context, decides=False
+    ),
+    "granules": Preserved(
+        "the {kind} granules", contexts.same_granules, ("kind",), as_context, decides=False
+    ),
     "consistency": Preserved(
         "{kind} consistency", contexts.SameDecisionClosures, ("kind",), with_decisions
     ),

@@ -29,6 +29,9 @@ from tca_asp.solvers.constants import Constants
 
 Columns = tuple[str, ...]
 _PUBLISHED = "this is the published function, and with * its minimal models need not be the reducts"
+_ONLY_IF_ASKED = Message(
+    "with *, the published function need not give the reducts; {published:True} prints it anyway"
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -55,21 +58,21 @@ def discernibility(
     epsilon: Number | None = None,
     encoding: PathName | None = None,
     const: Constants | None = None,
+    published: bool = False,
     matrix: bool = True,
     timeout: float | None = None,
 ) -> Discernibility:
     """The discernibility function of a criterion, whose minimal models are the reducts, and its matrix.
 
-    For `upper`, `lower` and `pessimistic-lower` it is the published one: with `*`, its minimal models
-    need not be reducts.
-
     Args:
         data, beta, preserve, kind, epsilon, encoding, const: As for `find_reducts`.
+        published: The published function of `upper`, `lower`, `pessimistic-lower` or `blocks`, even
+            with `*`, where its minimal models need not be the reducts.
         matrix: Whether to give the matrix too, which is limited to 500 by 500 entries.
         timeout: The seconds after which `TimeLimit` is raised.
 
     >>> from tca_asp import read_table
-    >>> discernibility(read_table("example:cars"), 0.7).function
+    >>> discernibility(read_table("example:cars"), preserve="generalized-decision").function
     (('S',), ('X',))
     """
     deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
@@ -84,6 +87,8 @@ def discernibility(
     notes = list(goal.notes(data))
     if isinstance(criterion, PairCriterion):
         if criterion.cells.starred:
+            if not published:
+                raise TcaError(_ONLY_IF_ASKED)
             notes[0] = Message.joined("; ", [notes[0], _PUBLISHED])
         criterion, found = between_blocks(criterion, deadline)
         if matrix:

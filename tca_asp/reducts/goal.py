@@ -7,8 +7,11 @@ from tca_asp.data.context import Context, Data, as_context, as_table, checked
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TcaError, check_choice
 from tca_asp.data.exact import exact
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import lattice_kind
 from tca_asp.data.message import Message
+from tca_asp.data.options import Choices, guessing_no_decision
+from tca_asp.data.table import DecisionTable
 from tca_asp.reducts.criteria import CRITERIA, Preserved
 from tca_asp.reducts.criterion import Criterion, Settings
 from tca_asp.reducts.definition import Definition
@@ -45,11 +48,19 @@ class Goal:
     def for_data(cls, data: Data, definition: Definition) -> "Goal":
         data = checked(data)
         undecided = data.crosses.undecided if isinstance(data, Context) else not data.decisions
-        return cls(definition, undecided=undecided)
+        goal = cls(definition, undecided=undecided)
+        # A check of an encoding may give β for the sake of its rival, so this waits for data.
+        if goal.encoding and not goal.encoding.reads_beta and goal.settings.beta != 1:
+            refuse_idle("an encoding that does not read beta_fraction/2", {"beta": definition.beta})
+        return goal
 
     @property
     def reads_table(self) -> bool:
         return self.encoding.reads_table if self.encoding else self._preserved.prepared is as_table
+
+    @property
+    def decides(self) -> bool:
+        return self._preserved.decides
 
     @property
     def described(self) -> str:
@@ -67,6 +78,10 @@ class Goal:
 
     def prepared(self, data: Data) -> Data:
         """The data in the form that the criterion reads."""
+        if self.reads_table and not self.decides and isinstance(data, Context):
+            scaling = data.crosses.scaling
+            sheet, choices = scaling[:2] if scaling else (data.crosses.to_sheet(), Choices())
+            return DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))
         return self._preserved.prepared(data)
 
     def criterion(self, data: Data, deadline: Deadline) -> Criterion:
@@ -74,10 +89,6 @@ class Goal:
 
     def notes(self, data: Data) -> list[str]:
         notes: list[str] = [data.note]
-        if self.encoding and self.settings.beta != 1 and not self.encoding.reads_beta:
-            notes.append(
-                Message("{beta} reaches an encoding only as beta_fraction/2, which is unused")
-            )
         if self.definition.monotone:
             notes.append(Message("this rests on {monotone:True}, which is tried on some sets only"))
         return notes
@@ -108,28 +119,27 @@ class Goal:
                 raise TcaError(Message(template, self.program.name))
             described = f"the extents of {self.program.name}"
             return Preserved(
-                described, partial(same_extents, self.definition), ("kind",), as_context
+                described,
+                partial(same_extents, self.definition),
+                ("kind", "monotone"),
+                as_context,
+                decides=False,
             )
         if callable(preserve):
             criterion = partial(SameValue, preserve, self.definition.monotone)
-            return Preserved(f"the value of {self.preserve}", criterion, (), checked)
+            return Preserved(f"the value of {self.preserve}", criterion, ("monotone",), checked)
         check_choice(str(preserve), "preserve", CRITERIA)
         return CRITERIA[str(preserve)]
 
     def _check_settings(self) -> None:
-        definition = self.definition
-        given = {
-            "beta": self.settings.beta != 1,
-            "epsilon": definition.epsilon is not None,
-            "kind": definition.kind is not None,
+        definition, usual = self.definition, Settings()._asdict()
+        options = {name: own for name, own in self.settings._asdict().items() if own != usual[name]}
+        options |= {
+            "kind": definition.kind,  # It has no default until it has chosen the criterion.
+            "published": definition.published or None,
+            "monotone": definition.monotone or None,
         }
-        for name, is_given in given.items():
-            if is_given and name not in self._preserved.takes:
-                takers = ", ".join(key for key, each in CRITERIA.items() if name in each.takes)
-                template = "{} plays no part in {}; it goes with {preserve} {}"
-                raise TcaError(Message(template, Message.naming(name), self.described, takers))
-        if definition.monotone and (self._is_named or self.encoding):
-            raise TcaError(Message("{monotone} is only for a function, or an encoding of concepts"))
+        refuse_idle(self.described, options, self._preserved.takes, CRITERIA)
 
 
 def _settings(definition: Definition) -> Settings:

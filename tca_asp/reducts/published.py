@@ -1,8 +1,6 @@
 """The published method: blocks with different labels must stay apart."""
 
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
 from tca_asp.reducts.criterion import Criterion
 from tca_asp.reducts.pairs import BlockCriterion, PairCriterion
 from tca_asp.rough.blocks import Blocks, maximal_blocks
@@ -18,10 +16,7 @@ def between_blocks(truth: PairCriterion, deadline: Deadline) -> tuple[PairCriter
 
 def published_criterion(truth: Criterion, deadline: Deadline) -> Criterion:
     """Without `*` the method is exactly right, and the true criterion serves."""
-    if not isinstance(truth, BlockCriterion):
-        raise TcaError(
-            Message("{published} goes with {preserve} upper, lower, pessimistic-lower or blocks")
-        )
+    assert isinstance(truth, BlockCriterion)
     if not truth.cells.starred:
         return truth
     criterion = between_blocks(truth, deadline)[0]

@@ -10,6 +10,7 @@ from tca_asp.data import discretize
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.deadline import Deadline
 from tca_asp.data.errors import TimeLimit
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.listing import Listing
 from tca_asp.data.table import DecisionTable
 from tca_asp.rules import simplest
@@ -37,6 +38,7 @@ def choose(request: Request) -> tuple[str, str]:
     table = request.table
     is_bounded = request.max_rules or request.max_premise is not None or request.min_support
     if is_bounded and not (len(table) < FEW_OBJECTS and _fewest_keep_to_bounds(request)):
+        refuse_idle("a list, which the bounds call for", {"min_confidence": request.min_confidence})
         return "list", "only a list keeps to bounds on its rules"
     if request.min_confidence is not None:
         return "fewest", "a least confidence is for certain rules"

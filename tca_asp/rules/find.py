@@ -1,7 +1,6 @@
 """One entry to every method of finding rules."""
 
 from dataclasses import replace
-from typing import Any
 
 from tca_asp.data import limits
 from tca_asp.data.context import Data, as_table, checked
@@ -15,10 +14,13 @@ from tca_asp.data.message import Message
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
 from tca_asp.rules.auto import resolved
-from tca_asp.rules.methods import AUTO, METHODS, method_named
+from tca_asp.rules.methods import AUTO, method_named, refuse_untaken
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet, with_schema
 from tca_asp.solvers.constants import Constants
+
+_PAST_ANY_SUPPORT = 1 << 30
+"""No rule has more, and the kernels' integers hold this."""
 
 
 def find_rules(
@@ -48,7 +50,7 @@ def find_rules(
             or `partition`; or, from the concepts of a decision context, `classical`, `ae`, `oe` or
             `merged`. The default, `auto`, is `fewest` with uncertain rules for what it leaves, under
             100 objects or where that predicts clearly better; else it is `list`.
-        irredundant: Leave out the rules that another makes redundant.
+        irredundant: Of rules from concepts, leave out those that another makes redundant.
         min_confidence: Cover objects that have no certain rule with uncertain ones down to this
             confidence. For `partition`, leave out the rules below it.
         max_premise, min_support: The most conditions of a rule, and its least objects, which may be a
@@ -75,6 +77,7 @@ def find_rules(
         kind = None if method in (AUTO, "encoding") else method
         method, encoded = "encoding", (kind, Query(encoding=encoding, const=const, timeout=timeout))
     method = method or AUTO
+    refuse_untaken(method, irredundant=irredundant or None)
     bounds = (min_confidence, max_premise, min_support, max_rules)
     request = request_for(data, method, Deadline(timeout), *bounds, limit)
     method, request, why = resolved(method, replace(request, encoded=encoded))
@@ -96,9 +99,20 @@ def request_for(
     ways_out = Message("use {method:fewest}, {max_premise:N}, or {limit:N} (0 lifts the cap)")
     listing = Listing("rules", ways_out, limit, limits.LISTING)
     confidence = None if min_confidence is None else exact_confidence(min_confidence)
-    _check_bounds(method, max_premise=max_premise, min_support=min_support, max_rules=max_rules)
+    check_natural(max_premise=max_premise, max_rules=max_rules)
+    if max_rules == 0:
+        raise TcaError(Message("{max_rules} must be 1 or more"))
     data = as_table(data) if method_named(method).predicts else checked(data)
-    least = least_rows(min_support, len(data))
+    least = min(least_rows(min_support, len(data)), _PAST_ANY_SUPPORT)
+    if confidence == 1 and not method_named(method).predicts:  # Those rules are certain anyway.
+        confidence = None
+    refuse_untaken(
+        method,
+        min_confidence=confidence,
+        max_premise=max_premise,
+        min_support=least or None,
+        max_rules=max_rules,
+    )
     return Request(data, confidence, deadline, listing, None, max_premise, least, max_rules)
 
 
@@ -113,17 +127,6 @@ def rules_by(method: str, request: Request, *, irredundant: bool = False) -> Rul
         listing.notes.insert(0, table_note(method, request.table))
         rules = with_schema(rules, request.table)
     return replace(rules, method=str(method), notes=tuple(listing.notes), stopped=listing.stopped)
-
-
-def _check_bounds(method: str, **bounds: Any) -> None:
-    check_natural(max_premise=bounds["max_premise"], max_rules=bounds["max_rules"])
-    if bounds["max_rules"] == 0:
-        raise TcaError(Message("{max_rules} must be 1 or more"))
-    for name, value in bounds.items():
-        if value is not None and name not in method_named(method).bounds:
-            takers = ", ".join(key for key, each in METHODS.items() if name in each.bounds)
-            template = "{} does not apply to {method:{}}; it goes with {}"
-            raise TcaError(Message(template, Message.naming(name), method, takers))
 
 
 def table_note(method: str, table: DecisionTable) -> Message:

@@ -7,9 +7,8 @@ from tca_asp.concepts.order import Inclusion
 from tca_asp.data.bits import from_ints, mask_of, unpack
 from tca_asp.data.context import with_decisions
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.data.errors import TimeLimit
 from tca_asp.data.kinds import Kind, signed
-from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles, named
 from tca_asp.rules.consistency import inconsistent_extent
 from tca_asp.rules.decision_context import DecisionContext, Extent, MergedSide
@@ -32,10 +31,6 @@ class _Found(NamedTuple):
 
 def concept_rules(kind: Kind, request: Request) -> RuleSet:
     """A rule for each condition concept and decision concept of a kind with fitting extents."""
-    if request.min_confidence is not None:
-        raise TcaError(
-            Message("{min_confidence} does not apply to {method:{}}: its rules are certain", kind)
-        )
     context = with_decisions(request.data)
     request.listing.notes.append(context.note)
     sides = DecisionContext(context, request.deadline)

@@ -55,8 +55,6 @@ def _undecided(context: Context, attributes: Flags) -> Context:
 def encoded_rules(request: Request) -> RuleSet:
     if request.encoded is None:
         raise TcaError(Message("{method:encoding} needs an {encoding}"))
-    if request.min_confidence is not None:
-        raise TcaError(Message("{min_confidence} does not apply to the rules of an {encoding}"))
     context = with_decisions(request.data)
     sides = EqualExtents(context, *request.encoded)
     note = f"a rule says that two intents of {sides.name} have the same extent, and no more"

@@ -5,7 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from tca_asp.data.errors import check_choice
+from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind
+from tca_asp.data.message import Message
 from tca_asp.rules import partition, simplest
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet
@@ -15,8 +17,8 @@ class Method(NamedTuple):
     find: Callable[[Request], RuleSet]
     predicts: bool = True
     """Its rules are a table's, which name classes; else they relate a context's attributes."""
-    bounds: tuple[str, ...] = ("max_premise", "min_support")
-    """The bounds on its rules that a user may give. Rules beyond these two are left out."""
+    takes: tuple[str, ...] = ("max_premise", "min_support", "min_confidence")
+    """The options that it heeds; any other is refused. Rules beyond these three are left out."""
 
 
 # These load much that other methods start sooner without.
@@ -40,24 +42,31 @@ def _encoded_rules(request: Request) -> RuleSet:
 
 AUTO = "auto"
 """Stands for the method that `auto.choose` picks."""
+_OF_CONCEPTS = ("max_premise", "min_support", "irredundant")
 METHODS = {
-    "list": Method(_list_rules, bounds=("max_premise", "min_support", "max_rules")),
-    "fewest": Method(simplest.fewest_rules, bounds=()),
-    "central": Method(simplest.central_rules, bounds=()),
+    "list": Method(_list_rules, takes=("max_premise", "min_support", "max_rules")),
+    "fewest": Method(simplest.fewest_rules, takes=("min_confidence",)),
+    "central": Method(simplest.central_rules, takes=("min_confidence",)),
     "all": Method(simplest.all_rules),
     "partition": Method(partition.partition_rules),
     **{
-        str(kind): Method(partial(_concept_rules, kind), predicts=False)
+        str(kind): Method(partial(_concept_rules, kind), predicts=False, takes=_OF_CONCEPTS)
         for kind in (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED)
     },
-    "encoding": Method(_encoded_rules, predicts=False),
+    "encoding": Method(_encoded_rules, predicts=False, takes=_OF_CONCEPTS),
 }
 
 
 def method_named(name: str) -> Method:
-    """For `auto`, the method that takes all that it does."""
+    """For `auto`, a list that also takes what `fewest` does."""
     check_choice(name, "method", [AUTO, *METHODS])
-    return METHODS["list" if name == AUTO else name]
+    if name == AUTO:
+        return METHODS["list"]._replace(takes=METHODS["list"].takes + METHODS["fewest"].takes)
+    return METHODS[name]
+
+
+def refuse_untaken(name: str, **options: object) -> None:
+    refuse_idle(Message("{method:{}}", name), options, method_named(name).takes, METHODS)
 
 
 def predicting_methods() -> list[str]:

@@ -6,8 +6,7 @@ import numpy as np
 
 from tca_asp.data import discretize
 from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.errors import TcaError, TimeLimit
-from tca_asp.data.message import Message
+from tca_asp.data.errors import TimeLimit
 from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.rules import steadying
 from tca_asp.rules.list_search import ListBounds, ListSearch
@@ -24,10 +23,6 @@ _MOST_ROWS, _MOST_BITS = 50_000, 1 << 30
 
 def list_rules(request: Request, *, quick: bool = False) -> RuleSet:
     """A `quick` list is annealed less and not steadied."""
-    if request.min_confidence is not None:
-        raise TcaError(
-            Message("{min_confidence} does not apply to a list, which decides every row")
-        )
     table = request.table
     columns = {column.name: column for column in testable(table)}
     premises = _searched(request, list(columns.values()), quick) if len(table) else None

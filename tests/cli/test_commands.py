@@ -24,8 +24,8 @@ KEYS = {
     "approximate example:cars --beta 0.7": {"blocks", "classes"},
     "reducts example:cars --beta 0.7": {"complete", "core", "reducts"},
     "reducts example:cars --beta 0.7 --check S,X": {"is_reduct"},
-    "discernibility example:cars": {"function", "matrix"},
-    "trend example:weather --details": {"steps"},
+    "discernibility example:cars --published": {"function", "matrix"},
+    "trend example:weather": {"steps"},
     "evaluate example:weather": {"accuracy", "rules", "length"},
 }
 
@@ -143,7 +143,7 @@ def test_a_lattice_too_large_to_read_names_the_way_to_a_part(tca_command):
 
 def test_dimacs(tca_command):
     assert tca_command(
-        "discernibility", "example:cars", "--beta", "0.7", "--format", "dimacs"
+        "discernibility", "example:cars", "--beta", "0.7", "--published", "--format", "dimacs"
     ).out.endswith("p cnf 4 2\n3 0\n4 0\n")
 
 

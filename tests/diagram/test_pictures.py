@@ -137,7 +137,7 @@ def test_names_stay_text_in_dot():
 def test_tikz_and_tables_compile_alone_and_in_a_paper(tmp_path):
     tca.draw(ODD).save(tmp_path / "figure.tex")
     tables = ODD.context.to_latex() + tca.render(
-        tca.discernibility(tca.read_table("example:cars")), "latex"
+        tca.discernibility(tca.read_table("example:cars"), published=True), "latex"
     )
     paper = (
         r"\documentclass{article}\usepackage{tikz}\begin{document}\input{figure}"

@@ -115,7 +115,7 @@ def test_no_output_replaces_the_layout(saved, tca_command):
         (["--layout", "aditive", "--format", "svg"], "additive"),
         (["--layout", "absent.json", "--format", "svg"], "absent.json: cannot be read"),
         (["--layout", "layered", "--format", "dot"], "leave out --layout"),
-        (["--no-legend"], "--no-legend is for pictures"),
+        (["--no-legend"], "--no-legend plays no part"),
     ],
 )
 def test_options_that_cannot_apply_are_refused(options, message, tca_command):

@@ -24,7 +24,9 @@ def test_concepts_and_implications():
     assert "({d}, ∅) → ({b}, {c})" in tca.render(verdict, notation="paper")
     assert r"$\{d\} \rightarrow \{b, \neg c\}$ & 1 & 1 & yes" in verdict.to_latex()
     assert "$(1, (bd, ac))$" in concepts.to_latex(notation="short")
-    assert "(S) ∧ (X)" in tca.render(tca.discernibility(CARS, 0.7), notation="paper")
+    assert "(S) ∧ (X)" in tca.render(
+        tca.discernibility(CARS, 0.7, published=True), notation="paper"
+    )
 
 
 def test_a_longer_name_keeps_its_braces():
@@ -65,10 +67,7 @@ def test_a_long_extent_is_cut_only_in_plain_text():
 def test_the_option(tca_command):
     arguments = ("concepts", "example:mixed", "--format")
     assert "(1, (bd, ac))" in tca_command(*arguments, "text", "--notation", "short").out
-    assert (
-        tca_command(*arguments, "csv", "--notation", "short").out
-        == tca_command(*arguments, "csv").out
-    )
+    assert tca_command(*arguments, "csv", "--notation", "short").status == 2
     assert tca_command(*arguments, "text", "--notation", "long").status == 2
 
 
@@ -86,7 +85,7 @@ def every_result():
     yield from (rules, tca.find_rules(deciding, "oe"), tca.check_consistency(deciding))
     yield from (tca.predict(rules, "example:weather"), tca.evaluate(WEATHER, folds=2))
     yield from (tca.approximate(CARS, 0.7), tca.find_reducts(CARS), tca.find_trend(WEATHER))
-    yield from (tca.check_reduct(CARS, "S"), tca.discernibility(CARS, 0.7))
+    yield from (tca.check_reduct(CARS, "S"), tca.discernibility(CARS, 0.7, published=True))
     yield tca.discernibility(MIXED, preserve="lattice", kind="oe")
     yield tca.discernibility(MIXED, preserve="lattice", kind="ae")
     yield tca.find_counterexample(lambda context: len(context) < 2, tca.small_contexts(2, 2))

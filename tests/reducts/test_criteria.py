@@ -236,8 +236,8 @@ def test_plain_crosses_keep_their_lattice_by_default(tca_command):
         ("--preserve lattice --kind merged", "--kind must be one of"),
         ("--preserve gini", "need a partition"),
         ("--preserve gini --epsilon 2", "from 0 to 1"),
-        ("--preserve distribution --published", "--published goes with"),
-        ("--scale ordinal", "--scale makes a context"),
+        ("--preserve distribution --published", "--published plays no part"),
+        ("--scale ordinal", "--scale plays no part"),
     ],
 )
 def test_a_setting_that_cannot_apply_is_refused(options, message, tca_command):

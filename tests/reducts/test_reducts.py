@@ -14,6 +14,10 @@ PRESERVED = ["upper", "lower", "pessimistic-lower", "blocks"]
 BETAS = [Fraction(1), Fraction(2, 3), Fraction(3, 4), Fraction(3, 5), Fraction(7, 10)]
 
 
+def beta_for(preserve, seed):
+    return 1 if preserve == "blocks" else BETAS[seed % 5]
+
+
 def sets(reducts):
     found = [numbers(reduct.attributes) for reduct in reducts]
     assert len(set(found)) == len(found)
@@ -44,7 +48,7 @@ def test_blocks_approximations_and_characteristic_sets():
 def test_reducts_are_those_of_the_definition(preserve, stars, monkeypatch):
     for seed in range(120):
         monkeypatch.setattr(engines, "LITTLE_COMPARING", seed % 2 * 1000)
-        (table, truth), beta = table_pair(seed, stars, most=12), BETAS[seed % 5]
+        (table, truth), beta = table_pair(seed, stars, most=12), beta_for(preserve, seed)
         wanted, found = truth.reducts(preserve, beta), tca.find_reducts(table, beta, preserve)
         core = frozenset.intersection(*wanted)
         assert (sets(found), numbers(found.core), found.complete) == (wanted, core, True), seed
@@ -57,7 +61,7 @@ def test_reducts_are_those_of_the_definition(preserve, stars, monkeypatch):
 def test_published_sets_are_marked_truthfully(preserve, monkeypatch):
     for seed in range(80):
         monkeypatch.setattr(engines, "LITTLE_COMPARING", seed % 2 * 1000)
-        (table, truth), beta = table_pair(seed, 0.2 * (seed % 4 > 0)), BETAS[seed % 5]
+        (table, truth), beta = table_pair(seed, 0.2 * (seed % 4 > 0)), beta_for(preserve, seed)
         found = tca.find_reducts(table, beta, preserve, published=True)
         assert sets(found) == truth.published(preserve, beta), seed
         target = truth.distribution(truth.columns, preserve, beta)
@@ -65,7 +69,8 @@ def test_published_sets_are_marked_truthfully(preserve, monkeypatch):
             assert each.preserves == (
                 truth.distribution(numbers(each.attributes), preserve, beta) == target
             )
-        clauses = [numbers(clause) for clause in tca.discernibility(table, beta, preserve).function]
+        function = tca.discernibility(table, beta, preserve, published=True).function
+        clauses = [numbers(clause) for clause in function]
         assert reference.minimal(
             b for b in reference.subsets(truth.columns) if all(b & c for c in clauses)
         ) == sets(found)
@@ -114,7 +119,9 @@ def test_checking_a_set(preserve):
             truth.distribution(truth.columns, preserve, BETAS[3]),
         )
         for columns in reference.subsets(truth.columns):
-            verdict = tca.check_reduct(table, [f"m{c}" for c in columns], 0.6, preserve)
+            verdict = tca.check_reduct(
+                table, [f"m{c}" for c in columns], beta_for(preserve, 3), preserve
+            )
             actual = truth.distribution(columns, preserve, BETAS[3])
             assert (verdict.is_reduct, verdict.preserves) == (columns in reducts, actual == target)
             if preserve != "blocks":

@@ -113,7 +113,7 @@ def test_bounds_select_among_all_rules_and_are_refused_for_a_cover():
     table = tca.read_table("example:weather")
     wanted = [r for r in tca.find_rules(table, "all") if len(r.conditions) <= 2 and r.support >= 3]
     assert list(tca.find_rules(table, "all", max_premise=2, min_support=3)) == wanted != []
-    with pytest.raises(tca.TcaError, match="max_rules does not apply"):
+    with pytest.raises(tca.TcaError, match="max_rules plays no part"):
         tca.find_rules(table, "fewest", max_rules=3)
 
 

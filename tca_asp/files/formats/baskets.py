@@ -8,7 +8,7 @@ from tca_asp.data.names import Names
 from tca_asp.data.sheet import default_names
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import SPACES, choose_delimiter, read_rows
-from tca_asp.files.format import Format
+from tca_asp.files.format import DELIMITED, Format
 from tca_asp.files.source import Source
 
 
@@ -29,4 +29,4 @@ def read(source: Source) -> Crosses:
     return of_baskets(objects, baskets, origin=source.origin("baskets"))
 
 
-FORMAT = Format("baskets", (".basket", ".baskets"), read, uses_id=True)
+FORMAT = Format("baskets", (".basket", ".baskets"), read, uses_id=True, takes=DELIMITED)

@@ -87,4 +87,4 @@ def write(context: Context, path: PathName) -> None:
         )
 
 
-FORMAT = Format("cex", (".cex",), read, recognise, write=write)
+FORMAT = Format("cex", (".cex",), read, recognise, write=write, takes=("charset", "sheet"))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tca_asp.files import delimited
-from tca_asp.files.format import Fit, Format, Holds
+from tca_asp.files.format import DELIMITED, Fit, Format, Holds
 
 FORMAT = Format(
     "csv",
@@ -12,4 +12,5 @@ FORMAT = Format(
     recognise=lambda _: Fit.POSSIBLE,
     write=partial(delimited.write_sheet, delimiter=","),
     holds=Holds.UNKNOWN | Holds.VALUES,
+    takes=DELIMITED,
 )

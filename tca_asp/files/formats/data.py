@@ -3,7 +3,7 @@
 from functools import partial
 
 from tca_asp.files import delimited
-from tca_asp.files.format import Fit, Format
+from tca_asp.files.format import DELIMITED, Fit, Format
 
 _SUFFIXES = (".data", ".dat")
 
@@ -12,4 +12,5 @@ FORMAT = Format(
     _SUFFIXES,
     read=partial(delimited.read_table, title="CSV", headless=True),
     recognise=lambda source: Fit.POSSIBLE if source.suffix in _SUFFIXES else Fit.NONE,
+    takes=DELIMITED,
 )

@@ -82,4 +82,4 @@ def _chosen_matrix(arrays: dict[str, Any], name: str | None) -> str:
     return matrices[0]
 
 
-FORMAT = Format("mat", (".mat",), read, recognise, binary=True)
+FORMAT = Format("mat", (".mat",), read, recognise, binary=True, takes=("sheet",))

@@ -59,4 +59,4 @@ def _size_lines(lines: list[str]) -> list[str]:
     return []
 
 
-FORMAT = Format("matrix", (), read, recognise)
+FORMAT = Format("matrix", (), read, recognise, takes=("header", "skip", "charset"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from tca_asp.data.sheet import Sheet
-from tca_asp.files.format import Fit, Format
+from tca_asp.files.format import WORKBOOK, Fit, Format
 from tca_asp.files.source import Source
 from tca_asp.files.workbooks import Area, checked_archive, damaged_as, read_with_calamine
 
@@ -58,4 +58,4 @@ def _count(element: Element, attribute: str) -> int:
     return int(element.get(_TABLE + attribute, "1"))
 
 
-FORMAT = Format("ods", (".ods",), read, recognise, binary=True)
+FORMAT = Format("ods", (".ods",), read, recognise, binary=True, takes=WORKBOOK)

@@ -104,4 +104,4 @@ def _attribute(name: str, kind: str, flags: str) -> Attribute:
     return Attribute(name, replace(declared, role="other" if is_other else "condition"))
 
 
-FORMAT = Format("orange", (), read, recognise)
+FORMAT = Format("orange", (), read, recognise, takes=("skip", "delimiter", "charset"))

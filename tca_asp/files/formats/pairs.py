@@ -15,7 +15,7 @@ from tca_asp.data.roles import DECISION_HEADERS
 from tca_asp.data.sparse import Sparse
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
-from tca_asp.files.format import Fit, Format
+from tca_asp.files.format import DELIMITED, Fit, Format
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
@@ -119,4 +119,4 @@ def write(context: Context, path: PathName) -> None:
         write_rows(chain([_OUR_HEADER], declarations, crosses), file)
 
 
-FORMAT = Format("pairs", (".pairs",), read, recognise, write=write)
+FORMAT = Format("pairs", (".pairs",), read, recognise, write=write, takes=DELIMITED)

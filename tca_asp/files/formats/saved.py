@@ -121,4 +121,5 @@ FORMAT = Format(
     write=write,
     holds=Holds.UNKNOWN | Holds.VALUES | Holds.ROLES,
     keeps_contexts=True,
+    takes=("charset",),
 )

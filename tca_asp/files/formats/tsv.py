@@ -3,7 +3,7 @@
 from functools import partial
 
 from tca_asp.files import delimited
-from tca_asp.files.format import Format, Holds
+from tca_asp.files.format import DELIMITED, Format, Holds
 
 FORMAT = Format(
     "tsv",
@@ -11,4 +11,5 @@ FORMAT = Format(
     read=partial(delimited.read_table, title="CSV"),
     write=partial(delimited.write_sheet, delimiter="\t"),
     holds=Holds.UNKNOWN | Holds.VALUES,
+    takes=DELIMITED,
 )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tca_asp.data.sheet import Sheet
-from tca_asp.files.format import Fit, Format
+from tca_asp.files.format import WORKBOOK, Fit, Format
 from tca_asp.files.source import Source
 from tca_asp.files.workbooks import Area, damaged_as, read_with_calamine
 
@@ -22,4 +22,4 @@ def _areas(page: Any) -> tuple[list[Area], list[Area]]:
     return [Area(*(place + 1 for place in corners)) for corners in merged], []
 
 
-FORMAT = Format("xls", (".xls",), read, recognise, binary=True)
+FORMAT = Format("xls", (".xls",), read, recognise, binary=True, takes=WORKBOOK)

@@ -10,7 +10,7 @@ from typing import Any
 from tca_asp.data.errors import TcaError, TooLarge
 from tca_asp.data.frames import cell_text
 from tca_asp.data.sheet import Sheet
-from tca_asp.files.format import Fit, Format, Holds
+from tca_asp.files.format import WORKBOOK, Fit, Format, Holds
 from tca_asp.files.output import binary_file
 from tca_asp.files.source import PathName, Source
 from tca_asp.files.workbooks import Area, checked_archive, chosen_sheet, damaged_as, table_of
@@ -122,4 +122,5 @@ FORMAT = Format(
     binary=True,
     write=write,
     holds=Holds.UNKNOWN | Holds.VALUES,
+    takes=WORKBOOK,
 )

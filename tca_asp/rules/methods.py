@@ -49,9 +49,15 @@ METHODS = {
     "central": Method(simplest.central_rules, takes=("min_confidence",)),
     "all": Method(simplest.all_rules),
     "partition": Method(partition.partition_rules),
+    # Both sides of a classical rule have one extent, so no other rule makes it redundant.
+    "classical": Method(
+        partial(_concept_rules, Kind.CLASSICAL),
+        predicts=False,
+        takes=("max_premise", "min_support"),
+    ),
     **{
         str(kind): Method(partial(_concept_rules, kind), predicts=False, takes=_OF_CONCEPTS)
-        for kind in (Kind.CLASSICAL, Kind.AE, Kind.OE, Kind.MERGED)
+        for kind in (Kind.AE, Kind.OE, Kind.MERGED)
     },
     "encoding": Method(_encoded_rules, predicts=False, takes=_OF_CONCEPTS),
 }

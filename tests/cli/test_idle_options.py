@@ -70,7 +70,7 @@ ACCEPTED = {
     ("convert", "categories"): "it exempts a column from respelling, and none is asked for",
     ("convert", "decimal"): "these cells hold no comma",
     ("reducts", "published"): "here its sets are as many as the reducts",
-    ("rules", "irredundant"): "some kinds have no redundant rule in this context",
+    ("rules", "irredundant"): "no merged rule of this context is redundant",
     ("encodings", "cells"): "the first case that fails has no gaps",
     ("encodings", "classical"): "it restates the encoding's own kind",
     "dates": "these cells hold no dates",

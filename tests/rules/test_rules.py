@@ -144,7 +144,7 @@ def test_rules_from_concepts_match_the_definition_and_hold(method):
             assert not mirrored or not truth.counterexamples(
                 *({(m, False) for m, _ in s} for s in (premise, conclusion))
             )
-        assert list(tca.find_rules(context, method, irredundant=True)) == [
+        assert list(tca.find_rules(context, method, irredundant=method != "classical")) == [
             r for r in rules if not r.redundant
         ]
         total += len(rules)

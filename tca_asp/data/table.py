@@ -14,7 +14,7 @@ from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.frames import to_sheet
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names, written
-from tca_asp.data.options import Choices, Cuts, given
+from tca_asp.data.options import Choices, Cuts, given, guessing_no_decision
 from tca_asp.data.partitions import by_appearance, renumber
 from tca_asp.data.roles import LAST
 from tca_asp.data.schema import STAR, CellType, Column, Role, Schema, missing_note
@@ -56,6 +56,8 @@ class DecisionTable(Displayed):
     """How each column was read."""
     sheet: Sheet
     """The cells as they were written."""
+    _source: tuple[Sheet, Choices] | None = None
+    """What it was read from, unless it is a part of another table."""
 
     def __init__(
         self,
@@ -86,6 +88,7 @@ class DecisionTable(Displayed):
 
     def _read(self, sheet: Sheet, choices: Choices) -> None:
         self.missing_was_chosen = choices.missing is not None
+        self._source = sheet, choices
         self._fill(settle(sheet, choices, as_table=True))
 
     def _fill(self, settled: Settled) -> None:
@@ -223,6 +226,14 @@ class DecisionTable(Displayed):
                 uncut=[whole.uncut[at] for at in positions],
             )
         )
+
+    def without_guessed_decision(self) -> "DecisionTable":
+        """The table as read for a job that needs no decision. A named or declared one stays."""
+        if self._source is None:
+            return self
+        sheet, choices = self._source
+        unguessed = guessing_no_decision(sheet, choices)
+        return self if unguessed is choices else DecisionTable.from_sheet(sheet, unguessed)
 
     def with_its_reading_chosen(self) -> "DecisionTable":
         """The same table, whose context reads missing cells as it does."""

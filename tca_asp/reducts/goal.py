@@ -78,7 +78,9 @@ class Goal:
 
     def prepared(self, data: Data) -> Data:
         """The data in the form that the criterion reads."""
-        if self.reads_table and not self.decides and isinstance(data, Context):
+        if not self.decides and isinstance(data, DecisionTable):
+            data = data.without_guessed_decision()
+        elif not self.decides and self.reads_table and isinstance(data, Context):
             scaling = data.crosses.scaling
             sheet, choices = scaling[:2] if scaling else (data.crosses.to_sheet(), Choices())
             return DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))

@@ -27,4 +27,5 @@ def test_blocks_guess_no_decision_but_keep_a_named_one(tca_command, file_of):
     assert tca_command("reducts", path, "--preserve", "blocks").out.startswith("{size, class}")
     named = tca_command("reducts", path, "--preserve", "blocks", "--decision", "class")
     assert named.out.startswith("{size}")
-    assert tca.find_reducts(tca.read_context(path), preserve="blocks").core == ("size", "class")
+    for read in (tca.read_context, tca.read_table):
+        assert tca.find_reducts(read(path), preserve="blocks").core == ("size", "class")

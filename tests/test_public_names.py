@@ -27,3 +27,17 @@ def test_braces_in_a_users_text_name_no_parameter():
     with pytest.raises(tca.TcaError, match=r"'\{limit\}'") as caught:
         tca.find_concepts(tca.read_context("example:mixed"), "{limit}")
     assert caught.value.parameter == "kind"
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_no_boolean_parameter_takes_text(name):
+    function = getattr(tca, name)
+    for parameter in inspect.signature(function).parameters.values():
+        if str(parameter.annotation) in ("<class 'bool'>", "bool", "bool | None"):
+            with pytest.raises(tca.TcaError, match=f"^{parameter.name} must be True or False"):
+                function(**{parameter.name: "no"})
+
+
+def test_text_is_no_boolean_in_its_place_either():
+    with pytest.raises(tca.TcaError, match="classical must be True or False"):
+        tca.explore(tca.read_context("example:mixed"), None, "oe")

@@ -17,7 +17,7 @@ from tca_asp.concepts.workers import run_units, shared_search
 from tca_asp.data import limits
 from tca_asp.data.bits import Ints, Words
 from tca_asp.data.context import Context, Data, Literals
-from tca_asp.data.errors import TimeLimit, TooLarge
+from tca_asp.data.errors import TimeLimit, TooLarge, checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind
@@ -78,6 +78,7 @@ class Concepts(Items[Concept]):
         return self.packing.concepts(self.keys[part], self.supports[part])
 
 
+@checks_flags
 def find_concepts(
     data: Data,
     kind: Kind | str | None = None,
@@ -138,6 +139,7 @@ def find_concepts(
     return collect(ConceptSearch(data, kind, given(Query, locals()), cap))
 
 
+@checks_flags
 def iter_concepts(
     data: Data,
     kind: Kind | str | None = None,
@@ -178,6 +180,7 @@ def iter_concepts(
     return Stream(concepts, search.listing, lambda: replace(_result(search, []), measures=()))
 
 
+@checks_flags
 def count_concepts(
     data: Data,
     kind: Kind | str | None = None,

@@ -16,7 +16,7 @@ from tca_asp.data import limits
 from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack, word_count
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, counted
+from tca_asp.data.errors import TcaError, TimeLimit, checks_flags, counted
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
 from tca_asp.data.message import Message
@@ -202,6 +202,7 @@ def caption(node: int) -> str:
     return f"C{node + 1}"
 
 
+@checks_flags
 def build_lattice(
     data: Data,
     kind: Kind | str | None = None,

@@ -12,7 +12,7 @@ import numpy as np
 from tca_asp.conjectures.orbits import Pattern, images_of, keeping, least_choices
 from tca_asp.data.bits import Ints
 from tca_asp.data.context import Context
-from tca_asp.data.errors import TcaError, TooLarge, check_natural, counted
+from tca_asp.data.errors import TcaError, TooLarge, check_natural, checks_flags, counted
 from tca_asp.data.message import Message
 from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
@@ -41,6 +41,7 @@ class Cases(Generic[T]):
         return f"<Cases: {self}>"
 
 
+@checks_flags
 def small_contexts(
     objects: int,
     attributes: int,
@@ -82,6 +83,7 @@ def small_contexts(
     )
 
 
+@checks_flags
 def small_tables(
     objects: int,
     columns: int,

@@ -9,7 +9,7 @@ import numpy as np
 from tca_asp.conjectures.cases import Cases
 from tca_asp.data.context import Context, Data
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, counted
+from tca_asp.data.errors import TcaError, TimeLimit, checks_flags, counted
 from tca_asp.data.message import Message
 from tca_asp.data.results import Result
 from tca_asp.data.table import DecisionTable
@@ -31,6 +31,7 @@ class Trial(Result):
     """Which they were, in words."""
 
 
+@checks_flags
 def find_counterexample(
     claim: Claim, candidates: Iterable[Any], *, shrink: bool = False, timeout: float | None = None
 ) -> Trial:

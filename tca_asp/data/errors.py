@@ -2,11 +2,15 @@
 
 import difflib
 import importlib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import wraps
 from types import ModuleType
+from typing import ParamSpec, TypeVar
 
 from tca_asp.data.message import Message
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _LONGEST_QUOTE = 60
 
 
@@ -91,6 +95,22 @@ def check_natural(**values: int | None) -> None:
         if value is not None and (not is_whole or value < 0):
             template = "{} must be a whole number, 0 or more, not {}"
             raise TcaError(Message(template, Message.naming(parameter), repr(value)))
+
+
+def checks_flags(function: Callable[P, T]) -> Callable[P, T]:
+    """Makes a public function refuse text for a boolean parameter, since `"no"` is true."""
+    flags = {name for name, kind in function.__annotations__.items() if kind in (bool, bool | None)}
+    in_order = function.__code__.co_varnames
+
+    @wraps(function)
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+        for name, value in (*zip(in_order, arguments), *keywords.items()):
+            if name in flags and isinstance(value, str):
+                template = "{} must be True or False, not {}"
+                raise TcaError(Message(template, Message.naming(name), quoted(value)))
+        return function(*arguments, **keywords)
+
+    return checked
 
 
 def optional_module(module: str, extra: str) -> ModuleType:

@@ -15,6 +15,7 @@ from tca_asp.data.errors import (
     TimeLimit,
     TooLarge,
     check_choice,
+    checks_flags,
     counted,
     optional_module,
 )
@@ -185,6 +186,7 @@ def _largest(lattice: Lattice, count: int) -> Lattice:
     )
 
 
+@checks_flags
 def draw(
     lattice: Lattice,
     *,

@@ -12,7 +12,7 @@ from tca_asp.data import limits
 from tca_asp.data.bundled import bundled_folder
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, as_chosen
-from tca_asp.data.errors import TcaError, check_natural, quoted, unknown_name
+from tca_asp.data.errors import TcaError, check_natural, checks_flags, quoted, unknown_name
 from tca_asp.data.idle import refuse_idle
 from tca_asp.data.marks import mark_of
 from tca_asp.data.message import Message
@@ -68,6 +68,7 @@ class Opened(NamedTuple):
         return isinstance(self.content, Crosses) and self.content.undecided
 
 
+@checks_flags
 def read_table(
     path: Readable,
     *,
@@ -118,6 +119,7 @@ def table_of(opened: Opened) -> DecisionTable:
     return table
 
 
+@checks_flags
 def read_context(
     path: Readable,
     *,

@@ -9,7 +9,7 @@ from tca_asp.data import simplifying
 from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context, as_context
 from tca_asp.data.deadline import log
-from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.errors import TcaError, checks_flags, counted, listed
 from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.message import Message
@@ -25,6 +25,7 @@ from tca_asp.files.reading import Parsing, context_of, locate, naming, read_file
 from tca_asp.files.source import PathName
 
 
+@checks_flags
 def convert(
     source: PathName,
     target: PathName,

@@ -13,7 +13,7 @@ from tca_asp.data.bits import Floats, Ints, chunks
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge, check_natural
+from tca_asp.data.errors import TcaError, TooLarge, check_natural, checks_flags
 from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind, implication_kind
 from tca_asp.data.listing import Batch, Listing
@@ -95,6 +95,7 @@ class Associations(Items[Association]):
                 yield Association(side(*premise), side(conclusion), *measures)
 
 
+@checks_flags
 def find_associations(
     data: Data,
     kind: Kind | str | None = None,

@@ -24,7 +24,7 @@ from tca_asp.data.bits import (
 from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_natural
+from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_natural, checks_flags
 from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind, implication_kind, signed
 from tca_asp.data.listing import Batch, Listing
@@ -115,6 +115,7 @@ class Basis(Items[Implication]):
             )
 
 
+@checks_flags
 def find_basis(
     data: Data,
     kind: Kind | str | None = None,

@@ -12,7 +12,7 @@ import numpy as np
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.data.bits import Flags, chunks, from_ints, pack, to_ints, unpack, word_count
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.errors import TcaError
+from tca_asp.data.errors import TcaError, checks_flags
 from tca_asp.data.kinds import Kind, signed
 from tca_asp.data.message import Message
 from tca_asp.data.names import Names, Signed
@@ -50,6 +50,7 @@ class Verdict(Result):
         return self.holds
 
 
+@checks_flags
 def check_implication(data: Data | Lattice, implication: str, *, objects: bool = False) -> Verdict:
     """Whether every object that satisfies the premise also satisfies the conclusion.
 

@@ -8,7 +8,7 @@ from tca_asp.data import limits
 from tca_asp.data.bits import mask_of, members
 from tca_asp.data.context import Context, Data, Literals, as_context
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge, counted, quoted
+from tca_asp.data.errors import TcaError, TooLarge, checks_flags, counted, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.names import Signed, handles, named
 from tca_asp.data.results import Result
@@ -61,6 +61,7 @@ class RefusedAnswer(TcaError):
     exploration: Exploration
 
 
+@checks_flags
 def explore(
     context: Data | Exploration,
     expert: Expert,

@@ -12,7 +12,7 @@ from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.workers import run_units, shared_search
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.options import given
@@ -27,6 +27,7 @@ from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
 
 
+@checks_flags
 def write_shards(
     data: Data,
     folder: PathName,

@@ -6,6 +6,7 @@ from itertools import compress
 from tca_asp.data.bits import mask_of, members
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.names import NameList, named
@@ -44,6 +45,7 @@ class ReductCheck(Result):
         return self.is_reduct
 
 
+@checks_flags
 def check_reduct(
     data: Data,
     columns: NameList,

@@ -7,7 +7,7 @@ import numpy as np
 from tca_asp.data.bits import Words, sizes, sort_order, unpack
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
+from tca_asp.data.errors import TcaError, checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import Message
@@ -49,6 +49,7 @@ class Discernibility(Result):
     """If the matrix is between blocks, their objects. It then has entries only for `j < i`."""
 
 
+@checks_flags
 def discernibility(
     data: Data,
     beta: Number = 1,

@@ -21,6 +21,7 @@ from tca_asp.data.bits import (
     word_count,
 )
 from tca_asp.data.context import Data
+from tca_asp.data.errors import checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Batch, Collector, Stream
@@ -85,6 +86,7 @@ class Reducts(Items[Reduct]):
                 yield Reduct(tuple(compress(self.columns, flags)), keeps, self.minimal, cost)
 
 
+@checks_flags
 def find_reducts(
     data: Data,
     beta: Number = 1,
@@ -148,6 +150,7 @@ def find_reducts(
     return found
 
 
+@checks_flags
 def iter_reducts(
     data: Data,
     beta: Number = 1,
@@ -192,6 +195,7 @@ def iter_reducts(
     return Stream(reducts(), progress.listing, lambda: _result(job, progress, []))
 
 
+@checks_flags
 def count_reducts(
     data: Data,
     beta: Number = 1,

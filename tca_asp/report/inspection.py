@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tca_asp.data.context import Context, Data
-from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.errors import TcaError, checks_flags, counted, listed
 from tca_asp.data.message import Message, for_command_line
 from tca_asp.data.names import NameList, written
 from tca_asp.data.options import Choices, Cuts, given
@@ -50,6 +50,7 @@ class Inspection(TupleItems[InspectedColumn]):
     remarks: tuple[str, ...]
 
 
+@checks_flags
 def inspect(
     data: Readable | Data,
     *,

@@ -11,6 +11,7 @@ import numpy as np
 from tca_asp.data.bits import Flags, unpack
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
+from tca_asp.data.errors import checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.results import Result
 from tca_asp.data.schema import MISSING
@@ -113,6 +114,7 @@ class Approximation(Result):
         return tuple(compress(self.objects, flags.tolist()))
 
 
+@checks_flags
 def approximate(
     data: Data,
     beta: Number = 1,

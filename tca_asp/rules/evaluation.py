@@ -11,7 +11,7 @@ import numpy as np
 from tca_asp.data.bits import Ints
 from tca_asp.data.context import Data
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural
+from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural, checks_flags
 from tca_asp.data.exact import Number
 from tca_asp.data.message import Message
 from tca_asp.data.results import TupleItems
@@ -105,6 +105,7 @@ class Evaluation(TupleItems[Fold]):
         return is_clear_lead(counts.trace() - both, counts[largest].sum() - both)
 
 
+@checks_flags
 def evaluate(
     data: Data,
     method: str = AUTO,

@@ -6,7 +6,7 @@ from tca_asp.data import limits
 from tca_asp.data.context import Data, as_table, checked
 from tca_asp.data.cutting import default_cuts_note
 from tca_asp.data.deadline import GRACE_SECONDS, Deadline
-from tca_asp.data.errors import TcaError, check_natural
+from tca_asp.data.errors import TcaError, check_natural, checks_flags
 from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind
 from tca_asp.data.listing import Listing
@@ -23,6 +23,7 @@ _PAST_ANY_SUPPORT = 1 << 30
 """No rule has more, and the kernels' integers hold this."""
 
 
+@checks_flags
 def find_rules(
     data: Data,
     method: str | None = None,

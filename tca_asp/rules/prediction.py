@@ -10,7 +10,7 @@ import numpy as np
 
 from tca_asp.data.context import Context, as_table
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, counted, listed
+from tca_asp.data.errors import TcaError, checks_flags, counted, listed
 from tca_asp.data.exact import Number, exact
 from tca_asp.data.frames import to_sheet
 from tca_asp.data.message import Message
@@ -53,6 +53,7 @@ class Predictions(TupleItems[Prediction]):
     classes: tuple[str, ...] = ()
 
 
+@checks_flags
 def predict(
     rules: RuleSet,
     data: Any,

@@ -9,7 +9,7 @@ import numpy as np
 from tca_asp.data.bits import Flags, Ints
 from tca_asp.data.context import Data, as_table
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.data.errors import TimeLimit, checks_flags
 from tca_asp.data.names import NameList, Signed
 from tca_asp.data.partitions import first_rows, groups
 from tca_asp.data.results import TupleItems
@@ -71,6 +71,7 @@ class Trend(TupleItems[Step]):
     """The start, and then one entry for each step."""
 
 
+@checks_flags
 def find_trend(
     data: Data,
     steps: Sequence[str] = (),

@@ -11,7 +11,7 @@ from tca_asp.data.bits import word_count
 from tca_asp.data.choice import Choice
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
-from tca_asp.data.sparse import Matrix, dense
+from tca_asp.data.sparse import Matrix, Sparse
 from tca_asp.kernels.closed_sets import has_more_than
 
 _CELLS_WORTH_A_KERNEL, _CONCEPTS_WORTH_A_KERNEL = 30_000, 5_000
@@ -78,11 +78,13 @@ def engine_for_concepts(
         return asked
     if obstacle:
         return Engine.SOLVER
-    if cells > _CELLS_WORTH_A_KERNEL or (_in_a_loop.get() and not limit):
+    if isinstance(matrix, Sparse) or cells > _CELLS_WORTH_A_KERNEL:
+        return Engine.KERNEL
+    if _in_a_loop.get() and not limit:
         return Engine.KERNEL
     if limit and limit <= _CONCEPTS_WORTH_A_KERNEL and not is_bounded:
         return Engine.SOLVER
-    is_large = has_more_than(dense(matrix), _CONCEPTS_WORTH_A_KERNEL)
+    is_large = has_more_than(matrix, _CONCEPTS_WORTH_A_KERNEL)
     return Engine.KERNEL if is_large else Engine.SOLVER
 
 

@@ -7,7 +7,7 @@ import pytest
         "concepts --engine solver",
         "concepts --engine kernel",
         "concepts --kind ae",
-        "concepts --top 40 --by delta",
+        "concepts --top 400 --by delta",
         "concepts --count",
         "lattice",
         "generators",

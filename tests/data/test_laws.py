@@ -381,9 +381,10 @@ def test_rules_from_a_reduct_cover_what_all_columns_cover():
             assert tca.find_rules(part).uncovered == tca.find_rules(whole).uncovered
 
 
-def test_leaving_out_the_stars_does_not_change_the_reading():
+def test_stars_count_in_columns_that_are_not_chosen_but_not_in_ignored_ones():
     columns = {"a": list("u*uv"), "b": list("u?uv"), "d": list("pqqp")}
-    assert tca.DecisionTable(columns, ignore="a").reading == "lost"
+    assert tca.DecisionTable(columns, only="b").reading == "lost"
+    assert tca.DecisionTable(columns, ignore="a").reading == "value"
 
 
 @pytest.mark.parametrize(

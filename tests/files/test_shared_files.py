@@ -18,6 +18,13 @@ CONTEXTS = {
     "lattice-reducts.csv": (4, 5),
     "retail.dat.xz": (88_162, 16_470),
     "T10I4D100K.dat.xz": (100_000, 870),
+    "americas_large.pairs.xz": (3_485, 10_127),
+    "americas_small.pairs.xz": (3_477, 1_587),
+    "apj.pairs.xz": (2_044, 1_164),
+    "domino.pairs.xz": (79, 231),
+    "emea.pairs.xz": (35, 3_046),
+    "fire2.pairs.xz": (325, 590),
+    "hc.pairs.xz": (46, 46),
 }
 TABLES = {
     "echo-lers.txt": (74, 7, 2),
@@ -30,9 +37,11 @@ TABLES = {
     "wine.mat": (178, 13, 3),
     "zoo.tab": (101, 16, 7),
     "titanic.csv": (891, 7, 2),
+    "wdbc.csv": (569, 30, 2),
+    "windsor.csv": (546, 10, 4),
 }
 NAMED = ("zoo.arff", "splice.arff")
-FILES = sorted(DATA.glob("*/*"))
+FILES = sorted(path for path in DATA.glob("*/*") if path.suffix != ".isf")
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

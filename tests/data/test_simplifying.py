@@ -48,5 +48,5 @@ def test_convert_reduces(tca_command, target):
 
 def test_a_kind_needs_a_job_and_a_lattice(tca_command):
     command = "convert", "example:mixed", "out.cxt", "--kind"
-    assert "--kind needs --clarify or --reduce" in tca_command(*command, "ae").err
+    assert "without --clarify or --reduce" in tca_command(*command, "ae").err
     assert "--kind must be one of" in tca_command(*command, "merged", "--reduce").err

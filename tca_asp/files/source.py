@@ -1,8 +1,8 @@
 """The bytes of an input, and what the user said about how to read them."""
 
+import codecs
 import importlib
 import io
-import re
 import sys
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -21,24 +21,12 @@ PathName = str | PathLike[str]
 
 _CHARSETS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(
-        "cp1250",
-        "cp1251",
-        "cp1252",
-        "cp1253",
-        "cp1254",
-        "gb18030",
-        "big5",
-        "cp932",
-        "euc-jp",
-        "cp949",
-    ),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
-_CONFIDENT, _CLEAR_LEAD, _WIDE_LEAD = 0.1, 1.3, 4
-"""How many times likelier a charset must be than any that gives another text: a clear lead if
-chardet is confident, else a wide one. Chosen on small tables in seven code pages."""
-_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-\xff]*")
-_MOST_WORDS = 20_000
+_LEAST_CONFIDENCE, _LEAST_FOR_WESTERN = 0.07, 0.02
+"""Just above what chardet gave its wrong answers on a matrix of small tables. Western European text
+has so few letters outside ASCII that it seldom reaches the first."""
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _HEAD_LINES = 100
 
@@ -69,7 +57,7 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        return self.charset or _sure_charset(self.data)
+        return self.charset or _detected_charset(self.data)
 
     def lines(self) -> Iterator[str]:
         """The lines with their ends, however those are written."""
@@ -108,33 +96,24 @@ class Source:
         return f"{format_name} ({', '.join([self.encoding.lower(), *details])})"
 
 
-def _sure_charset(data: bytes) -> str:
-    # chardet's models are of prose. A table that repeats a few words misleads them, so they see
-    # each word once, except in UTF-16 and UTF-32, which have zero bytes and cannot be cut so.
-    sample = data[:_MOST_WORDS]
-    if b"\0" not in sample:
-        if data.isascii():  # All our charsets agree on it, and chardet is a fifth of a small job.
-            return "ascii"
-        words = islice(_FOREIGN_WORD.finditer(data), _MOST_WORDS)
-        sample = b" ".join(dict.fromkeys(word[0] for word in words))
+def _detected_charset(data: bytes) -> str:
     import chardet
 
-    best, *others = chardet.detect_all(sample, True, include_encodings=_CHARSETS)
-    if (name := best["encoding"]) is None:
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_CHARSETS, no_match_encoding=None
+    )
+    if (name := found["encoding"]) is None:
         raise TcaError(
             Message("this is not text; name its format with {input_format}, or its {charset}")
         )
-    lead = _CLEAR_LEAD if best["confidence"] >= _CONFIDENT else _WIDE_LEAD
-    for other in (each for each in others if each["confidence"] * lead >= best["confidence"]):
-        if sample.decode(str(other["encoding"]), "replace") != sample.decode(name, "replace"):
-            raise TcaError(
-                Message(
-                    "its text may be {} or {}; name the encoding with {charset} (gbk for Chinese), or "
-                    "save it as UTF-8",
-                    name,
-                    other["encoding"],
-                )
+    is_western = codecs.lookup(name).name == "cp1252"
+    if found["confidence"] < (_LEAST_FOR_WESTERN if is_western else _LEAST_CONFIDENCE):
+        raise TcaError(
+            Message(
+                "its text encoding is in doubt; give {charset:gbk} for Chinese, {charset:cp1252} for "
+                "Western European or the name of another, or save the file as UTF-8"
             )
+        )
     return name
 
 

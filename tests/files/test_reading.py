@@ -107,7 +107,7 @@ def test_a_cross_table_may_leave_out_trailing_blanks_and_have_empty_objects(file
     [
         ("会飞,有羽毛", "gbk"),
         ("會飛,有羽毛", "big5"),
-        ("Größe,café", "cp1252"),
+        ("température élevée,été à Nîmes", "cp1252"),
         ("летает,плавает", "cp1251"),
     ],
 )

@@ -111,7 +111,9 @@ class ColumnTypes:
         if "NA" not in self._na and _are_two_letter_codes(known.texts):  # Namibia, or North America
             gaps = tuple(gap for gap in gaps if gap != "NA")
             known = known_cells(raw, gaps)
-        schema = ColumnSchema(self._titles[at], gaps=gaps)
+        schema = ColumnSchema(
+            self._titles[at], gaps=gaps, lower_is_better=raw.declared.lower_is_better
+        )
         if not (known.positions >= 0).any():
             return Typed(self._without_known_cells(raw, schema, known))
         if at in self._as_written:
@@ -119,7 +121,8 @@ class ColumnTypes:
                 raw, replace(schema, exact=True, why_type=Message("{categories}")), known
             )
         if at not in self._to_cut:
-            if marks and (meanings := self._meanings(marks, known, listed=listed)):
+            meanings = marks and self._meanings(marks, known, listed=listed)
+            if meanings and not _puts_yes_below_no(raw.declared.order or (), meanings):
                 return Typed(_yes_no(raw, schema, meanings))
             if raw.declared.type in ("category", "text"):
                 return _categories(raw, replace(schema, exact=listed, why_type=_DECLARED), known)
@@ -192,6 +195,13 @@ class ColumnTypes:
         fractions = (found % 1).any() and len(found) > 2 * others
         few = others <= max(_MOST_STRAY_TEXTS, _MOST_STRAY_SHARE * len(found))
         return few and (len(found) > FEW_NUMBERS or bool(fractions))
+
+
+def _puts_yes_below_no(order: tuple[str, ...], meanings: dict[str, bool]) -> bool:
+    """A yes/no column has no below yes, so it would turn such an order round."""
+    marks = (str(mark_of(plain(value))) for value in order)
+    says = [meanings[mark] for mark in marks if mark in meanings]
+    return says != sorted(says)
 
 
 def _are_two_letter_codes(texts: list[str]) -> bool:

@@ -1,8 +1,11 @@
 """Dates as numbers of days, so that they can be ordered and cut."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +33,12 @@ _ZONED = re.compile(r"\d{4}-\d\d-\d\d.[\d:.,]+(?:Z|[+-]\d)")
 _SHAPE = re.compile(r"\d{4}[-/.年]\d|\d\d?([-/. ])\w+\1\d\d|[A-Za-z]{3,9} (?:\d\d?, )?\d{4}")
 _MOST_STRAYS = 3
 """Past this many texts that are no dates, the column is not one of dates with a slip."""
+_JAVA_PART = re.compile(r"'(?:[^']|'')*'|([A-Za-z])\1*|.", re.DOTALL)
+_JAVA_FIELDS = {"y": "Y", "M": "m", "d": "d", "D": "j", "E": "a", "a": "p", "H": "H", "h": "I"}
+_JAVA_FIELDS |= {"m": "M", "s": "S", "S": "f", "z": "z", "Z": "z", "X": "z"}
+"""The letters of Java's SimpleDateFormat, and those of `strptime`."""
+_LONG_FIELDS = (("%y", "%Y"), ("%b", "%B"), ("%a", "%A"))
+"""Java takes the long spelling wherever it takes the short one."""
 
 
 class Dates(NamedTuple):
@@ -61,6 +70,41 @@ def read_dates(texts: Sequence[str], order: DateOrder | None) -> Dates:
         )
     differing = np.flatnonzero(~np.isnan(day_first) & (day_first != month_first))
     return Dates(day_first, None, texts[differing[0]] if len(differing) else None)
+
+
+def by_java_pattern(pattern: str) -> Callable[[str], str]:
+    """Rewrites dates in a pattern of Java's SimpleDateFormat so that they have only one reading.
+
+    >>> by_java_pattern("yy/MM/dd 'at' h a")("01/02/03 at 4 PM")
+    '2001-02-03 16:00:00'
+    """
+    parts = [part[0] for part in _JAVA_PART.finditer(pattern)]
+    short = "".join(map(_strptime_part, parts))
+    swaps = [[(brief, brief), (brief, full)] for brief, full in _LONG_FIELDS if brief in short]
+    forms = [
+        reduce(lambda form, swap: form.replace(*swap), each, short) for each in product(*swaps)
+    ]
+
+    def rewritten(text: str) -> str:
+        for form in forms:
+            with suppress(ValueError, re.error):
+                return (
+                    str(datetime.strptime(text, form))
+                    .removeprefix(_NO_DATE)
+                    .removesuffix(" 00:00:00")
+                )
+        raise ValueError(f"a date in the pattern {pattern!r:.60}")
+
+    return rewritten
+
+
+def _strptime_part(part: str) -> str:
+    if part[0].isascii() and part[0].isalpha():
+        if part == "yy" or part.startswith("MMM"):
+            return "%y" if part == "yy" else "%b"
+        return "%" + _JAVA_FIELDS.get(part[0], "!")  # No text fits a field that we do not know.
+    text = part[1:-1].replace("''", "'") or "'" if part[0] == "'" else part
+    return text.replace("%", "%%")
 
 
 def have_zones(texts: Sequence[str]) -> bool:

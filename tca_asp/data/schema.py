@@ -69,6 +69,8 @@ class ColumnSchema:
     dates: DateOrder | None = None
     why_role: str = ""
     why_type: str = ""
+    lower_is_better: bool = False
+    """The source declares the column a cost. The values still go from least to greatest."""
 
     @property
     def crosses(self) -> bool:

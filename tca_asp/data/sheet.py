@@ -30,8 +30,10 @@ class Declared:
     """`category` if the source lists the values, so that each spelling is one; else `text`."""
     role: Literal["condition", "decision", "other"] | None = None
     order: tuple[str, ...] | None = None
-    """The categories from least to greatest."""
+    """The categories from least to greatest. If it is empty, not even numbers have an order."""
     dates: DateOrder | None = None
+    lower_is_better: bool = False
+    """The column is a cost: its least value is the best."""
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, IntEnum, auto
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ class Fit(IntEnum):
     SHAPE = 3
     """Its lines have a shape that other formats seldom have."""
     SIGNATURE = 4
+    """It begins as the format does. Whether the rest is sound is for the reader to say."""
 
 
 class Holds(Flag):
@@ -40,6 +43,8 @@ class Holds(Flag):
 DELIMITED = ("header", "skip", "delimiter", "charset")
 WORKBOOK = ("header", "skip", "sheet")
 """What the formats of each family take."""
+TITLE_LINES = 12
+"""A header is looked for in so many lines, since it may stand under a title."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,10 @@ class Format:
     suffixes: tuple[str, ...]
     read: Callable[[Source], Sheet | Crosses]
     recognise: Callable[[Source], Fit] = lambda _: Fit.NONE
+    opening: str | None = None
+    """A pattern for the start of the first line, in any letter case. It is a signature."""
+    comment: tuple[str, ...] = ()
+    """What starts a line that may stand above the opening."""
     binary: bool = False
     """It is told by its first bytes, before any text is decoded."""
     write: Callable[[Any, PathName], str | None] | None = None
@@ -73,18 +82,47 @@ def writable_formats() -> dict[str, Format]:
 
 
 def format_to_read(source: Source, name: str | None) -> Format:
+    """The format named, or else the one that fits best. A file with a signature has that format
+    however it goes on, so it is read as that or refused, and never taken for a plain table."""
     if name is not None:
         check_choice(name, "input_format", all_formats())
         return all_formats()[name]
     for record in all_formats().values():
         if record.binary and record.recognise(source) is Fit.SIGNATURE:
             return record
+    source.head  # noqa: B018 - Bytes that are no text are refused once, not by each format.
+    fits, errors = {}, []
+    for record in (each for each in all_formats().values() if not each.binary):
+        try:
+            fits[record] = Fit.SIGNATURE if _opens(source, record) else record.recognise(source)
+        except TcaError as error:  # What is a fault in one format may be a comment in another.
+            errors.append(error)
+    if errors and Fit.SIGNATURE not in fits.values():
+        raise errors[0]
 
     def fit(record: Format) -> tuple[Fit, bool, Fit]:
-        by_content, suffixed = record.recognise(source), source.suffix in record.suffixes
-        return max(by_content, Fit.SUFFIX if suffixed else Fit.NONE), suffixed, by_content
+        suffixed = source.suffix in record.suffixes
+        return max(fits[record], Fit.SUFFIX if suffixed else Fit.NONE), suffixed, fits[record]
 
-    return max((record for record in all_formats().values() if not record.binary), key=fit)
+    return max(fits, key=fit)
+
+
+def _opens(source: Source, record: Format) -> bool:
+    """Whether the file has the format's opening. Under other text, that is refused."""
+    if record.opening is None:
+        return False
+    lines = (
+        (number, line)
+        for number, line in source.numbered_lines()
+        if line and not line.startswith(record.comment)
+    )
+    for above, (number, line) in enumerate(islice(lines, TITLE_LINES)):
+        if re.match(record.opening, line, re.IGNORECASE):
+            if above:
+                template = "the {} format begins in line {}, under other text; give {skip:{}}"
+                raise TcaError(Message(template, record.name, number, number - 1))
+            return True
+    return False
 
 
 def format_to_write(path: PathName, name: str | None) -> Format:

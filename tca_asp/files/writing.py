@@ -18,7 +18,7 @@ from tca_asp.data.options import Choices, Cuts, given
 from tca_asp.data.roles import Named
 from tca_asp.data.schema import MISSING, STAR, Column
 from tca_asp.data.settling import Settled
-from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
+from tca_asp.data.sheet import TEXT, RawColumn, Sheet
 from tca_asp.files.format import Format, Holds, format_to_write
 from tca_asp.files.output import refuse_overwrite
 from tca_asp.files.reading import Parsing, context_of, locate, naming, read_file
@@ -132,7 +132,7 @@ def _as_told(sheet: Sheet, choices: Choices) -> Sheet:
         if fault := raw.fault or (respell and types[at].fault):
             raise TcaError(fault)
         if at in named.as_written:
-            raw = replace(raw, declared=Declared("category", raw.declared.role))
+            raw = replace(raw, declared=replace(raw.declared, type="category", dates=None))
         columns.append(_respelt(raw, types[at].column) if respell else raw)
     return replace(sheet, columns=tuple(columns), decimal=None, na=())
 

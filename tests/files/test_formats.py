@@ -273,3 +273,134 @@ def test_a_whole_weight_is_that_many_rows(file_of):
 def test_other_weights_are_refused(weight, file_of):
     with pytest.raises(tca.TcaError, match=r"line 5: the weight|past the limit"):
         tca.read_table(file_of(f"{WEIGHTED}u,p,{{{weight}}}\n", "t.arff"))
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("flags.tab", ["object,size,colour,result", "1,u,x,p", "2,v,z,q", "3,v,x,p"]),
+        ("types.tab", ["object,size,colour,result", "1,1,u,p", "2,2,v,q", "3,3,v,p"]),
+        ("dots.tab", ["object,size,colour,result", "1,u,1,p", "2,?,2,q", "3,v,3,p"]),
+        ("excluded.data", ["object,size,third,result", "1,30,N/A,p", "2,40,t,q", "3,41,f,q"]),
+        ("spaces.dat", ["object,colour,size,result", "1,dark red,1,p", "2,blue,2,q", "3,blue,3,q"]),
+        ("pattern.arff", ["object,day,class", "1,2001-02-03,p", "2,2004-05-06,q"]),
+    ],
+)
+def test_as_the_formats_own_programs_read_it(name, wanted):
+    assert rows(tca.read_table(CASES / name, discretize="none")) == wanted
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cell", "wanted"),
+    [
+        ("yyyyMMdd", "20010203", "2001-02-03"),
+        ("dd.MM.yy", "03.02.1901", "1901-02-03"),
+        ("EEE, d MMM yyyy", "Sat, 3 February 2001", "2001-02-03"),
+        ("yyyy-MM-dd'T'HH:mmZ", "2001-02-03T04:05+0100", "2001-02-03 03:05:00 UTC"),
+        ("h 'o''clock' a", "4 o'clock PM", "16:00:00"),
+    ],
+)
+def test_arff_date_patterns(pattern, cell, wanted, file_of):
+    text = f'@relation t\n@attribute t date "{pattern}"\n@attribute d {{p}}\n@data\n'
+    table = tca.read_table(file_of(f'{text}"{cell}",p % it\'s "so\n?,p\n'), discretize="none")
+    assert table.conditions[0].values[0] == wanted
+    with pytest.raises(tca.TcaError, match="line 5: '2001' is not a date in the pattern"):
+        tca.read_table(file_of(f"{text}2001,p\n"))
+
+
+@pytest.mark.parametrize("name", ["keel.dat", "lers.txt", "rseslib.dat", "houses.isf"])
+def test_a_format_under_a_title_is_refused_with_advice_that_works(name, file_of):
+    path = file_of("Pets, 2024\n\n" + (CASES / name).read_text(), "t.csv")
+    with pytest.raises(tca.TcaError, match=r"skip=\d") as refusal:
+        tca.read_table(path)
+    skip = int(str(refusal.value).rpartition("=")[2])
+    assert rows(tca.read_table(path, skip=skip)) == rows(tca.read_table(CASES / name))
+
+
+@pytest.mark.parametrize("header", ["d\td\td\nodd\t\tclass", "d\todd\td\n\t\tclass"])
+def test_a_faulty_orange_header_is_not_two_rows(header, file_of):
+    with pytest.raises(tca.TcaError, match="'odd' is not Orange's"):
+        tca.read_table(file_of(f"a\tb\tk\n{header}\nu\tx\tp\nv\tx\tq\n", "t.txt"))
+
+
+def test_orange_with_types_and_no_line_of_flags(file_of):
+    assert len(tca.read_table(file_of("a\tk\nc\tp q\n1\tp\n2\tq\n", "t.tab"))) == 2
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "p, q.\na: continuous.\n",
+        "p, q.\na continuous.\nb: u, v.\n",
+        "typo.\na: continuous.\nb: u, v.\nk: p, q.\n",
+        "k.\na: continuous.\nb: u, v.\nc: p, q.\nk := a > 1.\n",
+        "a: 1, 2.\na: continuous.\nb: u, v.\nc: p, q.\n",
+        "p, q.\na: continuous.\nb: u, v.\nattributes included: z.\n",
+    ],
+)
+def test_declared_attributes_that_do_not_fit_are_refused(names, file_of):
+    file_of(names, "t.names")
+    path = file_of("1,u,p\n2,v,q\n2,u,q\n", "t.data")
+    with pytest.raises(tca.TcaError, match=r"names file.*input_format=.data"):
+        tca.read_table(path)
+    assert len(tca.read_table(path, input_format="data")) == 3
+
+
+def test_c50_says_what_it_does_not_compute():
+    table = tca.read_table(CASES / "derived.data")
+    assert table.attributes == ("size", "colour", "w") and "without half" in table.note
+    assert len(tca.read_table(CASES / "prose.data")) == 4
+
+
+PREFERRED = """**ATTRIBUTES
++ price: (continuous)
++ noise: [low, mid, high]
++ zone: [1, 2, 3]
++ damp: [yes, no]
++ grade: [poor, fair, good]
+decision: grade
+**PREFERENCES
+price: cost
+noise: cost
+zone: none
+damp: gain
+grade: gain
+**EXAMPLES
+1.5 high 3 no good
+2.5, low, 1, yes, poor
+? mid 2 no fair
+**END
+"""
+
+
+def preferences(table):
+    return [(each.name, each.ordered, each.lower_is_better) for each in table.schema.columns]
+
+
+def test_isf_keeps_orders_and_costs(file_of):
+    table = tca.read_table(file_of(PREFERRED, "t.txt"))
+    assert preferences(table) == [
+        *(("price", True, True), ("noise", True, True), ("zone", False, False)),
+        *(("damp", True, False), ("grade", True, False)),
+    ]
+    values = {each.name: each.values for each in table.schema.columns}
+    assert (values["noise"], values["damp"]) == (("low", "mid", "high"), ("yes", "no"))
+    assert values["grade"] == ("poor", "fair", "good")
+
+
+NUMERIC = "@relation t\n@attribute n numeric\n@attribute d {p,q}\n@data\n1,p\n2,q\nfew,q\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "advice"),
+    [
+        (NUMERIC, "t.arff", {"na": "few"}),
+        (NUMERIC, "t.arff", {"categories": "n"}),
+        ("1 2 3\n4 5 x\n4 5\n", "t.dat", {"input_format": "csv"}),
+    ],
+)
+def test_the_option_that_a_refusal_names_works(text, name, advice, file_of):
+    path = file_of(text, name)
+    with pytest.raises(tca.TcaError, match=f"{next(iter(advice))}="):
+        tca.read_context(path)
+    assert tca.read_context(path, **advice).shape[0] >= 2

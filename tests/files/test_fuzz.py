@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import shutil
 
 import pytest
 from support import ROOT
@@ -74,6 +75,19 @@ def test_readers(example, format, tmp_path):
         tca.render(tca.read_table(path, input_format=format), "csv")
 
     assert survivors(path.read_bytes(), use) < ROUNDS
+
+
+@pytest.mark.parametrize(
+    "name", ["houses.isf", "flags.tab", "spaces.dat", "lers.txt", "pattern.arff", "excluded.names"]
+)
+def test_readers_of_formats_that_are_not_written(name, tmp_path):
+    shutil.copy(ROOT / "tests/cases/excluded.data", tmp_path)
+
+    def use(data):
+        (tmp_path / name).write_bytes(data)
+        tca.render(tca.read_table(tmp_path / name), "csv")
+
+    assert 0 < survivors((ROOT / "tests/cases" / name).read_bytes(), use) < ROUNDS
 
 
 def test_saved_rules(tmp_path):

@@ -39,9 +39,10 @@ TABLES = {
     "titanic.csv": (891, 7, 2),
     "wdbc.csv": (569, 30, 2),
     "windsor.csv": (546, 10, 4),
+    "windsor.isf": (546, 10, 4),
 }
 NAMED = ("zoo.arff", "splice.arff")
-FILES = sorted(path for path in DATA.glob("*/*") if path.suffix != ".isf")
+FILES = sorted(DATA.glob("*/*"))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
@@ -61,6 +62,12 @@ def test_shape(path):
         conditions = rows[0].count(",") - (has_header or path.name in NAMED)
         table = tca.read_table(path)
         assert (len(table), len(table.attributes)) == (len(rows) - has_header, conditions)
+
+
+def test_isf_has_the_cells_of_the_csv_file(tmp_path):
+    tca.convert(DATA / "formats/windsor.isf", tmp_path / "t.csv")
+    ours, theirs = (path.read_text() for path in (tmp_path / "t.csv", DATA / "numeric/windsor.csv"))
+    assert ours.splitlines()[1:] == theirs.splitlines()[1:]
 
 
 def test_one_table_in_several_formats():

@@ -14,19 +14,19 @@ import numpy as np
 from tca_asp.data import limits
 from tca_asp.data.amounts import read_floats
 from tca_asp.data.column_types import ColumnTypes
-from tca_asp.data.dates import date_text
+from tca_asp.data.dates import by_java_pattern, date_text
 from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.options import Choices
 from tca_asp.data.schema import MISSING, STAR, CellType, Column
 from tca_asp.data.sheet import Declared, RawColumn, Sheet, number_text
 from tca_asp.files.declared import Attribute, declared_sheet
-from tca_asp.files.format import Fit, Format, Holds
+from tca_asp.files.format import Format, Holds
 from tca_asp.files.grid import Row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_CODE = re.compile(rf"""(?:{_QUOTED}|[^%])*""")
+_CODE = re.compile(rf"""(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*""")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _ROLES = re.compile(r"@(input|output)s?\s+(.*)", re.IGNORECASE)
 _FIELD = re.compile(rf"""\s*+((?:[0-9]+\s+)?(?:{_QUOTED})|(?!['"])[^,]*+)\s*+(,|\Z)""")
@@ -41,15 +41,6 @@ _OURS = "% tca-table, version 2"
 _STARS_ARE_OURS = f"{_OURS}: * is a don't-care cell"
 _VERSION_1 = re.compile(rb"@relation table\r?\n\r?\n@attribute ")
 """How version 1 of our files begins. There too, `*` is a don't-care cell."""
-
-
-def recognise(source: Source) -> Fit:
-    lines = (line for _, line in source.numbered_lines() if line[:1] not in "%")
-    return (
-        Fit.SIGNATURE
-        if next(lines, "").lower().startswith(("@relation", "@attribute"))
-        else Fit.NONE
-    )
 
 
 def read(source: Source) -> Sheet:
@@ -97,8 +88,9 @@ def _attribute(number: int, name: str, kind: str) -> Attribute:
     if word.startswith("string"):
         return Attribute(name, Declared("text"))
     if word.startswith("date"):
-        day_first = 0 <= kind.find("d", 4) < kind.find("M", 4)
-        return Attribute(name, Declared(dates="day-first" if day_first else "month-first"))
+        if not (pattern := _unquoted(kind[len("date") :].strip())):
+            return Attribute(name, Declared(dates="month-first"))
+        return Attribute(name, Declared(), rewrite=by_java_pattern(pattern))
     raise TcaError(f"line {number}: the type {quoted(kind)} is not supported")
 
 
@@ -259,5 +251,11 @@ def _quoted(text: str) -> str:
 
 
 FORMAT = Format(
-    "arff", (".arff",), read, recognise, write=write, holds=Holds.UNKNOWN | Holds.VALUES
+    "arff",
+    (".arff",),
+    read,
+    opening=r"@(?:relation|attribute)(?:\s|$)",
+    comment=("%",),
+    write=write,
+    holds=Holds.UNKNOWN | Holds.VALUES,
 )

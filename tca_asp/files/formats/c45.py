@@ -1,13 +1,15 @@
 """C4.5's .data or .test, with the .names file beside it that declares the classes and attributes.
 
-The first entry of a C5.0 file names the attribute that is the decision instead.
+The first entry of a C5.0 file names the attribute that is the decision instead. An attribute that
+a formula defines has no column, and is not computed.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tca_asp.data.errors import TcaError
+from tca_asp.data.errors import TcaError, listed, quoted
+from tca_asp.data.message import Message
 from tca_asp.data.sheet import Declared, Sheet
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Fit, Format
@@ -19,60 +21,103 @@ _ENTRY_END = re.compile(r"(?<!\\)\.(?=\s|\Z)|(?<![,:\s])\s*\n")
 _COMMA, _COLON = re.compile(r"(?<!\\),"), re.compile(r"(?<!\\):")
 _KEYWORDS = {
     "continuous": Declared("number", "condition"),
-    "discrete": Declared("text", "condition"),
+    "discrete": Declared("category", "condition"),
     "date": Declared(role="condition"),
     "timestamp": Declared(role="condition"),
     "time": Declared(role="condition"),
     "ignore": Declared(role="other"),
     "label": Declared(role="other"),
 }
+_SELECTIONS = ("attributes included", "attributes excluded")
+_WEIGHT = "case weight"
 
 
 def recognise(source: Source) -> Fit:
-    """Most of UCI's .names files are prose, which declares nothing."""
-    if source.suffix not in (".data", ".test") or source.header is not None:
-        return Fit.NONE
-    attributes = _attributes(source)
-    first = next(_rows(source), (0, []))[1]
-    return Fit.SIGNATURE if attributes and len(attributes) == len(first) else Fit.NONE
+    declared = source.suffix in (".data", ".test") and _declare_attributes(_entries(source))
+    return Fit.SIGNATURE if declared else Fit.NONE
 
 
 def read(source: Source) -> Sheet:
     if source.suffix == ".names":
-        source = source.beside("{stem}.data") or Source(b"")
-    if not (attributes := _attributes(source)):
+        source = replace(source.beside("{stem}.data") or Source(b""), skip=source.skip)
+    if len(entries := _entries(source)) < 2:
         raise TcaError(
             "C4.5 needs a .data file and beside it a .names file, with the classes and then NAME: TYPE"
         )
-    return declared_sheet(attributes, _rows(source), source.origin("C4.5"))
+    derived = [name for name, kind in entries if kind.startswith("=")]
+    details = [f"without {listed(derived)}, defined by formula"] if derived else []
+    try:
+        return declared_sheet(_attributes(entries), _rows(source), source.origin("C4.5", *details))
+    except TcaError as error:
+        template = (
+            "by the .names file, {}; to read the .data file alone, give it with {input_format:data}"
+        )
+        raise type(error)(Message(template, error.message)) from None
 
 
-def _attributes(source: Source) -> list[Attribute] | None:
-    names = source.beside("{stem}.names")
-    if not names:
-        return None
+def _entries(source: Source) -> list[tuple[str, str]]:
+    """What stands before and after the colon in each entry of the .names file."""
+    names = source.beside("{stem}.names") or source.beside("{stem}.NAMES") or Source(b"")
     text = _COMMENT.sub("", "\n".join(line for _, line in names.numbered_lines()))
-    first, *entries = [entry for entry in _ENTRY_END.split(text) if entry.strip()] or [""]
-    declarations = [_COLON.split(entry, 1) for entry in entries]
-    if _COLON.search(first) or not declarations or any(len(parts) != 2 for parts in declarations):
-        return None
-    attributes = [_attribute(_name(name), kind.strip()) for name, kind in declarations]
-    if _name(first) not in (attribute.name for attribute in attributes):
-        return [*attributes, Attribute("class", Declared("category", "decision"), _names(first))]
-    return [
-        each._replace(declared=replace(each.declared, role="decision"))
-        if each.name == _name(first)
-        else each
-        for each in attributes
-    ]
+    entries = ([*_COLON.split(entry, 1), ""] for entry in _ENTRY_END.split(text) if entry.strip())
+    return [(" ".join(parts[0].split()), parts[1].strip()) for parts in entries]
 
 
-def _attribute(name: str, kind: str) -> Attribute:
-    if declared := _KEYWORDS.get(kind.rstrip("0123456789 ")):
-        return Attribute(name, declared)
+def _declare_attributes(entries: list[tuple[str, str]]) -> bool:
+    """Most of UCI's .names files are prose. That starts with a title or a section's number, and few
+    of its sentences give a type or a list of values."""
+    if len(entries) < 2:
+        return False
+    (first, title), *rest = entries
+    keywords = [_keyword(kind) for _, kind in rest]
+    typed = [kind for _, kind in rest if _keyword(kind) or "," in kind or kind.startswith("=")]
+    if first.isdecimal() or (title and not _keyword(title) and first not in dict(rest)):
+        return False
+    if "," in first or first in dict(rest):
+        return 2 * len(typed) >= len(rest) or all(kind for _, kind in rest)
+    return any(keywords) and 2 * len(typed) > len(rest)
+
+
+def _attributes(entries: list[tuple[str, str]]) -> list[Attribute]:
+    (first, thresholds), *rest = entries
+    if thresholds:
+        raise TcaError(f"the first entry is {quoted(f'{first}: {thresholds}')}, not the classes")
+    kinds, target = {_name(name): kind for name, kind in rest}, _name(first)
+    included, excluded = (_names(kinds.pop(key)) if key in kinds else None for key in _SELECTIONS)
+    for name in [*(included or ()), *(excluded or ()), *([] if "," in first else [target])]:
+        if name not in kinds:
+            raise TcaError(f"{quoted(name)} is not an attribute")
+    if kinds.get(target, "").startswith("="):
+        raise TcaError(f"the decision {quoted(target)} is a formula, and none is computed")
+    attributes = []
+    for name, kind in ((_name(name), kind) for name, kind in rest if name not in _SELECTIONS):
+        if not kind:
+            raise TcaError(f"{quoted(name)} has no type")
+        if kind.startswith("="):
+            continue
+        declared, values = _declared(kind)
+        if name == target:
+            declared = replace(declared, role="decision")
+        elif name not in (included or kinds) or name in (*(excluded or ()), _WEIGHT):
+            declared = replace(declared, role="other")
+        attributes.append(
+            Attribute(name, declared, values if name == target else values and [*values, "N/A"])
+        )
+    if target not in kinds:
+        attributes.append(Attribute("class", Declared("category", "decision"), _names(first)))
+    return attributes
+
+
+def _keyword(kind: str) -> Declared | None:
+    return _KEYWORDS.get(kind.rstrip("0123456789 ").lower())
+
+
+def _declared(kind: str) -> tuple[Declared, list[str] | None]:
+    if declared := _keyword(kind):
+        return declared, None
     values = _names(kind.removeprefix("[ordered]"))
     order = tuple(values) if kind.startswith("[ordered]") else None
-    return Attribute(name, Declared("category", "condition", order), values)
+    return Declared("category", "condition", order), values
 
 
 def _rows(source: Source) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from tca_asp.data.errors import TcaError, counted, quoted
 from tca_asp.data.sheet import Declared, Sheet
 from tca_asp.files.declared import Attribute, declared_sheet
-from tca_asp.files.format import Fit, Format
+from tca_asp.files.format import Format
 from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
 
@@ -20,11 +20,6 @@ _ROLES = {
     "x": Declared(role="other"),
 }
 _HEADER = re.compile(r"\s*<([^<>\[\]]*)>\s*\[([^\]]*)\]")
-
-
-def recognise(source: Source) -> Fit:
-    start = " ".join(line.partition("!")[0] for line in source.head)
-    return Fit.SIGNATURE if re.match(r"\s*<[\sadxADX]+>\s*\[", start) else Fit.NONE
 
 
 def read(source: Source) -> Sheet:
@@ -67,4 +62,6 @@ def _rows(lines: list[tuple[int, str]], width: int) -> Iterator[Row]:
         yield start, cells
 
 
-FORMAT = Format("lers", (".lers",), read, recognise)
+FORMAT = Format(
+    "lers", (".lers",), read, opening=r"<(?:\s*[adx])++\s*(?:>\s*(?:[\[!]|$)|!|$)", comment=("!",)
+)

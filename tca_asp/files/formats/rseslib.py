@@ -12,30 +12,29 @@ from tca_asp.data.errors import TcaError, quoted
 from tca_asp.data.sheet import Declared, Sheet
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Fit, Format
+from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
 
 _FIELD = re.compile(r'"([^"]*)"|([^\s,]+)')
+_QUOTED = re.compile(r'"[^"]*"')
+_CELL = re.compile(r',\s*+(?:"([^"]*)"\s*(?=,|$)|([^,]*))')
 _KEYWORDS = ("conditional", "decision", "text", "skip", "numeric", "nominal")
 
 
 def recognise(source: Source) -> Fit:
-    first = next((line for line in source.head if not line.startswith("#")), "")
-    has_header = first.startswith("\\beginheader") or (
-        source.suffix == ".dat" and source.beside("{stem}.hdr")
-    )
-    return Fit.SIGNATURE if has_header else Fit.NONE
+    return Fit.SIGNATURE if source.suffix == ".dat" and source.beside("{stem}.hdr") else Fit.NONE
 
 
 def read(source: Source) -> Sheet:
     lines = _code(source)
-    if next(_code(source), (0, ""))[1].startswith("\\b"):
-        header = takewhile(lambda line: not line[1].startswith("\\e"), lines)
+    if next(_code(source), (0, ""))[1].lower().startswith("\\b"):
+        header = takewhile(lambda line: not line[1].lower().startswith("\\e"), lines)
         attributes, gaps = _read_header(header)
     elif beside := source.beside("{stem}.hdr"):
         attributes, gaps = _read_header(_code(beside))
     else:
         raise TcaError("an Rseslib file starts with \\beginheader, or has a .hdr file beside it")
-    rows = ((number, _fields(line)) for number, line in lines)
+    rows = _rows(list(lines), len(attributes))
     return replace(declared_sheet(attributes, rows, source.origin("Rseslib")), na=tuple(gaps))
 
 
@@ -43,8 +42,17 @@ def _code(source: Source) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in source.numbered_lines() if line[:1] not in "#")
 
 
-def _fields(line: str) -> list[str]:
-    return [in_quotes or bare for in_quotes, bare in _FIELD.findall(line)]
+def _rows(lines: list[tuple[int, str]], width: int) -> Iterator[Row]:
+    """If the rows have commas, a space is part of a value. A row may end with a full stop."""
+    has_commas = any("," in _QUOTED.sub("", line) for _, line in lines)
+    for number, line in lines:
+        code = line.removesuffix(".")
+        cells = _fields(f",{code}", _CELL) if has_commas else _fields(code)
+        yield number, cells[:width] if cells[width:] == [""] else cells
+
+
+def _fields(line: str, field: re.Pattern[str] = _FIELD) -> list[str]:
+    return [in_quotes or bare for in_quotes, bare in field.findall(line)]
 
 
 def _read_header(lines: Iterable[tuple[int, str]]) -> tuple[list[Attribute], list[str]]:
@@ -77,4 +85,4 @@ def _declared(keywords: set[str]) -> Declared:
     )
 
 
-FORMAT = Format("rseslib", (), read, recognise)
+FORMAT = Format("rseslib", (), read, recognise, opening=r"\\beginheader", comment=("#",))

@@ -317,10 +317,18 @@ def test_a_format_under_a_title_is_refused_with_advice_that_works(name, file_of)
     assert rows(tca.read_table(path, skip=skip)) == rows(tca.read_table(CASES / name))
 
 
-@pytest.mark.parametrize("header", ["d\td\td\nodd\t\tclass", "d\todd\td\n\t\tclass"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "d\td\td\nodd\t\tclass",
+        "d\todd\td\n\t\tclass",
+        "d\todd\td\n\todd\tclass",
+        "d\td\td\n\t\todd",
+    ],
+)
 def test_a_faulty_orange_header_is_not_two_rows(header, file_of):
     with pytest.raises(tca.TcaError, match="'odd' is not Orange's"):
-        tca.read_table(file_of(f"a\tb\tk\n{header}\nu\tx\tp\nv\tx\tq\n", "t.txt"))
+        tca.read_table(file_of(f"a\tb\tk\n{header}\nu\tx\tp\nv\tx\tq\n", "t.tab"))
 
 
 def test_orange_with_types_and_no_line_of_flags(file_of):

@@ -254,7 +254,7 @@ FORMAT = Format(
     "arff",
     (".arff",),
     read,
-    opening=r"@(?:relation|attribute)(?:\s|$)",
+    opening=r"@(?:relation|attribute)\b",
     comment=("%",),
     write=write,
     holds=Holds.UNKNOWN | Holds.VALUES,

@@ -88,13 +88,16 @@ def _header(source: Source, *, insisting: bool = False) -> _Header | None:
         spelt_out = any(
             _SPELT_OUT.intersection(cell.split()) and _are_flags(cell) for cell in flags
         )
-        # One sound line beside one that is nearly so is a header with a fault, not two rows.
-        if spelt_out and keywords and (typed or (flagged and len(words) < len(names))):
+        sparse = 2 * sum(map(bool, flags)) <= len(names)
+        # Lines that are nearly a header are one with a fault, and not two rows.
+        nearly = typed or 2 * keywords > len(names) or (flagged and len(words) < len(names))
+        if spelt_out and ((keywords and nearly) or (is_first and typed and flagged)):
             return _declaring(names, rows[at + 1], rows[at + 2])
         if is_first and typed:
-            if flagged and (len(words) < len(names) or spelt_out):
+            adjacent = flags_line == types_line + 1
+            if (flagged and len(words) < len(names)) or (keywords and sparse and adjacent):
                 return _declaring(names, rows[at + 1], rows[at + 2])
-            if flags_line > types_line + 1 or (keywords and _are_no_values(types, rows[2:])):
+            if not adjacent or (keywords and _are_no_values(types, rows[2:])):
                 return _declaring(names, rows[at + 1], (types_line, []))
     return None
 

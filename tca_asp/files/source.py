@@ -86,7 +86,9 @@ class Source:
         """The file in the same folder with a name such as `{stem}.names`, if there is one."""
         if self.path is None:
             return None
-        path = self.path.with_name(pattern.format(stem=self.path.stem, name=self.path.name))
+        packed = self.path.suffix.lower() in _COMPRESSORS
+        stem = Path(self.path.stem).stem if packed else self.path.stem
+        path = self.path.with_name(pattern.format(stem=stem, name=self.path.name))
         if not path.is_file():
             return None
         return Source(read_bytes(path), path, self.charset)

@@ -1,5 +1,6 @@
 """Files that a release saved keep their meaning. Add to `tests/saved`, and never write one again."""
 
+import gzip
 import json
 
 import numpy as np
@@ -70,3 +71,24 @@ def test_a_table_keeps_its_cells_and_declared_types():
 def test_values_of_a_version_1_table_that_differ_in_case_stay_apart():
     table = tca.read_table(ROOT / "tests/saved/cases-v1.json")
     assert tuple(table.conditions[0].values) == ("Red", "red", "blue")
+
+
+def test_a_saved_table_keeps_orders_and_costs(file_of, tmp_path):
+    text = (
+        "**ATTRIBUTES\n+ a: [v, u]\n+ b: [1, 2]\n+ d: [p, q]\n**PREFERENCES\na: cost\n**EXAMPLES\n"
+    )
+    tca.convert(file_of(f"{text}u 1 p\nv 2 q\n", "t.isf"), tmp_path / "t.json")
+    a, b, _ = tca.read_table(tmp_path / "t.json").schema.columns
+    assert (a.values, a.lower_is_better, b.ordered, b.lower_is_better) == (
+        ("v", "u"),
+        True,
+        False,
+        False,
+    )
+
+
+def test_a_compressed_file_finds_its_names(file_of):
+    file_of("p, q.\nsize: u, v.\n", "t.names")
+    assert tca.read_table(file_of(gzip.compress(b"u,p\nv,q\n"), "t.data.gz")).attributes == (
+        "size",
+    )

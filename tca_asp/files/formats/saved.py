@@ -24,6 +24,7 @@ _DECLARABLE = {
     "type": ("category", "text", "number"),
     "role": ("condition", "decision", "other"),
     "dates": ("day-first", "month-first"),
+    "lower_is_better": (True, False),
 }
 
 
@@ -85,7 +86,8 @@ def _declared(record: Any) -> Declared:
     ):
         raise TcaError(f'{record!r:.60} is no entry of "declared"')
     order = tuple(texts(record, "order")) if "order" in record else None
-    return Declared(record.get("type"), record.get("role"), order, record.get("dates"))
+    is_cost = bool(record.get("lower_is_better"))
+    return Declared(record.get("type"), record.get("role"), order, record.get("dates"), is_cost)
 
 
 def write(content: Sheet | Context, path: PathName) -> None:
@@ -99,7 +101,7 @@ def write(content: Sheet | Context, path: PathName) -> None:
     else:
         header, *rows = content.rows()
         declared = [
-            {key: value for key, value in asdict(column.declared).items() if value is not None}
+            {key: own for key, own in asdict(column.declared).items() if own not in (None, False)}
             for column in content.with_names_column().columns
         ]
         document = envelope("tca-table") | {

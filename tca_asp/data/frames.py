@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ from tca_asp.data.sheet import (
 from tca_asp.data.sparse import Sparse
 
 _PANDAS_BLANK_HEADER = re.compile(r"Unnamed: \d+|__index_level_0__")
+_FEW_FRACTIONS = 20
+"""More are measurements, and stay floats: spelling them would take most of a wide table's time."""
 
 
 def to_sheet(
@@ -58,6 +61,8 @@ def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
     elif is_records(data):
         keys = dict.fromkeys(key for record in data for key in record)
         columns = [(key, [record.get(key) for record in data]) for key in keys]
+    elif hasattr(data, "tocsc") and data.ndim == 2:
+        return _of_sparse(data, names)
     else:
         data = to_matrix(data)
         columns = list(zip(default_names(data.shape[1], "c"), data.T))
@@ -69,6 +74,23 @@ def _sheet(data: Any, names: Iterable[str] | None) -> Sheet:
     headers = checked_names(names, len(columns), "column") or own
     raw = (_column(header, cells) for header, (_, cells) in zip(headers, columns))
     return Sheet(tuple(raw), size, objects, row_labels=labels).without_unused_columns()
+
+
+def _of_sparse(data: Any, names: Iterable[str] | None) -> Sheet:
+    """Only the stored cells are looked at, and one zero for all the others in a column."""
+    size, width = data.shape
+    limits.check_cells(size, width)
+    matrix = data.tocsc(copy=True)
+    matrix.sum_duplicates()
+    headers = checked_names(names, width, "column") or default_names(width, "c")
+    columns = []
+    for header, (start, end) in zip(headers, pairwise(matrix.indptr.tolist())):
+        zero = np.zeros(int(end - start < size), matrix.dtype)
+        column = _column(header, np.concatenate([matrix.data[start:end], zero]))
+        codes = column.codes[-1:].repeat(size)
+        codes[matrix.indices[start:end]] = column.codes[: end - start]
+        columns.append(replace(column, codes=codes))
+    return Sheet(tuple(columns), size)
 
 
 def _mapped_columns(data: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
@@ -213,7 +235,8 @@ def _floats(name: str, cells: np.ndarray[Any, Any], declared: Declared, gap: str
         fault = f"column {quoted(name)} holds an infinite number; make it finite, or NaN if unknown"
     # Through text, a 32-bit 0.1 stays 0.1.
     values = (values if values.itemsize >= 8 else values.astype(str)).astype(np.float64)
-    if len(values) <= FEW_TEXTS:
+    has_fractions = (np.floor(values) < values).any()
+    if len(values) <= (_FEW_FRACTIONS if has_fractions else FEW_TEXTS):
         values = np.array(
             [number_text(value) if value == value else gap for value in values.tolist()], TEXT
         )

@@ -47,6 +47,8 @@ def find_table(
     is_long_and_unruled = len(head) == _HEAD
     guesses_titles = source.skip is None and source.header is not False
     start = _title_rows(head) if guesses_titles else 0
+    if source.skip is None and source.header is False and (title := _title_above_data(head)):
+        raise title_refusal(title)
     if _has_header(head, start, source, positional=positional, headless=headless):
         origin += f", header on line {head[start][0]}" if start else ""
         (line, names), head = head[start], head[start + 1 :]
@@ -54,7 +56,7 @@ def find_table(
         origin += ", header one field short" if widened[0] != names[0] else ""
         names, headless = widened, False
         if source.header is None:
-            _refuse_second_header(names, head)
+            _refuse_second_header(line, names, head)
     else:
         width = max(_reach(cells) for _, cells in head)
         names, headless = list(default_names(width, "c")), True
@@ -67,6 +69,11 @@ def find_table(
         if skipped := len(body.empty) - body.kept_empty:
             origin += f", {counted(skipped, 'empty row')} skipped"
     return replace(sheet.without_unused_columns(), origin=origin, headless=headless)
+
+
+def title_refusal(line: int) -> TcaError:
+    template = "line {} looks like a title; give {skip:{}} to pass it, or {skip:0} if it is data"
+    return TcaError(Message(template, line, line))
 
 
 def _has_odd_row(sheet: Sheet, names: list[str]) -> bool:
@@ -124,6 +131,22 @@ def _title_rows(head: list[Row]) -> int:
     return len(head) - 1 if _reach(head[-1][1]) == width > 1 else 0
 
 
+def _title_above_data(head: list[Row]) -> int:
+    """The last line of a title above rows without a header, or 0. An object with few crosses is
+    short too, so a title must also lack the separators or stand above numbers."""
+    start = _title_rows(head)
+    first, rows = head[0][1], _filled(head[start:])
+    if not start or not rows:
+        return 0
+    above_values = all(_is_cell_value(cells[0]) for cells in rows) and not _is_cell_value(first[0])
+    is_short = len(first) < min(map(len, rows)) and not any(map(_is_cell_value, first))
+    return (
+        max(line for line, cells in head[:start] if _reach(cells))
+        if above_values or is_short
+        else 0
+    )
+
+
 def _is_title(cells: list[str], following: list[str], width: int) -> bool:
     if width <= 1:
         return False
@@ -156,24 +179,27 @@ def _has_header(
         first[margin:reach], [cells[margin:] for cells in rows], headless=headless
     )
     if verdict is Verdict.UNSURE or (verdict is Verdict.DATA and start and not headless):
+        title = start and _title_above_data(head)
         raise TcaError(
             Message(
-                "line {} may be data or column names; give {header:False} or {header:True}. If "
+                "line {} may be data or column names; give {}{header:False} or {header:True}. If "
                 "the lines list attributes, give {input_format:baskets} or pairs",
                 line,
+                Message("{skip:{}} with ", title) if title else "",
             )
         )
     return verdict is Verdict.HEADER
 
 
-def _refuse_second_header(names: list[str], head: list[Row]) -> None:
+def _refuse_second_header(upper: int, names: list[str], head: list[Row]) -> None:
     (line, cells), *rest = [row for row in head if _reach(row[1])] or [(0, [])]
     if is_second_header(names, cells, _filled(rest)):
         raise TcaError(
             Message(
                 "line {} looks like a second header, or a row of units or types; remove one of the "
-                "two, give {skip} to pass the upper one, or {header:True} if it is data",
+                "two, give {skip:{}} to pass the upper one, or {header:True} if it is data",
                 line,
+                upper,
             )
         )
 

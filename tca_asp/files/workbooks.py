@@ -138,8 +138,9 @@ def _unmerged(rows: Iterable[Row], areas: Iterable[Area], source: Source) -> Ite
             ):
                 raise TcaError(
                     Message(
-                        "{} is merged across columns; unmerge it, or give {skip} if it is a title",
+                        "{} is merged across columns; unmerge it, or give {skip:{}} if it is a title",
                         area,
+                        area.bottom,
                     )
                 )
         above = cells

@@ -16,20 +16,21 @@ from tca_asp.data.sparse import Sparse
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
 from tca_asp.files.format import DELIMITED, Fit, Format
+from tca_asp.files.header import Verdict, judge_first_row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
 
 _OUR_HEADER = ("object", "attribute")
 """Under this header every spelling is a name of its own, as it was in the context that we saved."""
 _SIDES = {"object": 0, "objects": 0, "对象": 0, "attribute": 1, "attributes": 1, "属性": 1}
-_LINES_SEARCHED, _LINES_FOR_A_SHAPE = 12, 10
+_LINES_SEARCHED, _LINES_FOR_A_SHAPE, _LINES_JUDGED = 12, 10, 1000
 
 
 def recognise(source: Source) -> Fit:
     narrow = any(sum(map(line.count, ",;\t")) <= 3 for line in source.head[-1:])
     if source.to_classify or not narrow:
         return Fit.NONE
-    rows = [cells for _, cells in islice(_rows(source), 1000)]
+    rows = [cells for _, cells in islice(_rows(source), _LINES_JUDGED)]
     return Fit.SHAPE if _header_at(rows) is not None or _are_like_pairs(rows) else Fit.NONE
 
 
@@ -62,6 +63,8 @@ def _rows(source: Source) -> Iterator[tuple[int, tuple[str, ...]]]:
 
 def read(source: Source) -> Crosses:
     rows = [cells for _, cells in _rows(source)]
+    if not rows:
+        raise TcaError("the file holds no pairs")
     start = _first_pair(rows, source)
     header, pairs = rows[start - 1] if start else ("",), rows[start:]
     if set(map(len, pairs)) - {2}:
@@ -89,10 +92,12 @@ def _numbered(cells: list[str], *, respell: bool) -> tuple[list[str], Ints]:
 def _first_pair(rows: list[tuple[str, ...]], source: Source) -> int:
     if source.header is not False and (at := _header_at(rows)) is not None:
         return at + 1
-    if source.header is not None or not _are_like_pairs(rows):
-        return int(bool(source.header and rows))
-    recurs = any(row[side] == rows[0][side] for row in rows[1:] for side in (0, 1))
-    if not recurs:
+    if source.header is not None or set(map(len, rows)) != {2}:
+        return int(bool(source.header))
+    if any(row[side] == rows[0][side] for row in rows[1:] for side in (0, 1)):
+        return 0
+    verdict = judge_first_row(rows[0], rows[1:_LINES_JUDGED], headless=True)
+    if verdict is not Verdict.DATA or _are_like_pairs(rows):
         raise TcaError(
             Message(
                 "the lines look like object,attribute pairs under a header; give {header:True} or "

@@ -23,7 +23,7 @@ TABLE = [["a", "b", "c"], [1, 0, 1], [0, 1, 1]]
 UNITS = "size,weight\ncm,kg\n1,2\n2,3\n1,3\n"
 ORDERS = "order,item\n1,tea\n1,jam\n2,tea\n"
 PAIRS = "who,what\n" + "".join(f"{who},{what}\n" for who in "pqrs" for what in "xyz")
-STRAY = "a,b\n" + "".join(f"{at % 9}.5,{'xy'[at % 2]}\n" for at in range(10)) + "#DIV/0!,x\n"
+STRAY = "a,b\n" + "".join(f"{at % 9}.5,{'xy'[at % 2]}\n" for at in range(30)) + "#DIV/0!,x\n"
 DATES = "day,b\n" + "01/02/2020,x\n03/04/2020,y\n" * 2
 CASES = [
     # The file, the options that are refused, those that the refusal names, and the objects then.
@@ -46,8 +46,9 @@ CASES = [
     (PAIRS, "", "--header", 4),
     (PAIRS, "", "--no-header", 5),
     (PAIRS, "", "--input-format csv", 12),
-    (STRAY, "", "--na=#DIV/0!", 11),
-    (STRAY, "", "--categories=a", 11),
+    (STRAY, "", "--na=#DIV/0!", 31),
+    (STRAY, "", "--categories=a", 31),
+    ('a,b\n"1,234",x\n"2,345",y\n"1,234",y\n', "", "--decimal comma", 3),
     (DATES, "", "--dates day-first", 4),
     ("a,b\n中,x\n文,y\n中,y\n".encode("gbk"), "--charset utf-8", "--charset=gbk", 3),
     (workbook(TABLE, TABLE[:2]), "", "--sheet=s1", 1),

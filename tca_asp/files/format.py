@@ -66,6 +66,8 @@ class Format:
     """The options on parsing that its reader heeds. Any other is refused."""
     uses_id: bool = False
     """The reader itself takes the objects' names from where `--id` says."""
+    uses_only: Callable[[Source], bool] = lambda _: False
+    """Whether the reader itself takes this file's columns from `--only`."""
     keeps_contexts: bool = False
     """`write` takes a `Context` as it is, though the format holds values too."""
 

@@ -177,6 +177,7 @@ def read_file(
         skip=parsing.skip,
         sheet=parsing.sheet,
         id=None if choices.id == NONE else choices.id,
+        only=choices.only,
         to_classify=to_classify,
     )
     try:
@@ -196,6 +197,7 @@ def read_file(
     may_be_empty = format.keeps_contexts or (format.write and Holds.VALUES not in format.holds)
     if not to_classify and not may_be_empty:
         _refuse_if_no_table(content, parsing)
+    choices = replace(choices, only=None) if format.uses_only(source) else choices
     return Opened(content, replace(choices, id=None) if format.uses_id else choices)
 
 

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from tca_asp.data import limits
 from tca_asp.data.errors import TcaError, TooLarge, quoted
 from tca_asp.data.message import Message
+from tca_asp.data.names import NameList
 
 PathName = str | PathLike[str]
 
@@ -46,6 +47,8 @@ class Source:
     sheet: str | None = None
     id: str | None = None
     """The column that the user said names the objects."""
+    only: NameList | None = None
+    """The columns that the user chose."""
     to_classify: bool = False
     """The rows are new ones for a rule set: each gets an answer, even one that is empty."""
 

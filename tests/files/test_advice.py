@@ -5,6 +5,8 @@ import io
 import openpyxl
 import pytest
 
+import tca_asp as tca
+
 
 def workbook(*sheets, merged=None):
     book = openpyxl.Workbook()
@@ -43,6 +45,8 @@ CASES = [
     ("Sales\n\ntea,jam\ntea\n", "--input-format baskets", "--skip 1", 2),
     ("# from: us\n# to: you\ntea,jam\ntea\n", "--input-format baskets", "--skip 2", 2),
     (ORDERS, "--input-format pairs", "--header", 2),
+    (ORDERS.replace("\n", ",n\n"), "--input-format pairs", "--only order,item", 2),
+    ("1,tea,2\n1,jam,1\n2,tea,1\n", "--input-format pairs --no-header", "--only c1,c2", 2),
     (PAIRS, "", "--header", 4),
     (PAIRS, "", "--no-header", 5),
     (PAIRS, "", "--input-format csv", 12),
@@ -66,3 +70,12 @@ def test_the_advice_works(tca_command, file_of, content, given, advice, objects)
     followed = tca_command(*command, *advice.split())
     assert not followed.status, followed.err
     assert file_of("").with_name("out.cxt").read_text().split()[1] == str(objects)
+
+
+def test_only_names_the_columns_of_pairs_or_else_attributes():
+    export = b"Sales\nitem,day,order\ntea,mon,1\njam,mon,1\ntea,,2\ntea,tue,2\n"
+    context = tca.read_context(export, input_format="pairs", only="order,item")
+    assert (context.objects, context.attributes) == (("1", "2"), ("tea", "jam"))
+    assert context.has.tolist() == [[True, True], [True, False]]
+    plain = tca.read_context(b"p,a\np,b\nq,c\n", input_format="pairs", only="a,c")
+    assert plain.attributes == ("a", "c")

@@ -1,6 +1,7 @@
 """Pair lists: a line `object,attribute` for each cross. A line with one side blank only names."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 
@@ -11,7 +12,9 @@ from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_positions
 from tca_asp.data.errors import TcaError
 from tca_asp.data.message import Message
+from tca_asp.data.names import Names, handles
 from tca_asp.data.roles import DECISION_HEADERS
+from tca_asp.data.sheet import default_names
 from tca_asp.data.sparse import Sparse
 from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
@@ -65,19 +68,46 @@ def read(source: Source) -> Crosses:
     rows = [cells for _, cells in _rows(source)]
     if not rows:
         raise TcaError("the file holds no pairs")
-    start = _first_pair(rows, source)
+    if chosen := _chosen_columns(source):
+        start, places = chosen
+        rows[start:] = [
+            tuple(row[at] if at < len(row) else "" for at in places) for row in rows[start:]
+        ]
+    else:
+        start = _first_pair(rows, source)
     header, pairs = rows[start - 1] if start else ("",), rows[start:]
     if set(map(len, pairs)) - {2}:
         line = next(line for line, cells in islice(_rows(source), start, None) if len(cells) != 2)
-        template = "line {} is not a pair of an object and an attribute (see {input_format})"
-        raise TcaError(Message(template, line))
-    sides = (1, 0) if _SIDES.get(header[0].casefold()) else (0, 1)
+        template = (
+            "line {} is not a pair of an object and an attribute; among more columns, name those "
+            "two as in {only:{}}, or see {input_format}"
+        )
+        named = source.header is not False and len(first := rows[max(start - 1, 0)]) > 1
+        titles = handles(first) if named else default_names(2, "c")
+        raise TcaError(Message(template, line, ",".join(titles[:2])))
+    sides = (1, 0) if not chosen and _SIDES.get(header[0].casefold()) else (0, 1)
     (objects, owners), (attributes, columns) = (
         _numbered([pair[side] for pair in pairs], respell=header != _OUR_HEADER) for side in sides
     )
     crosses = (owners >= 0) & (columns >= 0)
     origin = source.origin("pairs")
     return of_positions(objects, attributes, owners[crosses], columns[crosses], origin)
+
+
+def _chosen_columns(source: Source) -> tuple[int, list[int]] | None:
+    """Where the pairs start, and the object's and the attribute's column, if `only` names two
+    columns. Otherwise it names attributes, as for any context."""
+    if source.only is None:
+        return None
+    rows = [cells for _, cells in islice(_rows(source), _LINES_SEARCHED)]
+    headless = source.header is False
+    for at, cells in enumerate(rows):
+        with suppress(TcaError):
+            titles = default_names(len(cells), "c") if headless else cells
+            places = Names(titles, "column").select(source.only)
+            if len(places) == 2 and (len(cells) > 2 or not (at or headless)):
+                return 0 if headless else at + 1, places
+    return None
 
 
 def _numbered(cells: list[str], *, respell: bool) -> tuple[list[str], Ints]:
@@ -124,4 +154,12 @@ def write(context: Context, path: PathName) -> None:
         write_rows(chain([_OUR_HEADER], declarations, crosses), file)
 
 
-FORMAT = Format("pairs", (".pairs",), read, recognise, write=write, takes=DELIMITED)
+FORMAT = Format(
+    "pairs",
+    (".pairs",),
+    read,
+    recognise,
+    write=write,
+    takes=DELIMITED,
+    uses_only=lambda source: bool(_chosen_columns(source)),
+)

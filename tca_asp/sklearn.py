@@ -16,6 +16,7 @@ from tca_asp.data.listing import Listing
 from tca_asp.data.names import handles
 from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.data.table import DecisionTable
+from tca_asp.data.variety import numbers_rows, why_texts_are_names
 from tca_asp.rules.auto import choose
 from tca_asp.rules.methods import AUTO, predicting_methods
 from tca_asp.rules.missed_columns import missed_columns
@@ -246,6 +247,9 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         return self
 
     def _selected(self, table: DecisionTable, deadline: Deadline) -> tuple[set[str], str | None]:
+        # Names and serial numbers can shorten the code, but say nothing about new rows.
+        naming = [numbers_rows(each) or why_texts_are_names(each) for each in table.settled.uncut]
+        table = table.take_conditions([at for at, names in enumerate(naming) if not names])
         self.selection_ = found = tca_asp.select_columns(table, timeout=deadline.remaining)
         kept = set(found.columns)
         try:

@@ -169,3 +169,9 @@ def test_the_default_selector_keeps_columns_that_each_matter_in_few_rows():
     selector = ReductSelector().fit(X, y)
     assert len(selector.selection_) < 6
     assert list(selector.get_support(indices=True)) == list(range(6))
+
+
+def test_the_selector_keeps_no_row_numbers_of_a_sorted_table():
+    y = np.arange(200) // 100
+    X = np.column_stack([np.arange(200), y ^ (np.arange(200) % 10 == 0)])
+    assert ReductSelector(method="select").fit(X, y).get_support().tolist() == [False, True]

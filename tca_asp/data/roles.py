@@ -5,24 +5,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints
+from tca_asp.data import limits, variety
 from tca_asp.data.column_types import ColumnTypes
-from tca_asp.data.discretize import MANY_NUMBERS, has_fractions
-from tca_asp.data.errors import TcaError, quoted
+from tca_asp.data.discretize import has_fractions
+from tca_asp.data.errors import TcaError, listed, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.names import NameList, Names
 from tca_asp.data.options import NONE, Choices, says_none
 from tca_asp.data.schema import CellType, Column, Role
-from tca_asp.data.sheet import Sheet, default_names
+from tca_asp.data.sheet import RawColumn, Sheet, default_names
 
 _SURE_DECISION_HEADERS = ("class", "decision", "target")
 DECISION_HEADERS = (*_SURE_DECISION_HEADERS, "label", "outcome", "y", "决策")
 NAME_HEADER = re.compile(r"#|id|no\.|nr\.?|index|key|name|objects?|编号|序号|名称|对象|姓名", re.I)
 _NAME_ENDING = re.compile(r".*[-_ .](?i:id|name|number|no\.?)|.*[a-z]I[dD]")
-_MAY_MEASURE = re.compile(r"(?:index|number)\Z", re.I)
 _COUNTER_HEADER = re.compile(
     r"[UGX]|[UG]\s*[/\\]\s*[AM]|(?i:ob|no|n[°º]|№|num|number|idx|s/?n|row|obs|case|record|sample|instance|example|patient)"
     r"|论域|样本|病例|实例|记录|\w{1,3}号"
@@ -31,15 +27,8 @@ _COUNTER_HEADER = re.compile(
 LAST = "it is the last"
 """Why a column is the decision if nothing else speaks for one."""
 
-_NEARLY_ALL = 0.9
 _NAMES_DIFFER = 2 / 3
 """Under a header such as `name`, this share of different cells will do: two frogs are allowed."""
-_ROWS_FOR_IDENTIFIERS = 10
-_ROWS_FOR_RARE_VALUES = 50
-"""In a smaller table, a true category may well occur only once or twice."""
-_ROWS_FOR_ODD_DECISION = 6
-_ROWS_FOR_A_CLASS = 3
-"""Whole numbers with fewer rows each, on average, are a score, such as a regression's target."""
 
 
 class Assigned(NamedTuple):
@@ -146,70 +135,78 @@ class Roles:
             return f"its header is {header}"
         if why := self._why_identifier(at):
             return why
-        if column.schema.type is not CellType.CATEGORY or not _nearly_all_differ(column):
+        if column.schema.type is not CellType.CATEGORY or not variety.nearly_all_differ(column):
             return None
-        if sheet.size > 2 and len(sheet.columns) > 2:
-            return "its texts nearly all differ"
         # Two words, or a column with only one beside it, show little unless marks follow.
         others = (self._types[other].column for other in range(1, len(sheet.columns)))
-        marks = all(other.schema.type in (CellType.YES_NO, CellType.EMPTY) for other in others)
-        enough = sheet.size >= (2 if marks else _ROWS_FOR_IDENTIFIERS) and len(sheet.columns) > 1
-        return "its texts nearly all differ" if enough else None
+        least = 3 if len(sheet.columns) > 2 else variety.ROWS_FOR_IDENTIFIERS
+        enough = sheet.size >= least or (sheet.size > 1 and variety.are_marks(others))
+        return "its texts nearly all differ" if enough and len(sheet.columns) > 1 else None
 
     def _why_identifier(self, at: int) -> str | None:
-        """Why a column's header, with its cells, shows that it only identifies the rows."""
+        """Why a column only identifies the rows."""
         raw, column = self._sheet.columns[at], self._types[at].column
-        header, rows = raw.name, len(column.codes)
-        if rows > 2 and column.schema.type is CellType.YES_NO:
-            return None
-        may_measure = _MAY_MEASURE.search(header) and column.measured is not None
-        if may_measure and has_fractions(column):
-            return None
-        if NAME_HEADER.fullmatch(header) and len(set(raw.spellings())) > _NAMES_DIFFER * rows:
-            return f"its header is {header}, and its cells differ"
-        if _NAME_ENDING.fullmatch(header) and rows > 2 and _nearly_all_differ(column):
-            return f"its header is {header}, and its cells nearly all differ"
-        if _COUNTER_HEADER.fullmatch(header) and _rises(column, by_one=len(header) == 1):
-            return f"its header is {header}, and it counts the rows"
-        if self._sheet.headless and rows >= _ROWS_FOR_IDENTIFIERS and counts_rows(column):
-            return "it counts the rows"
-        return None
+        if why := why_header_identifies(raw, column):
+            return why
+        kept = raw.declared.role == "condition"
+        return "it numbers the rows" if not kept and variety.numbers_rows(column) else None
 
     def _decisions(self, free: list[int]) -> dict[int, Assigned]:
         columns = self._sheet.columns
         if declared := [at for at in free if columns[at].declared.role == "decision"]:
             return dict.fromkeys(declared, Assigned(Role.DECISION, "the source declares it"))
         if not free:
-            raise TcaError("the table has no column that could be the decision")
-        headers = {columns[at].name.casefold(): at for at in reversed(free)}
-        if "x" in headers:  # Beside x, y is a coordinate.
-            headers.pop("y", None)
-        telling = _SURE_DECISION_HEADERS if self._sheet.class_is_last else DECISION_HEADERS
-        headed = [headers[header] for header in telling if header in headers]
-        if headed:
-            sure = columns[headed[0]].name.casefold() in _SURE_DECISION_HEADERS
-            last_is_d = columns[free[-1]].name.casefold() == "d" and not sure
-            at = free[-1] if free[-1] in headed or last_is_d else headed[0]
-            why = f"its header is {columns[at].name}"
-        else:
-            at, why = next(filter(self._may_decide, reversed(free)), free[-1]), LAST
-        if objection := _objection_to_decision(self._types[at].column, headed=bool(headed)):
+            raise TcaError(
+                Message("no column is left to be the decision; name one with {decision}")
+            )
+        at, why = self.likely_decision(free)
+        if objection := self.objection(at, by_place=why == LAST):
+            fit = (each for each in filter(self._may_decide, free) if not self.objection(each))
+            likely = sorted(fit, key=lambda each: len(variety.counts(self._types[each].column)))
             raise TcaError(
                 Message(
-                    "column {} would be the decision, but {}; name the decision with {decision}, or "
-                    "give {decision:none}",
+                    "column {} would be the decision, but {}; name the decision with {decision}{}",
                     quoted(self._titles[at]),
                     objection,
+                    f" (it could be {listed([self._titles[k] for k in likely])})" if likely else "",
                 )
             )
         return {at: Assigned(Role.DECISION, why, guessed=True)}
 
+    def likely_decision(self, free: list[int], *, y_anywhere: bool = False) -> tuple[int, str]:
+        """Which of these columns its header or its place suggests, and why."""
+        columns = self._sheet.columns
+        first, last = (next(filter(self._may_decide, way), way[0]) for way in (free, free[::-1]))
+        headers = {columns[at].name.casefold(): at for at in reversed(free)}
+        if "x" in headers or not (y_anywhere or headers.get("y") in (first, last)):
+            headers.pop("y", None)
+        only_sure = self._sheet.class_is_last or headers.get("d") == free[-1]
+        telling = _SURE_DECISION_HEADERS if only_sure else DECISION_HEADERS
+        if not (headed := [headers[header] for header in telling if header in headers]):
+            return last, LAST
+        at = free[-1] if free[-1] in headed else headed[0]
+        return at, f"its header is {columns[at].name}"
+
+    def objection(self, at: int, *, by_place: bool = True) -> str | None:
+        """Why a column's cells do not look like classes."""
+        column = self._types.as_decision(at).column
+        if (why := variety.why_no_classes(column, by_place=by_place)) or not by_place:
+            return why
+        if (different := len(variety.counts(column))) == 1 and self._sheet.size > 2:
+            return "it is constant"
+        if column.measured is None or different <= variety.FEW_CLASSES:
+            return None
+        # Without a header the custom is to number the classes, unless words head each row.
+        unheaded = self._sheet.headless or self._titles[at] in (f"c{at + 1}", str(at))
+        words = self._types[0].column.schema.type is CellType.CATEGORY and self._may_decide(0)
+        return None if unheaded and not words else f"it holds {different:,} different numbers"
+
     def _may_decide(self, at: int) -> bool:
         """An unused last column, a remark in the margin and a row number decide nothing."""
-        header, column = self._sheet.columns[at].name, self._types[at].column
-        if column.schema.type is CellType.EMPTY or self._sheet.columns[at].is_blank():
+        raw, column = self._sheet.columns[at], self._types[at].column
+        if column.schema.type is CellType.EMPTY or raw.is_blank():
             return False
-        return not (_is_margin(header, column) or self._why_identifier(at))
+        return not self._why_identifier(at)
 
     def _condition(self, at: int) -> Assigned:
         raw, named = self._sheet.columns[at], self._named
@@ -224,17 +221,28 @@ class Roles:
         return Assigned(Role.CONDITION, "", guessed=True)
 
     def _why_no_condition(self, at: int) -> str | None:
-        header, column = self._sheet.columns[at].name, self._types[at].column
-        rows = len(column.codes)
-        if _is_margin(header, column):
-            return "it has no header, and its cells all differ"
-        if rows > 2 and (why := self._why_identifier(at)):
+        raw, column = self._sheet.columns[at], self._types[at].column
+        if (self._sheet.size > 2 or not raw.name) and (why := self._why_identifier(at)):
             return why
-        if column.schema.type is not CellType.CATEGORY or column.schema.ordered:
-            return None
-        if rows >= _ROWS_FOR_IDENTIFIERS and _nearly_all_differ(column):
-            return "its texts nearly all differ"
-        return "its texts mostly occur once or twice" if _mostly_rare(column) else None
+        return variety.why_texts_are_names(column)
+
+
+def why_header_identifies(raw: RawColumn, column: Column) -> str | None:
+    """For too few rows to judge by the cells alone, and for keys that are far apart."""
+    header, rows = raw.name, len(column.codes)
+    if not header:
+        texts = column.schema.type is CellType.CATEGORY and variety.counts(column).max() == 1
+        is_margin = texts or variety.counts_rows(column)
+        return "it has no header, and its cells all differ" if is_margin else None
+    may_measure = header.casefold().endswith(("index", "number")) and column.measured is not None
+    if (may_measure and has_fractions(column)) or (rows > 2 and column.schema.truth is not None):
+        return None
+    identifies = (
+        (NAME_HEADER.fullmatch(header) and len(set(raw.spellings())) > _NAMES_DIFFER * rows)
+        or (_NAME_ENDING.fullmatch(header) and rows > 2 and variety.nearly_all_differ(column))
+        or (_COUNTER_HEADER.fullmatch(header) and variety.rises(column, by_one=len(header) == 1))
+    )
+    return f"its header is {header}, and its cells differ" if identifies else None
 
 
 def object_names(sheet: Sheet, names_column: int | None) -> tuple[str, ...]:
@@ -243,66 +251,3 @@ def object_names(sheet: Sheet, names_column: int | None) -> tuple[str, ...]:
     objects = tuple(sheet.columns[names_column].texts())
     limits.check_names(objects)
     return objects
-
-
-def counts_rows(column: Column) -> bool:
-    """Whether a column's numbers go up by one from 0 or 1."""
-    return _rises(column, by_one=True) and column.numbers()[0] in (0, 1)
-
-
-def _rises(column: Column, *, by_one: bool) -> bool:
-    if column.schema.type is not CellType.NUMBER or len(column.codes) < 2:
-        return False
-    steps = np.diff(column.numbers())
-    return bool((steps == 1).all() if by_one else ((steps >= 1) & (steps % 1 == 0)).all())
-
-
-def _occurrences(column: Column) -> Ints:
-    """How often each different known value occurs."""
-    known = column.codes[column.codes >= 0]
-    if column.measured is not None:
-        return np.unique_counts(column.measured[known]).counts
-    counts = np.bincount(known)
-    return counts[counts > 0]
-
-
-def _nearly_all_differ(column: Column) -> bool:
-    least = _NEARLY_ALL * len(column.codes)
-    most = len(column.values if column.measured is None else column.measured)
-    return most >= least and len(_occurrences(column)) >= least
-
-
-def _mostly_rare(column: Column) -> bool:
-    if len(column.codes) < _ROWS_FOR_RARE_VALUES:
-        return False
-    if column.measured is None and len(column.values) <= MANY_NUMBERS:
-        return False
-    counts = _occurrences(column)
-    return len(counts) > MANY_NUMBERS and bool(2 * counts[counts <= 2].sum() > counts.sum())
-
-
-def _is_margin(header: str, column: Column) -> bool:
-    """Whether a column without a header holds remarks or row numbers."""
-    if header:
-        return False
-    return counts_rows(column) or (
-        column.schema.type is CellType.CATEGORY and _occurrences(column).max() == 1
-    )
-
-
-def _objection_to_decision(column: Column, *, headed: bool) -> str | None:
-    if len(column.codes) >= _ROWS_FOR_ODD_DECISION and _nearly_all_differ(column):
-        return "its cells nearly all differ"
-    if not headed and 2 * np.count_nonzero(column.codes < 0) > len(column.codes):
-        return "most of its cells are missing"
-    if column.measured is not None and _holds_measurements(column):
-        return "it holds measurements"
-    return "its values mostly occur once or twice" if not headed and _mostly_rare(column) else None
-
-
-def _holds_measurements(column: Column) -> bool:
-    """Whether numbers are too many to be the codes of classes."""
-    different, rows = len(_occurrences(column)), len(column.codes)
-    if has_fractions(column):
-        return different > min(MANY_NUMBERS, rows / 2)
-    return different > max(MANY_NUMBERS, rows / _ROWS_FOR_A_CLASS)

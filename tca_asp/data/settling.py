@@ -12,9 +12,10 @@ from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.errors import TcaError, counted, listed, quoted
 from tca_asp.data.message import Message
 from tca_asp.data.options import Choices
-from tca_asp.data.roles import Assigned, Named, Roles, counts_rows, object_names
+from tca_asp.data.roles import Assigned, Named, Roles, object_names
 from tca_asp.data.schema import CellType, Column, ColumnSchema, Role, Schema
 from tca_asp.data.sheet import Sheet
+from tca_asp.data.variety import counts_rows
 
 _MOST_VALUES_COMPARED = 10_000
 
@@ -106,9 +107,20 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
         for at, (title, each) in enumerate(zip(sheet.titles, roles))
     )
     schema = Schema(tuple(schemas), missing, why_missing)
+    if as_table and not conditions:
+        remarks.append(no_condition_note(schema))
     return Settled(
         schema, sheet, conditions, uncut, decisions, labels, notes, tuple(remarks), list(set_aside)
     )
+
+
+def no_condition_note(schema: Schema) -> Message:
+    """Says where the columns went."""
+    gone: dict[tuple[Role, str], list[str]] = {}
+    for column in schema.columns:
+        gone.setdefault((column.role, column.why_role), []).append(column.name)
+    places = (Message("{} ({}: {})", listed(names), *place) for place, names in gone.items())
+    return Message("no condition is left among {}", Message.joined(", ", places))
 
 
 def names_of_new_rows(sheet: Sheet, choices: Choices, used: list[int]) -> tuple[str, ...]:

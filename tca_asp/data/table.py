@@ -17,9 +17,10 @@ from tca_asp.data.names import NameList, Names, written
 from tca_asp.data.options import Choices, Cuts, given, guessing_no_decision
 from tca_asp.data.partitions import by_appearance, renumber
 from tca_asp.data.roles import LAST
-from tca_asp.data.schema import STAR, CellType, Column, Role, Schema, missing_note
+from tca_asp.data.schema import STAR, Column, Role, Schema, missing_note
 from tca_asp.data.settling import Settled, settle
 from tca_asp.data.sheet import Sheet
+from tca_asp.data.variety import are_marks
 
 
 class DecisionTable(Displayed):
@@ -31,7 +32,7 @@ class DecisionTable(Displayed):
     Args:
         data: A data frame, a mapping of columns, a list of dictionaries or a two-dimensional array.
         decision: The names of the decision columns, or `"none"`. By default a column with a name such as
-            class, else the last.
+            class, else the last, if it looks like classes.
         objects, columns: Names for the rows and the columns.
         id: The column that names the objects, or `"none"`.
         ignore: Columns to leave out.
@@ -157,9 +158,13 @@ class DecisionTable(Displayed):
     @property
     def is_cross_table(self) -> bool:
         """Whether all columns say yes or no, and the decision is only the last of them."""
-        columns = (*self.conditions, *self.decisions)
-        marks = all(column.schema.type in (CellType.YES_NO, CellType.EMPTY) for column in columns)
-        return marks and all(column.schema.why_role == LAST for column in self.decisions)
+        marks = are_marks((*self.conditions, *self.decisions))
+        return marks and (self.decides_by_place or not self.decisions)
+
+    @property
+    def decides_by_place(self) -> bool:
+        """Whether nothing speaks for the decision but that it is the last column."""
+        return any(column.schema.why_role == LAST for column in self.decisions)
 
     @property
     def reading(self) -> str:

@@ -101,7 +101,7 @@ def read_table(
         skip: The number of lines above the table.
         delimiter: The separator between fields.
         charset: The text's encoding, such as `gbk`.
-        sheet: The sheet of a workbook, or the matrix of a MATLAB file.
+        sheet: The sheet of a workbook, or a MATLAB file's matrix and labels, as in `X,Y`.
 
     >>> read_table("example:weather")
     <DecisionTable: 14 objects, 4 conditions, 2 classes>

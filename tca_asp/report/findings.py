@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from tca_asp.concepts.groups import Group
 from tca_asp.data.errors import counted
+from tca_asp.data.message import Message, for_command_line
+from tca_asp.data.settling import no_condition_note
 from tca_asp.data.worded import worded
 from tca_asp.implications.check import Implication
 from tca_asp.output.rule_views import verdict_on
@@ -24,7 +26,7 @@ _WEAK = 0.1
 def findings_of(study: Study) -> dict[str, tuple[str, ...]]:
     """The sentences under each heading, first what a reader most wants to know."""
     literals = Literals(study.context)
-    topics: dict[str, Iterator[str]] = {}
+    topics: dict[str, Iterator[str]] = {"Decision": map(for_command_line, _doubts(study))}
     if study.table is not None:
         topics["Prediction"] = _prediction(study)
         topics["Columns that matter"] = _columns(study)
@@ -40,6 +42,21 @@ def findings_of(study: Study) -> dict[str, tuple[str, ...]]:
 def decision_of(study: Study) -> str:
     assert study.table is not None
     return named([column.name for column in study.table.decisions])
+
+
+def _doubts(study: Study) -> Iterator[str]:
+    """What the reader must know of the columns' roles before trusting the rest."""
+    if study.refusal is not None:
+        yield Message("Nothing is predicted: {}.", study.refusal)
+    if (table := study.table) is None:
+        return
+    if table.decides_by_place:
+        yield Message(
+            "The decision is taken to be {} only because it comes last; name another with {decision}.",
+            decision_of(study),
+        )
+    if not table.conditions:
+        yield Message("Nothing can be learned: {}.", no_condition_note(table.schema))
 
 
 def _prediction(study: Study) -> Iterator[str]:

@@ -23,7 +23,7 @@ from tca_asp.report.wording import named
 from tca_asp.rough.distribution import exact_beta
 
 _LIBRARIES = ("clingo", "python-sat", "highspy", "numba", "numpy")
-_FIRST_FOR_A_TABLE = ("Prediction", "Columns that matter", "Rules")
+_FIRST_FOR_A_TABLE = ("Decision", "Prediction", "Columns that matter", "Rules")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

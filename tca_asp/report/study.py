@@ -16,6 +16,7 @@ from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.data.message import for_command_line
 from tca_asp.data.table import DecisionTable
+from tca_asp.data.variety import are_marks
 from tca_asp.implications.check import Implication
 from tca_asp.implications.telling import telling_implications
 from tca_asp.reducts.find import Reducts, find_reducts
@@ -45,7 +46,7 @@ class Study:
         self.beta, self.deadline = beta, deadline
         self.left_out: list[str] = []
         self.context = as_context(data)
-        self.table = _decision_table_of(data)
+        self.table, self.refusal = _decision_table_of(data)
         if self.table is not None and self.table.has_gaps and self.table.reading == "value":
             self.context = _with_missing_as_value(self.context)
             self.table = self.table.with_its_reading_chosen()
@@ -137,18 +138,18 @@ class Study:
         return Count(min(found, _MOST_COUNTED), exact=found <= _MOST_COUNTED)
 
 
-def _decision_table_of(data: Data) -> DecisionTable | None:
-    """The data as a decision table, unless it is a plain cross table or has no fit decision."""
+def _decision_table_of(data: Data) -> tuple[DecisionTable | None, str | None]:
+    """The data as a decision table, unless it is a plain cross table, or why no decision is fit."""
     if isinstance(data, DecisionTable) or data.decisions.any():
         table = as_table(data)
-        return table if table.decisions else None
-    if data.crosses.scaling is None:
-        return None
+        return table if table.decisions else None, None
+    if (scaling := data.crosses.scaling) is None:
+        return None, None
     try:
         table = data.to_table()
-    except TcaError:
-        return None
-    return table if table.decisions and not table.is_cross_table else None
+    except TcaError as error:
+        return None, None if are_marks(scaling.settled.conditions) else error.message
+    return table if table.decisions and not table.is_cross_table else None, None
 
 
 def _with_missing_as_value(context: Context) -> Context:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import discretize
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.cutting import GIVEN, default_cuts_note
+from tca_asp.data.cutting import default_cuts_note
 from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_natural, listed
+from tca_asp.data.errors import TcaError, TimeLimit, check_natural
 from tca_asp.data.message import Message
 from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import CellType, Column
+from tca_asp.data.schema import Column
 from tca_asp.data.sheet import narrowed
 from tca_asp.data.table import DecisionTable
 from tca_asp.rules.split_search import SplitSearch
@@ -22,8 +21,6 @@ from tca_asp.rules.splits import Coded, Coder, Splits, cuts_by_column, without
 from tca_asp.rules.thresholds import testable
 
 _BIT = math.log(2)
-_ROWS_FOR_A_NAME = 5
-"""Many categories with no more rows each, on average, are names, as of patients with a few visits."""
 _MOST_ORDERED_VALUES = 1_000
 """A column with more is not cut, but taken as categories."""
 
@@ -72,8 +69,7 @@ def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -
     deadline, table = Deadline(timeout), as_table(data)
     if not len(table.labels):
         raise TcaError("there are no objects to select columns by")
-    naming = [column.name for column in table.settled.uncut if _names_rows(column)]
-    columns = [column for column in testable(table) if column.name not in naming]
+    columns = list(testable(table))
     search, stopped = SplitSearch(list(map(_coded, columns)), table.labels, deadline), None
     try:
         if columns and table.class_count > 1:
@@ -87,25 +83,9 @@ def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -
         left_out=tuple(name for name in table.attributes if name not in kept),
         bits=search.whole.length(search.best) / _BIT,
         baseline_bits=search.whole.length(frozenset()) / _BIT,
-        notes=_notes(table, naming),
+        notes=_notes(table),
         stopped=stopped,
     )
-
-
-def _names_rows(column: Column) -> bool:
-    """Names, or serial numbers. They can shorten the code, but say nothing about new rows."""
-    known = column.codes[column.codes >= 0]
-    if column.schema.cut_by == GIVEN or column.schema.type is CellType.DATE:
-        return False
-    different = int(np.count_nonzero(np.bincount(known)))
-    if different <= discretize.MANY_NUMBERS:
-        return False
-    if column.measured is None:
-        return not column.schema.ordered and len(known) <= _ROWS_FOR_A_NAME * different
-    if different < len(column.codes) or discretize.has_fractions(column):
-        return False
-    # Measurements in so narrow a range would repeat.
-    return bool(np.ptp(column.measured) < 2 * different == 2 * discretize.count_numbers(column))
 
 
 def _coded(column: Column) -> Coded:
@@ -124,10 +104,7 @@ def _selected(columns: list[Column], coder: Coder, splits: Splits) -> Iterator[S
         yield SelectedColumn(columns[at].name, saves, shown)
 
 
-def _notes(table: DecisionTable, naming: list[str]) -> tuple[str, ...]:
+def _notes(table: DecisionTable) -> tuple[str, ...]:
     idle = default_cuts_note(table.conditions)
     read = (note for note in table.notes_with("value", "value") if note not in idle)
-    notes: list[str] = [Message.joined("; ", read)]
-    if naming:
-        notes.append(f"left out as names or serial numbers: {listed(naming)}")
-    return tuple(notes)
+    return (Message.joined("; ", read),)

@@ -46,7 +46,10 @@ def test_case(case, tca_command, tmp_path):
         assert len(document["rules"]) == case["rules"]
     if "most_rules" in case:
         assert len(document["rules"]) <= case["most_rules"]
-    if "objects" in case or "classes" in case:
+    if case.keys() & {"objects", "classes", "conditions", "decision"}:
         table = tca.read_table(words[1], decision=words[3] if "--decision" in words else None)
         assert len(table) == case.get("objects", len(table))
         assert len(table.classes) == case.get("classes", len(table.classes))
+        for key, role in (("conditions", "condition"), ("decision", "decision")):
+            found = [column.name for column in tca.inspect(table) if column.role == role]
+            assert found == case.get(key, found)

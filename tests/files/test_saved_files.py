@@ -92,3 +92,15 @@ def test_a_compressed_file_finds_its_names(file_of):
     assert tca.read_table(file_of(gzip.compress(b"u,p\nv,q\n"), "t.data.gz")).attributes == (
         "size",
     )
+
+
+def test_a_table_keeps_the_roles_of_its_version():
+    old = tca.read_table(SAVED / "counter-v2.json")
+    assert (old.attributes, old.class_count) == (("rownames", "size"), 11)
+    assert tca.read_table(SAVED / "y-column-v2.json").decisions[0].name == "y"
+    assert tca.read_table(SAVED / "counter-v3.json", decision="years").attributes == ("size",)
+
+
+def test_a_rule_set_keeps_its_columns_directions():
+    rules = tca.load_rules(SAVED / "rules-v3.json")
+    assert [column.lower_is_better for column in rules.schema] == [False, True]

@@ -101,9 +101,10 @@ def test_that_a_number_is_missing_may_be_what_matters():
 def test_names_and_serial_numbers_do_not_matter_even_if_they_give_the_class():
     rows = np.arange(300)
     columns = {"serial": rows + 1000, "patient": [f"p{row // 3}" for row in rows]}
-    found = tca.select_columns(table_of(columns | noise(np.random.default_rng(0), 300), rows // 30))
+    cells = columns | noise(np.random.default_rng(0), 300) | {"class": rows // 30}
+    found = tca.select_columns(tca.DecisionTable(cells))
     assert found.columns == ()
-    assert "serial, patient" in found.notes[-1]
+    assert "named by column serial; set aside patient" in found.notes[-1]
     assert tca.render(found).startswith("no column matters")
     cut = table_of(columns, rows // 150, cuts={"serial": [1149]})
     assert tca.select_columns(cut).columns == ("serial",)

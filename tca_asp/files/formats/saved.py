@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from tca_asp.data import limits
+from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_cells
 from tca_asp.data.errors import TcaError
 from tca_asp.data.marks import mark_of
 from tca_asp.data.names import Names
-from tca_asp.data.options import READINGS
+from tca_asp.data.options import READINGS, Choices
+from tca_asp.data.roles import LAST, Named, Roles, why_header_identifies
 from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.data.variety import FEW_ROWS_EACH, numbers_rows, why_no_classes, why_texts_are_names
 from tca_asp.files.documents import envelope, read_document, texts
 from tca_asp.files.format import Fit, Format, Holds
 from tca_asp.files.formats.cxt import cell_rows, read_cells
@@ -71,7 +74,32 @@ def _read_table(document: dict[str, Any], origin: str) -> Sheet:
     ):
         raise TcaError('"declared" must have an entry for each column, and "missing" be a reading')
     sheet = Sheet.from_rows(names, rows).declaring(map(_declared, declared))
-    return replace(sheet, origin=origin, missing=missing)
+    sheet = replace(sheet, origin=origin, missing=missing)
+    return _with_earlier_roles(sheet) if document["version"] < 3 else sheet
+
+
+def _with_earlier_roles(sheet: Sheet) -> Sheet:
+    """Declares the roles that would now be guessed otherwise. Up to version 2 only a header made
+    numbers identify the rows, any `y` was the decision, and so was a constant or a count."""
+    choices = Choices()
+    named, types = Named.by(choices, sheet), ColumnTypes(sheet, choices, [], [])
+    declared = [raw.declared for raw in sheet.columns]
+    for at, raw in enumerate(sheet.columns):
+        column = types[at].column
+        noticed = why_header_identifies(raw, column) or not (raw.name or at)
+        names_rows = numbers_rows(column) or why_texts_are_names(column) == FEW_ROWS_EACH
+        if names_rows and not noticed and raw.declared.role is None:
+            declared[at] = replace(raw.declared, role="condition")
+    roles = Roles(sheet.declaring(declared), choices, named, types)
+    names = roles.names()
+    free = [at for at, each in enumerate(declared) if at not in names and each.role != "other"]
+    if free and all(each.role != "decision" for each in declared):
+        at, why = roles.likely_decision(free, y_anywhere=True)
+        by_place = why == LAST
+        differs = roles.objection(at, by_place=by_place) or roles.likely_decision(free)[0] != at
+        if differs and not why_no_classes(types[at].column, by_place=by_place):
+            declared[at] = replace(declared[at], role="decision")
+    return sheet.declaring(declared)
 
 
 def _differ_in_case(rows: list[list[str]], column: int) -> bool:

@@ -50,7 +50,7 @@ def refusal(size, width):
 
 def tiny_tables():
     def table(chance):
-        return tca.DecisionTable(chance.integers(0, 3, (5, 6)).astype(str), id="none")
+        return tca.DecisionTable(chance.integers(0, 3, (5, 6)).astype(str), "c6", id="none")
 
     return loop("Reducts of 1,000 tables of 5×5", table, "upper")
 

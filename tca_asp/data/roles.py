@@ -192,7 +192,8 @@ class Roles:
         column = self._types.as_decision(at).column
         if (why := variety.why_no_classes(column, by_place=by_place)) or not by_place:
             return why
-        if (different := len(variety.counts(column))) == 1 and self._sheet.size > 2:
+        different = len(variety.counts(column))
+        if different == 1 and self._sheet.size > 2 and not self._types.has_star(at):
             return "it is constant"
         if column.measured is None or different <= variety.FEW_CLASSES:
             return None

@@ -187,7 +187,7 @@ def test_cells_are_one_value_only_if_they_spell_the_same():
     for seed in range(200):
         chance = random.Random(seed)
         column = chance.sample(CODES, 3) * 2
-        (read,) = tca.DecisionTable({"a": column, "d": ["p"] * 6}, id="none").conditions
+        (read,) = tca.DecisionTable({"a": column, "d": ["p"] * 6}, "d", id="none").conditions
         assert len(set(read.codes)) == 3 and min(read.codes) >= 0, column
 
 
@@ -350,7 +350,8 @@ def test_what_is_no_table_is_refused(text, cause, file_of):
     ("header", "decision"),
     [
         ("label a b", "label"),
-        ("a y b", "y"),
+        ("a y b", "b"),
+        ("y a b", "y"),
         ("Outcome a b", "Outcome"),
         ("x y b", "b"),
         ("class a label", "label"),
@@ -365,7 +366,7 @@ def test_the_names_of_a_decision(header, decision):
 @pytest.mark.parametrize(("rows", "conditions"), [(8, ("a", "ticket")), (200, ("a",))])
 def test_a_ticket_number_is_no_condition_in_a_large_table(rows, conditions):
     columns = {"a": ["u", "v"] * (rows // 2), "ticket": [f"T{at // 2}" for at in range(rows)]}
-    assert tca.DecisionTable(columns | {"d": ["p"] * rows}).attributes == conditions
+    assert tca.DecisionTable(columns | {"d": ["p"] * rows}, "d").attributes == conditions
 
 
 def test_rules_from_a_reduct_cover_what_all_columns_cover():
@@ -438,7 +439,7 @@ def test_new_rows_in_another_style(file_of):
 
 def test_padded_months_keep_their_order():
     columns = {"month": [f"{month:02}" for month in range(1, 13)], "d": list("ppppppqqqqqq")}
-    rules = tca.find_rules(tca.DecisionTable(columns))
+    rules = tca.find_rules(tca.DecisionTable(columns, only="month"))
     assert rules.schema[0].cuts == (6.5,)
     assert [each.decision for each in tca.predict(rules, {"month": ["03", "09"]})] == ["p", "q"]
 

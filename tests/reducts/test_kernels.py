@@ -28,7 +28,7 @@ def random_table(seed, rows, width, constant=0):
     cells = np.zeros((rows, width + constant + 1), int)
     used = [*chance.choice(width + constant, width, replace=False), -1]
     cells[:, used] = chance.integers(0, 2 + seed % 2, (rows, width + 1))
-    return tca.DecisionTable(cells.astype(str), id="none")
+    return tca.DecisionTable(cells.astype(str), f"c{cells.shape[1]}", id="none")
 
 
 @pytest.mark.parametrize("compiled", [False, True])

@@ -77,8 +77,8 @@ def test_version_1_rule_sets_stay_readable():
 
 
 def test_a_later_version_is_refused_by_name(file_of):
-    document = json.loads(tca.render(WEATHER, "json")) | {"version": 3}
-    with pytest.raises(tca.TcaError, match="version is 3"):
+    document = json.loads(tca.render(WEATHER, "json")) | {"version": 9}
+    with pytest.raises(tca.TcaError, match="version is 9"):
         tca.load_rules(file_of(json.dumps(document), "rules.json"))
 
 

@@ -9,7 +9,7 @@ from inputs import DATA
 from measuring import PEER_SECONDS, goal_row, peer, process, timed
 
 import tca_asp as tca
-from tca_asp.data.sparse import Sparse
+from tca_asp.bits.sparse import Sparse
 
 SUPPORTS = {"retail": (500, 100, 10, 5), "T10I4D100K": (1_000, 100, 20, 5)}
 # getrusage would count the memory that this process had when it forked.

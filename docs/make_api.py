@@ -18,14 +18,14 @@ WIDTH = 100
 
 # A name goes under the subject of its module, or else of its package.
 SUBJECTS = {
-    "Contexts, tables and files": ("files", "data", "report.inspection"),
-    "Concepts and lattices": ("concepts", "data.kinds", "data.parts", "data.simplifying"),
+    "Contexts, tables and files": ("files", "data", "schema", "names", "report.inspection"),
+    "Concepts and lattices": ("concepts", "data.kinds", "names.parts", "data.simplifying"),
     "Implications": ("implications",),
     "Approximations and reducts": ("rough", "reducts", "trends"),
-    "Rules and predictions": ("rules",),
+    "Rules and predictions": ("rules", "selection"),
     "Conjectures and encodings": ("conjectures", "solvers", "concepts.facts"),
     "Reports, diagrams and output": ("report", "diagram", "output"),
-    "Results and errors": ("data.results", "data.listing", "data.errors"),
+    "Results and errors": ("base",),
     "scikit-learn": ("sklearn",),
 }
 

@@ -5,7 +5,7 @@ The public names are listed in `__init__.pyi`, and each is imported on first use
 
 import lazy_loader
 
-from tca_asp.data import display
+from tca_asp.base import display
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __version__ = "0.2.0"

@@ -8,21 +8,21 @@ from typing import Any, Self
 import numpy as np
 
 import tca_asp
-from tca_asp.data.bits import Flags, Floats, Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, optional_module
-from tca_asp.data.frames import is_frame, to_sheet
-from tca_asp.data.listing import Listing
-from tca_asp.data.names import handles
-from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, optional_module
+from tca_asp.base.listing import Listing
+from tca_asp.bits.sets import Flags, Floats, Ints
 from tca_asp.data.table import DecisionTable
-from tca_asp.data.variety import numbers_rows, why_texts_are_names
+from tca_asp.names.names import handles
 from tca_asp.rules.auto import choose
+from tca_asp.rules.lists.weights import weighted_list, weighted_rows
 from tca_asp.rules.methods import AUTO, predicting_methods
-from tca_asp.rules.missed_columns import missed_columns
 from tca_asp.rules.prediction import Prediction, Predictions
 from tca_asp.rules.request import Request
-from tca_asp.rules.weights import weighted_list, weighted_rows
+from tca_asp.schema.frames import is_frame, to_sheet
+from tca_asp.schema.sheet import TEXT, Declared, RawColumn, Sheet
+from tca_asp.schema.variety import numbers_rows, why_texts_are_names
+from tca_asp.selection.missed_columns import missed_columns
 
 optional_module("sklearn", "sklearn")
 

@@ -21,7 +21,12 @@ def extended(tmp_path_factory):
         (root / path).write_text(code, "utf-8")
     criterion, method = re.findall(r'```python\n(".*)\n```', text)
     for path, table, line, imported in [
-        ("reducts/criteria.py", "CRITERIA = {", criterion, "reducts.class_count import SameCount"),
+        (
+            "reducts/criteria/named.py",
+            "CRITERIA = {",
+            criterion,
+            "reducts.class_count import SameCount",
+        ),
         ("rules/methods.py", "METHODS = {", method, "rules.single import single_rules"),
     ]:
         file = root / "tca_asp" / path

@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import ROOT
 
 import tca_asp as tca
-from tca_asp.rules.weights import weighted_rows
+from tca_asp.rules.lists.weights import weighted_rows
 from tca_asp.sklearn import ReductSelector, RuleClassifier
 
 

@@ -13,12 +13,12 @@ import click
 
 import tca_asp
 from tca_asp import cli
+from tca_asp.base.deadline import log
+from tca_asp.base.errors import TcaError, TimeLimit
+from tca_asp.base.message import Message
 from tca_asp.cli.console import Console
 from tca_asp.cli.help import Group, alternatives
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
-from tca_asp.data.deadline import log
-from tca_asp.data.errors import TcaError, TimeLimit
-from tca_asp.data.message import Message
 
 _MOST_COMMANDS_NAMED = 7
 """More would not fit in a line of an error."""

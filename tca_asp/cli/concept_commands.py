@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import tca_asp as tca
+from tca_asp.base.errors import TcaError, optional_module
+from tca_asp.base.limits import LISTING
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import TcaError, optional_module
-from tca_asp.data.limits import LISTING
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context

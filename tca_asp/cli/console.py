@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from tca_asp.data.message import for_command_line
+from tca_asp.base.message import for_command_line
 
 _QUIET_SECONDS = 10
 """Off a terminal, progress is reported this rarely."""

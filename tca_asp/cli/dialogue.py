@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TextIO
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.message import for_command_line
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.base.message import for_command_line
 from tca_asp.implications.check import Implication
 from tca_asp.implications.exploration import Exploration, Explorer, StopExploring
 from tca_asp.output.text import phrase, printable

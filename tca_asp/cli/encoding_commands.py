@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 import tca_asp as tca
+from tca_asp.base.errors import TcaError
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Group, Subject, examples_text
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import TcaError
 from tca_asp.solvers.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import tca_asp as tca
+from tca_asp.base.errors import TcaError, counted
 from tca_asp.cli import options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, INTERRUPTED, Job, command, is_classical
-from tca_asp.data.errors import TcaError, counted
 
 if TYPE_CHECKING:
     from tca_asp.implications.exploration import Exploration

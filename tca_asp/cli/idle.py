@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from tca_asp.base.errors import refuse_idle
 from tca_asp.cli.job import Job
-from tca_asp.data.idle import refuse_idle
 
 
 def refuse(what: str, *names: str) -> None:

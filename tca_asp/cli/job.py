@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice
 from tca_asp.cli.console import Console
 from tca_asp.cli.help import Command, Section, Subject, examples_text, section_of
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice
-from tca_asp.data.names import assignments
+from tca_asp.names.names import assignments
 
 if TYPE_CHECKING:
+    from tca_asp.base.results import Items
     from tca_asp.data.context import Context
-    from tca_asp.data.results import Items
     from tca_asp.data.table import DecisionTable
     from tca_asp.files.reading import Opened
 
@@ -102,8 +102,8 @@ class Job:
 
     def opened_file(self) -> "Opened":
         """What the file holds, before it is read as a context or a table."""
-        from tca_asp.data.options import Choices, given
         from tca_asp.files.reading import Parsing, naming, read_file
+        from tca_asp.schema.options import Choices, given
 
         with naming(self.file):
             return read_file(self.file, given(Parsing, self.reading), given(Choices, self.reading))

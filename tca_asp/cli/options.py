@@ -71,7 +71,7 @@ def predicting_method_names() -> Iterable[str]:
 
 
 def criterion_names() -> Iterable[str]:
-    from tca_asp.reducts.criteria import CRITERIA
+    from tca_asp.reducts.criteria.named import CRITERIA
 
     return CRITERIA
 

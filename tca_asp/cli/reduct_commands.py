@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 import tca_asp as tca
+from tca_asp.base.limits import LISTING
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.limits import LISTING
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Data
@@ -119,10 +119,9 @@ def discernibility(job: Job, no_matrix: bool, **definition: Any) -> int:
 
 def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
     """The file as a table or as a context, whichever the definition is about."""
-    from tca_asp.data.options import given, guessing_no_decision
     from tca_asp.files.reading import context_of, naming, table_of
-    from tca_asp.reducts.definition import Definition
-    from tca_asp.reducts.goal import Goal
+    from tca_asp.reducts.goal import Definition, Goal
+    from tca_asp.schema.options import given, guessing_no_decision
 
     opened = job.opened_file()
     goal = Goal(

@@ -3,10 +3,10 @@
 from typing import Any
 
 import tca_asp as tca
+from tca_asp.base.limits import LISTING
 from tca_asp.cli import options
 from tca_asp.cli.help import Subject
 from tca_asp.cli.job import Job, command
-from tca_asp.data.limits import LISTING
 
 
 @command(

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 import tca_asp as tca
+from tca_asp.base.errors import counted
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Subject
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.data.errors import counted
 
 
 @command(

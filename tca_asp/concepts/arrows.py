@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.concepts.items import ItemNames, Named
-from tca_asp.data.bits import Flags, Ints, unpack
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.results import Items
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import Flags, Ints, unpack
+from tca_asp.concepts.irreducibles import ItemNames, Named
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.derivation import Derivation
 from tca_asp.data.kinds import Kind, lattice_kind
-from tca_asp.data.results import Items
 
 _DIRECTIONS = {(True, False): "down", (False, True): "up", (True, True): "both"}
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tca_asp.base.errors import TcaError
+from tca_asp.base.fractions import least_rows
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags, Ints
 from tca_asp.concepts.query import Query
-from tca_asp.concepts.shape import Shape
-from tca_asp.data.bits import Flags, Ints
+from tca_asp.concepts.sides import Shape
 from tca_asp.data.context import Context, Literals
-from tca_asp.data.errors import TcaError
-from tca_asp.data.exact import least_rows
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import Message
 
 _LARGEST = 1 << 30
 """No side is larger, and the solver's and the lister's integers hold this."""
@@ -40,12 +40,12 @@ class SideBounds:
 
 
 @dataclass(frozen=True)
-class Bounds:
+class QueryBounds:
     extent: SideBounds
     intent: SideBounds
 
     @classmethod
-    def of(cls, query: Query, context: Context, shape: Shape) -> "Bounds":
+    def of(cls, query: Query, context: Context, shape: Shape) -> "QueryBounds":
         _check_parts(query, shape)
         kind = shape.kind or Kind.CLASSICAL
         parts, none = (_small(query.min_positive), _small(query.min_negative)), (0, 0)

@@ -4,17 +4,17 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from itertools import accumulate
 
-from tca_asp.concepts.bounds import Bounds
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit
+from tca_asp.base.listing import Batch
+from tca_asp.bits.sets import Words, unpack
+from tca_asp.concepts.bounds import QueryBounds
 from tca_asp.concepts.packing import Concept, Packing
 from tca_asp.concepts.program import QueryProgram
 from tca_asp.concepts.query import Measure
 from tca_asp.concepts.ranking import Best, area_ceiling
-from tca_asp.data.bits import Words, unpack
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit
-from tca_asp.data.listing import Batch
-from tca_asp.solvers.answers import OutOfConflicts
 from tca_asp.solvers.grounded import GroundProgram
+from tca_asp.solvers.plain_data import OutOfConflicts
 
 _HOPEFUL_PROBES = 4
 """How often a search for the best tries whether what it has found is the best already."""
@@ -24,7 +24,7 @@ class SolverSearch:
     """`costs` and `optimal` describe a search with `best`, and `ceiling` one with `top`."""
 
     def __init__(
-        self, program: QueryProgram, packing: Packing, bounds: Bounds, deadline: Deadline
+        self, program: QueryProgram, packing: Packing, bounds: QueryBounds, deadline: Deadline
     ) -> None:
         self._program, self._packing, self._bounds = program, packing, bounds
         self._query, self.deadline = program.query, deadline

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import Ints, Words, chunks, distinct, sizes
 from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data.bits import Ints, Words, chunks, distinct, sizes
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.derivation import Derivation
-from tca_asp.data.errors import TcaError
 from tca_asp.data.kinds import LATTICE_KINDS
 
 _LEAST_ROOM, _GROWTH = 40, 4

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, check_choice
+from tca_asp.base.fractions import Number
 from tca_asp.concepts.scaled import scaled_for
 from tca_asp.data.context import Context, Data, as_table, checked
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
 from tca_asp.rough.distribution import exact_beta
 from tca_asp.rough.facts import CLASS, OBJECT, TABLE_INPUTS, TableFacts

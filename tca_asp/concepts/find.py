@@ -8,27 +8,25 @@ from functools import cached_property
 
 import numpy as np
 
+from tca_asp.base import limits
+from tca_asp.base.errors import TimeLimit, TooLarge, checks_flags, refuse_idle
+from tca_asp.base.fractions import Number
+from tca_asp.base.listing import Batch, Collector, Stream
+from tca_asp.base.message import Message
+from tca_asp.base.results import Items
+from tca_asp.bits.sets import Ints, Words
 from tca_asp.concepts.delta import deltas_of
 from tca_asp.concepts.lister import ConceptLister
 from tca_asp.concepts.packing import Concept, Packing
 from tca_asp.concepts.query import Measure, Query
-from tca_asp.concepts.search import ConceptSearch
-from tca_asp.concepts.workers import run_units, shared_search
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints, Words
+from tca_asp.concepts.search import ConceptSearch, run_units, shared_search
 from tca_asp.data.context import Context, Data, Literals
-from tca_asp.data.errors import TimeLimit, TooLarge, checks_flags
-from tca_asp.data.exact import Number
-from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind
-from tca_asp.data.listing import Batch, Collector, Stream
-from tca_asp.data.message import Message
-from tca_asp.data.options import given
-from tca_asp.data.results import Items
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
-from tca_asp.solvers.constants import Constants
+from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
+from tca_asp.solvers.program_text import Constants
 
 _SHARE_BEFORE_COUNTING = 1 / 8
 """When a listing fills this share of its room, the rest is counted, which takes no memory."""

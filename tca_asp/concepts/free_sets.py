@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.base.listing import Batch
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Ints, Words, chunks, singletons, sizes
 from tca_asp.concepts.packing import Packing
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints, Words, chunks, singletons, sizes
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.listing import Batch
-from tca_asp.data.message import Message
 
 
 class _Level(NamedTuple):

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import check_natural
+from tca_asp.base.fractions import Number, least_rows
+from tca_asp.base.listing import Batch, Collector, Listing
+from tca_asp.base.message import Message
+from tca_asp.base.results import Items
+from tca_asp.bits.sets import Ints, Words, from_ints, mask_of, sizes, sort_order, unpack
 from tca_asp.concepts.free_sets import check_room, free_sets
 from tca_asp.concepts.packing import Concept, Packing, Side, Stored
-from tca_asp.data.bits import Ints, Words, from_ints, mask_of, sizes, sort_order, unpack
 from tca_asp.data.context import Data, Literals, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import check_natural
-from tca_asp.data.exact import Number, least_rows
 from tca_asp.data.kinds import Kind, lattice_kind
-from tca_asp.data.listing import Batch, Collector, Listing
-from tca_asp.data.message import Message
-from tca_asp.data.results import Items
 from tca_asp.kernels.hitting_sets import HittingSets, absorbed
 
 _ABSORBING_EFFORT = 100_000_000

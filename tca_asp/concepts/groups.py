@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Words, pack, sizes, unpack
+from tca_asp.bits.sparse import column_counts
 from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data.bits import Flags, Words, pack, sizes, unpack
 from tca_asp.data.context import Context
-from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import Kind
-from tca_asp.data.names import Signed, handles
-from tca_asp.data.sparse import column_counts
+from tca_asp.names.names import Signed, handles
 
 _COMMON = 0.15
 

@@ -1,15 +1,43 @@
 """The objects and attributes from which a lattice's other concepts are built."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from tca_asp.concepts.items import ItemNames, Named
-from tca_asp.data.context import Data, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.derivation import Derivation
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.results import TupleItems
+from tca_asp.bits.derivation import Derivation
+from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.kinds import Kind, lattice_kind
-from tca_asp.data.results import TupleItems
+from tca_asp.names.names import Signed
+
+Named = tuple[str, ...] | Signed
+
+
+@dataclass(frozen=True)
+class ItemNames:
+    """The items are the names and then, with two signs, their negations."""
+
+    names: tuple[str, ...]
+    signs: int
+
+    @classmethod
+    def of(cls, context: Context, kind: Kind) -> tuple["ItemNames", "ItemNames"]:
+        """Those of extents, and those of intents."""
+        objects = cls(context.objects, len(kind.extent_parts))
+        return objects, cls(context.attributes, len(kind.intent_parts))
+
+    def named(self, items: Sequence[int]) -> Named:
+        names, count = self.names, len(self.names)
+        positive = tuple(names[at] for at in items if at < count)
+        if self.signs == 1:
+            return positive
+        return Signed(positive, tuple(names[at - count] for at in items if at >= count))
+
+    def each(self) -> list[Named]:
+        """Every item on its own."""
+        return [self.named([at]) for at in range(self.signs * len(self.names))]
 
 
 class Irreducible(NamedTuple):

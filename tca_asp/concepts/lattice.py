@@ -7,25 +7,25 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, checks_flags, counted
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags, Floats, Ints, Words, distinct, pack, unpack, word_count
 from tca_asp.concepts.find import Concepts, collect
 from tca_asp.concepts.order import FEW_SETS, Obstacle, OrderedSets, subset_covers
 from tca_asp.concepts.packing import Concept, Side, Stored
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.search import ConceptSearch
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags, Floats, Ints, Words, distinct, pack, unpack, word_count
 from tca_asp.data.context import Data, Literals
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, checks_flags, counted
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList, Signed
-from tca_asp.data.options import given
 from tca_asp.files.source import PathName
 from tca_asp.kernels.neighbours import closed_set_covers
-from tca_asp.solvers.constants import Constants
+from tca_asp.names.names import NameList, Signed
+from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
+from tca_asp.solvers.program_text import Constants
 
 Node = TypeVar("Node", bound=int | Concept)
 _SHARED_FIELDS = [field.name for field in fields(Concepts)]
@@ -98,7 +98,7 @@ class Lattice(Concepts):
         """For each concept, the share of its extent's subsets that have the same intent."""
         from tca_asp.concepts.stability import stabilities
 
-        return stabilities(self)
+        return stabilities(self, self.edges if self.whole else None)
 
     @cached_property
     def inheritance(self) -> str | None:
@@ -253,7 +253,7 @@ def build_lattice(
         from tca_asp.concepts.stability import stabilities
 
         try:
-            values = stabilities(lattice, search.deadline)
+            values = stabilities(lattice, lattice.edges if lattice.whole else None, search.deadline)
         except TimeLimit:
             notes = (*lattice.notes, "time ran out before the stability was known")
             return replace(lattice, notes=notes, stopped="timeout")

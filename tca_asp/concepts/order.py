@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, members, pack, to_ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.message import Message
-from tca_asp.data.partitions import earlier, equal_rows, groups
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.base.message import Message
+from tca_asp.bits.partitions import earlier, equal_rows, groups
+from tca_asp.bits.sets import Flags, Ints, members, pack, to_ints
 
 MOST_SETS = 100_000
 FEW_SETS = 200

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tca_asp.concepts.shape import Shape
-from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes, unpack, word_count
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.set_keys import BitKeys, Keys, shortest_keys
+from tca_asp.bits.sets import Flags, Ints, Words, chunks, pack, sizes, unpack, word_count
+from tca_asp.bits.sparse import Matrix, Sparse
+from tca_asp.concepts.sides import Shape
 from tca_asp.data.context import Context
-from tca_asp.data.derivation import Derivation
-from tca_asp.data.keys import BitKeys, Keys, shortest_keys
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
-from tca_asp.data.names import Signed
-from tca_asp.data.parts import Parts
-from tca_asp.data.sparse import Matrix, Sparse
+from tca_asp.names.names import Signed
+from tca_asp.names.parts import Parts
 
 
 class Stored(Enum):

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from tca_asp.concepts.bounds import Bounds, SideBounds
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags
+from tca_asp.concepts.bounds import QueryBounds, SideBounds
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.query import Measure, Query
-from tca_asp.concepts.shape import Shape, shape_of
-from tca_asp.data.bits import Flags
-from tca_asp.data.errors import TcaError
+from tca_asp.concepts.sides import Shape, shape_of
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import Names
+from tca_asp.names.statements import Names
 from tca_asp.solvers.encodings import encoding_path, is_unedited, stock_encoding
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
-from tca_asp.solvers.outline import Signature
+from tca_asp.solvers.plain_data import Signature
 from tca_asp.solvers.program_text import parse_program, read_encoding, read_program
 from tca_asp.solvers.programs import Program, UserProgram, outline_of
 
@@ -79,7 +79,7 @@ class QueryProgram:
         if self.user and self.user.outline.optimises and not self.query.best:
             yield Message("the program's #minimize or #maximize counts only with {best:True}")
 
-    def on(self, packing: Packing, bounds: Bounds) -> Program:
+    def on(self, packing: Packing, bounds: QueryBounds) -> Program:
         """The whole program, with the facts of a context."""
         context, shape = packing.context, self.shape
         facts = Facts(context)
@@ -118,7 +118,7 @@ class QueryProgram:
         return Program(own, atoms, self.user, context.has.size)
 
     def _narrowing(
-        self, packing: Packing, bounds: Bounds, facts: Facts
+        self, packing: Packing, bounds: QueryBounds, facts: Facts
     ) -> tuple[list[str], tuple[Flags | None, Flags | None]]:
         """What spares the grounding of items that are in no answer: facts that say so, which are true
         in every answer; and the objects and attributes whose own facts are still needed."""
@@ -174,7 +174,7 @@ def _count(predicates: Iterable[str]) -> str:
     return "#count{" + ";".join(f"{name},X:{name}(X)" for name in predicates) + "}"
 
 
-def _possible(packing: Packing, bounds: Bounds) -> tuple[Flags, Flags]:
+def _possible(packing: Packing, bounds: QueryBounds) -> tuple[Flags, Flags]:
     """The items that can be in the extent of an answer to the query, and in its intent."""
     candidates: Flags = np.logical_and.reduce(packing.matrix[:, bounds.intent.required], axis=1)
     return candidates, packing.matrix[candidates].sum(axis=0) >= bounds.extent.least

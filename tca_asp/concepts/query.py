@@ -5,15 +5,13 @@ from collections.abc import Iterable, Sized
 from dataclasses import dataclass, fields
 from functools import cached_property
 
-from tca_asp.data.choice import Choice
+from tca_asp.base.errors import Choice, TcaError, check_choice, check_natural, refuse_idle
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
 from tca_asp.data.context import Literals
-from tca_asp.data.errors import TcaError, check_choice, check_natural
-from tca_asp.data.exact import Number
-from tca_asp.data.idle import refuse_idle
-from tca_asp.data.message import Message
 from tca_asp.files.source import PathName
-from tca_asp.solvers.constants import Constants
 from tca_asp.solvers.engines import Engine
+from tca_asp.solvers.program_text import Constants
 
 _HOW_TO_RUN = ("engine", "jobs", "limit", "timeout")
 

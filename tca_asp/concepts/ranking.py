@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from tca_asp.base.listing import Batch
+from tca_asp.bits.sets import Ints, Words
+from tca_asp.bits.sparse import column_counts, row_counts
 from tca_asp.concepts.delta import delta_scores, deltas_of
 from tca_asp.concepts.packing import Packing
 from tca_asp.concepts.query import Measure
-from tca_asp.data.bits import Ints, Words
-from tca_asp.data.listing import Batch
-from tca_asp.data.sparse import column_counts, row_counts
 
 
 def scores(packing: Packing, measure: Measure, batch: Batch) -> Ints:

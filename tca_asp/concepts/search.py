@@ -1,33 +1,35 @@
-"""One search for concepts: streams packed answers from the engine that was chosen."""
+"""One search for concepts: by the engine that was chosen, or shared among an executor's workers."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, as_completed
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from tca_asp.concepts.bounds import Bounds
-from tca_asp.concepts.by_lister import ListerSearch
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit
+from tca_asp.base.listing import Batch, Listing
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Ints, Words
+from tca_asp.concepts.bounds import QueryBounds
 from tca_asp.concepts.delta import check_has_deltas
-from tca_asp.concepts.lister import ConceptLister
+from tca_asp.concepts.lister import ConceptLister, ListerSearch
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.concepts.program import QueryProgram
 from tca_asp.concepts.query import Measure, Query
 from tca_asp.concepts.ranking import order_by, scores
 from tca_asp.concepts.scaled import scaled_for
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints, Words
 from tca_asp.data.context import Context, Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
-from tca_asp.data.listing import Batch, Listing
-from tca_asp.data.message import Message
+from tca_asp.kernels.closed_sets import Unit
 from tca_asp.solvers.engines import Engine, engine_for_concepts
 
 if TYPE_CHECKING:
     from tca_asp.concepts.by_solver import SolverSearch
+
 
 _WAYS_OUT = Message("use {count:count_concepts()}, {min_support:N}, or {limit:N} (0 lifts the cap)")
 _ASP = ("where", "include", "encoding", "const", "best")
@@ -60,7 +62,7 @@ class ConceptSearch:
         self.program = QueryProgram(kind, query)
         shape = self.program.shape
         context, self.table = scaled_for(data, shape.kind)
-        self.bounds = Bounds.of(query, context, shape)
+        self.bounds = QueryBounds.of(query, context, shape)
         self.packing = Packing(context, shape, self._stored_side(context))
         if query.measure is Measure.DELTA:
             check_has_deltas(self.packing)
@@ -188,3 +190,36 @@ def _few(items: int, most: int | None) -> bool:
     return (
         most is not None and items <= _FEW_ITEMS and comb(items, min(most, items // 2)) <= _FEW_SETS
     )
+
+
+T = TypeVar("T")
+
+
+def shared_search(data: Data, kind: Kind | str | None, query: Query) -> ConceptSearch:
+    """A search that can be shared out."""
+    search = ConceptSearch(data, kind, query)
+    obstacle = search.needs_solver
+    if not obstacle and (query.engine == Engine.SOLVER or query.top or query.limit):
+        obstacle = Message("{engine:solver}, {top} or {limit} is given")
+    if obstacle:
+        raise TcaError(Message("this search cannot be split among workers: {}", obstacle))
+    return search
+
+
+def run_units(
+    search: ConceptSearch, executor: Executor, task: Callable[[ConceptLister, Unit, Deadline], T]
+) -> Iterator[tuple[Unit, T]]:
+    """Run `task` on every unit. A unit may be run again, so a task must be safe to repeat."""
+    lister, deadline = search.lister(), search.deadline
+    work = partial(task, lister)
+    futures = {executor.submit(work, unit, deadline): unit for unit in lister.units()}
+    try:
+        for done, future in enumerate(as_completed(futures, deadline.remaining), 1):
+            deadline.report(f"{done} of {len(futures)} units")
+            yield futures[future], future.result()
+    except TimeoutError:
+        raise TimeLimit from None
+    finally:
+        deadline.end = 0  # Ends the units that are running on threads of this process.
+        for future in futures:
+            future.cancel()

@@ -1,19 +1,16 @@
 """Stability: the share of the subsets of an extent that have the same intent."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TooLarge
+from tca_asp.bits.sets import Floats, Ints, Words, sizes, to_ints, unpack
+from tca_asp.concepts.find import Concepts
 from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data.bits import Floats, Words, sizes, to_ints, unpack
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge
 from tca_asp.data.kinds import LATTICE_KINDS
 from tca_asp.kernels.stability import lattice_stabilities
-
-if TYPE_CHECKING:
-    from tca_asp.concepts.lattice import Lattice
 
 _PRECISION_BITS = 60
 """An event with a chance below 2 ** -60 is lost in the rounding of a float."""
@@ -25,14 +22,14 @@ _STEPS_FOR_A_CONCEPT, _STEPS_FOR_A_COUNT, _STEPS_FOR_A_GAP = 800, 50, 4
 Gaps = tuple[int, ...]
 
 
-def stabilities(lattice: "Lattice", deadline: Deadline | None = None) -> Floats:
-    """Each concept's stability in the whole context, even if the lattice is a selection."""
+def stabilities(lattice: Concepts, edges: Ints | None, deadline: Deadline | None = None) -> Floats:
+    """Each concept's stability in the whole context, given the `edges` if the lattice is whole."""
     if lattice.kind not in LATTICE_KINDS or lattice.packing.side is Stored.BOTH:
         whose = "a variant's" if lattice.kind in LATTICE_KINDS else f"{lattice.kind} ones"
         raise TcaError(f"stability is defined for oe, ae and classical concepts, not {whose}")
     deadline = deadline or Deadline()
-    if lattice.whole:
-        return lattice_stabilities(lattice.edges, lattice.supports, deadline)
+    if edges is not None:
+        return lattice_stabilities(edges, lattice.supports, deadline)
     packing, counter = lattice.packing, _Counter(deadline)
     counter.spend(_STEPS_FOR_A_CONCEPT * len(lattice))
     return np.array(

@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, TooLarge, check_natural, checks_flags, counted
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Ints
 from tca_asp.conjectures.orbits import Pattern, images_of, keeping, least_choices
-from tca_asp.data.bits import Ints
 from tca_asp.data.context import Context
-from tca_asp.data.errors import TcaError, TooLarge, check_natural, checks_flags, counted
-from tca_asp.data.message import Message
-from tca_asp.data.schema import MISSING, STAR
 from tca_asp.data.table import DecisionTable
+from tca_asp.schema.columns import MISSING, STAR
 
 T = TypeVar("T", covariant=True)
 _UNKNOWN = 2

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, checks_flags, counted
+from tca_asp.base.message import Message
+from tca_asp.base.results import Result
 from tca_asp.conjectures.cases import Cases
 from tca_asp.data.context import Context, Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, checks_flags, counted
-from tca_asp.data.message import Message
-from tca_asp.data.results import Result
 from tca_asp.data.table import DecisionTable
-from tca_asp.reducts.columns import column_names, on_columns
+from tca_asp.reducts.items import column_names, on_columns
 from tca_asp.solvers.engines import loop_of_jobs
 
 Claim = Callable[[Any], object]

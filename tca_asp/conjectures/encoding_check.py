@@ -7,29 +7,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca_asp import reference
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_natural
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
+from tca_asp.base.results import Result
 from tca_asp.concepts.find import find_concepts
 from tca_asp.concepts.packing import CentralIntent, Side
-from tca_asp.concepts.shape import Shape, shape_of
+from tca_asp.concepts.sides import Shape, shape_of
 from tca_asp.conjectures.counterexample import find_counterexample
 from tca_asp.conjectures.stages import Cells, Stage, context_stages, table_stages
 from tca_asp.data.context import Context, Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_natural
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed, named
-from tca_asp.data.options import given
-from tca_asp.data.parts import Parts
-from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
-from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.definition import Definition
-from tca_asp.reducts.encoding import is_criterion
-from tca_asp.reducts.function import Function, NothingToKeep
-from tca_asp.reducts.goal import Goal
+from tca_asp.names.names import Signed, named
+from tca_asp.names.parts import Parts
+from tca_asp.reducts.criteria.encoding import is_criterion
+from tca_asp.reducts.criteria.function import Function, NothingToKeep
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import all_reducts
-from tca_asp.solvers.constants import Constants, those_in
+from tca_asp.schema.options import given
+from tca_asp.solvers.program_text import Constants, those_in
 from tca_asp.solvers.programs import UserProgram
 
 _CONSISTENCY_DECISIONS = 3

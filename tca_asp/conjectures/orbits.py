@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
+from tca_asp.bits.sets import Ints
 
 Pattern = tuple[int, ...]
 """The cells of one column."""

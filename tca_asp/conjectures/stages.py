@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tca_asp.base.errors import Choice, counted
 from tca_asp.conjectures.cases import (
     Cases,
     random_context,
@@ -11,9 +12,7 @@ from tca_asp.conjectures.cases import (
     small_contexts,
     small_tables,
 )
-from tca_asp.data.choice import Choice
 from tca_asp.data.context import Context, Data
-from tca_asp.data.errors import counted
 from tca_asp.data.table import DecisionTable
 
 _MOST_OBJECTS, _MOST_COLUMNS = 9, 5

@@ -1,1 +1,1 @@
-"""The data layer: contexts, decision tables, scaling, bit sets and errors."""
+"""Contexts and decision tables."""

@@ -2,24 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 import numpy as np
 
-from tca_asp.data import crosses, limits
-from tca_asp.data.bits import Flags, Ints, freeze, from_ints, mask_of, unpack
+from tca_asp.base import limits
+from tca_asp.base.display import Displayed
+from tca_asp.base.errors import TcaError, counted
+from tca_asp.base.message import Message
+from tca_asp.base.results import freeze
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import Flags, Ints, from_ints, mask_of, unpack
+from tca_asp.bits.sparse import Matrix, Sparse, are_equal
+from tca_asp.data import crosses
 from tca_asp.data.crosses import Crosses
-from tca_asp.data.derivation import Derivation
-from tca_asp.data.display import Displayed
-from tca_asp.data.errors import TcaError, counted
 from tca_asp.data.kinds import Kind, lattice_kind, signed
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList, Names, Signed
-from tca_asp.data.options import Choices, Cuts, given
-from tca_asp.data.schema import Role
-from tca_asp.data.sparse import Matrix, Sparse, are_equal
+from tca_asp.data.scaling import as_attributes
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import NameList, Signed
+from tca_asp.names.statements import Names
+from tca_asp.schema.columns import Role
+from tca_asp.schema.options import Choices, Cuts, given
 
 Literals = NameList | Signed
 """Names of which some may be negated, as in `a, not b`."""
@@ -278,7 +282,7 @@ class Context(Displayed):
         scaling = self.crosses.scaling
         absent = scaling.settled.schema.absences((Role.NAMES, Role.LEFT_OUT)) if scaling else {}
         columns = [*scaling.settled.conditions, *scaling.settled.decisions] if scaling else []
-        return Names(self.attributes, "attribute", absent, columns)
+        return Names(self.attributes, "attribute", absent, partial(as_attributes, columns=columns))
 
     def count_unknown(self) -> Ints:
         """The number of unknown cells of each attribute."""

@@ -7,10 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags, Ints, freeze
-from tca_asp.data.errors import counted
-from tca_asp.data.frames import (
+from tca_asp.base import limits
+from tca_asp.base.errors import counted
+from tca_asp.base.results import freeze
+from tca_asp.bits.sets import Flags, Ints
+from tca_asp.bits.sparse import Matrix, Sparse, dense, submatrix
+from tca_asp.data.scaling import scale_columns
+from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import handles
+from tca_asp.names.statements import Names
+from tca_asp.schema.columns import Column, Role, missing_note
+from tca_asp.schema.frames import (
     cell_text,
     checked_names,
     is_baskets,
@@ -20,14 +27,9 @@ from tca_asp.data.frames import (
     to_sheet,
     to_sparse,
 )
-from tca_asp.data.names import Names, handles
-from tca_asp.data.options import NONE, Choices, says_none
-from tca_asp.data.scaling import scale_columns
-from tca_asp.data.schema import Column, Role, missing_note
-from tca_asp.data.settling import Settled, settle
-from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet, default_names
-from tca_asp.data.sparse import Matrix, Sparse, dense, submatrix
-from tca_asp.data.table import DecisionTable
+from tca_asp.schema.options import NONE, Choices, says_none
+from tca_asp.schema.settling import Settled, settle
+from tca_asp.schema.sheet import TEXT, Declared, RawColumn, Sheet, default_names
 
 _PLAIN, _DECIDING = Declared(role="condition"), Declared(role="decision")
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from itertools import compress
 
-from tca_asp.data.bits import Flags
-from tca_asp.data.choice import Choice
-from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed
+from tca_asp.base.errors import Choice, TcaError, check_choice
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags
+from tca_asp.names.names import Signed
 
 
 class Kind(Choice):

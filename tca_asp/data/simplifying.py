@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, pack
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import counted, listed
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.partitions import equal_rows, first_rows, joint
+from tca_asp.bits.sets import Flags, Ints, pack
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.crosses import size_note
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.derivation import Derivation
-from tca_asp.data.errors import counted, listed
 from tca_asp.data.kinds import Kind, lattice_kind
-from tca_asp.data.names import written
-from tca_asp.data.partitions import equal_rows, first_rows, joint
+from tca_asp.names.names import written
 
 
 def clarify(context: Data, kind: Kind | str | None = None) -> Context:

@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
-from tca_asp.data.cutting import cuts_note, learn_cuts
-from tca_asp.data.display import Displayed
-from tca_asp.data.errors import TcaError, counted
-from tca_asp.data.frames import to_sheet
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList, Names, written
-from tca_asp.data.options import Choices, Cuts, given, guessing_no_decision
-from tca_asp.data.partitions import by_appearance, renumber
-from tca_asp.data.roles import LAST
-from tca_asp.data.schema import STAR, Column, Role, Schema, missing_note
-from tca_asp.data.settling import Settled, settle
-from tca_asp.data.sheet import Sheet
-from tca_asp.data.variety import are_marks
+from tca_asp.base.display import Displayed
+from tca_asp.base.errors import TcaError, counted
+from tca_asp.base.message import Message
+from tca_asp.bits.partitions import by_appearance, renumber
+from tca_asp.bits.sets import Ints
+from tca_asp.names.names import NameList, written
+from tca_asp.names.statements import Names
+from tca_asp.schema.columns import STAR, Column, Role, Schema, missing_note
+from tca_asp.schema.cutting import cuts_note, learn_cuts
+from tca_asp.schema.frames import to_sheet
+from tca_asp.schema.options import Choices, Cuts, given, guessing_no_decision
+from tca_asp.schema.roles import LAST
+from tca_asp.schema.settling import Settled, settle
+from tca_asp.schema.sheet import Sheet
+from tca_asp.schema.variety import are_marks
 
 
 class DecisionTable(Displayed):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats, Ints
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Floats, Ints
 from tca_asp.diagram.segments import clearance, crossings, mean_edge
 from tca_asp.diagram.symmetry import mirrorings
 from tca_asp.kernels.grid_drawing import annealed

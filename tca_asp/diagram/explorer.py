@@ -2,16 +2,16 @@
 
 from pathlib import PurePath
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, pack, to_int
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.data.bits import Words, pack, to_int
-from tca_asp.data.deadline import Deadline
 from tca_asp.data.kinds import Kind
-from tca_asp.data.names import handles
-from tca_asp.data.statements import EVERYTHING
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.scene import is_stock
 from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
+from tca_asp.names.names import handles
+from tca_asp.names.statements import EVERYTHING
 from tca_asp.output import pages
 from tca_asp.output.concept_views import title
 

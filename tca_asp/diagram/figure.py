@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.labels import KINDS, Label, Placed, place_labels, rim_of, usual_place
 from tca_asp.diagram.layout import CLEARANCE, RADIUS, Box, Layout
 from tca_asp.diagram.lettering import FONT_SIZE, broken, label_lines, text_width

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.diagram.foreign import graphml, within
 from tca_asp.diagram.scene import Scene, Word
 from tca_asp.diagram.svg import FILLS, PATH_COLOURS

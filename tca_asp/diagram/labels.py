@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Floats
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import LINE, Line, line_width
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.segments import crossings
 
 _STARTS, _SWEEPS, _MOST_STEPS = 12, 16, 200

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit, TooLarge
-from tca_asp.data.message import Message
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit, TooLarge
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.additive import additive_points, is_chain_product
 from tca_asp.diagram.layers import layers_of
 from tca_asp.diagram.pace import halved, with_grace

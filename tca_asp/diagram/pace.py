@@ -1,6 +1,6 @@
 """How the steps of a drawing share its time."""
 
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 
 GRACE_SECONDS = 0.5
 """How long the steps that a picture cannot do without may run late."""

@@ -6,11 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tca_asp.concepts.lattice import Lattice, build_lattice
-from tca_asp.data.bits import Floats
-from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import (
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import (
     TcaError,
     TimeLimit,
     TooLarge,
@@ -19,8 +16,11 @@ from tca_asp.data.errors import (
     counted,
     optional_module,
 )
-from tca_asp.data.limits import LISTING
-from tca_asp.data.message import Message
+from tca_asp.base.limits import LISTING
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Floats
+from tca_asp.concepts.lattice import Lattice, build_lattice
+from tca_asp.data.context import Data
 from tca_asp.diagram.explorer import diagram_html
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.foreign import image, within

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.bits.sets import Floats
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.concepts.packing import Side
-from tca_asp.data.bits import Floats
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.names import Signed
 from tca_asp.diagram.labels import KINDS
 from tca_asp.diagram.scene import is_stock
 from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
+from tca_asp.names.names import Signed
 from tca_asp.output.text import braced, parts_of, phrase, printable
 
 _LONGEST_KEY, _DIGEST_LENGTH = 200, 16

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, listed
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Words, members, to_int
 from tca_asp.concepts.lattice import Lattice, caption
+from tca_asp.concepts.lister import are_central
 from tca_asp.concepts.packing import CentralIntent, Side, Stored
-from tca_asp.concepts.refined import are_central
-from tca_asp.data.bits import Words, members, to_int
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, listed
 from tca_asp.data.kinds import LATTICE_KINDS, Kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed
-from tca_asp.data.parts import Parts
 from tca_asp.implications.check import check_implication, has_negation, literals
+from tca_asp.names.names import Signed
+from tca_asp.names.parts import Parts
 from tca_asp.output.concept_views import title
 from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import printable
 from tca_asp.output.views import incomplete
-from tca_asp.rules.central import CentralProcedure
-from tca_asp.rules.space import RuleSpace
+from tca_asp.rules.certain.central import CentralProcedure
+from tca_asp.rules.certain.space import RuleSpace
 
 LABELS = ("reduced", "full", "counts", "support")
 _MOST_OBJECTS_IN_A_PART = 30

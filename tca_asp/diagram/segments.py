@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
+from tca_asp.bits.sets import Floats, Ints
 
 
 def distances(starts: Floats, ends: Floats, points: Floats) -> Floats:

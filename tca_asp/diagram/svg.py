@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from tca_asp.base.deadline import Deadline
 from tca_asp.concepts.packing import CentralIntent, Side
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.names import Signed
-from tca_asp.data.parts import Parts
 from tca_asp.diagram.figure import LEGEND_SIZE, Figure
 from tca_asp.diagram.labels import Placed, rim_of
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width
 from tca_asp.diagram.scene import ROLES
+from tca_asp.names.names import Signed
+from tca_asp.names.parts import Parts
 from tca_asp.output.concept_views import title
 from tca_asp.output.notation import Notation
 from tca_asp.output.text import braced, printable

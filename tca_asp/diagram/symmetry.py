@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints
+from tca_asp.bits.sets import Flags, Ints
 
 _MOST_STEPS = 1_500
 

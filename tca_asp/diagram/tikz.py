@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.labels import Placed
 from tca_asp.diagram.lettering import Piece

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
-from tca_asp.data import limits
-from tca_asp.data.amounts import PLAIN_NUMBER, PLAIN_NUMBERS_END, are_plain_numbers
-from tca_asp.data.bits import Flags, Floats
-from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
-from tca_asp.data.sheet import FEW_TEXTS, TEXT, Parsed, RawColumn, Sheet, gathered, narrowed
+from tca_asp.base import limits
+from tca_asp.bits.sets import Flags, Floats
 from tca_asp.files.source import Source
+from tca_asp.schema.amounts import PLAIN_NUMBER, PLAIN_NUMBERS_END, are_plain_numbers
+from tca_asp.schema.cells import LIKELY_GAPS, SURE_GAPS
+from tca_asp.schema.sheet import FEW_TEXTS, TEXT, Parsed, RawColumn, Sheet, gathered, narrowed
 
 Texts = Any
 """An Arrow array of strings."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.sheet import TEXT, Declared, RawColumn, Sheet
-from tca_asp.data.spelling import tidy
+from tca_asp.base.errors import TcaError, counted, quoted
 from tca_asp.files.grid import Row
+from tca_asp.names.spelling import tidy
+from tca_asp.schema.sheet import TEXT, Declared, RawColumn, Sheet
 
 
 class Attribute(NamedTuple):

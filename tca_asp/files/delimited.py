@@ -11,12 +11,12 @@ from typing import TextIO
 
 import numpy as np
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import RawColumn, Sheet
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.base.message import Message
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.schema.sheet import RawColumn, Sheet
 
 SPACES, ANY_COMMA = " ", "，"
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from tca_asp.data.errors import TcaError, quoted
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.source import Source
 
 _LATER_VERSIONS = {"tca-rules": 3, "tca-table": 3}

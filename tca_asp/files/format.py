@@ -11,12 +11,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from tca_asp.base.errors import TcaError, check_choice
+from tca_asp.base.message import Message
 from tca_asp.data.crosses import Crosses
-from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import Sheet
 from tca_asp.files import formats
 from tca_asp.files.source import PathName, Source
+from tca_asp.schema.sheet import Sheet
 
 
 class Fit(IntEnum):

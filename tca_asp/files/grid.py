@@ -8,14 +8,14 @@ from statistics import median_low
 
 import numpy as np
 
-from tca_asp.data.amounts import read_floats
-from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.marks import mark_of, usually_says_yes
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import FEW_TEXTS, RawColumn, Sheet, default_names
-from tca_asp.data.spelling import plain
-from tca_asp.files.header import Verdict, is_second_header, judge_first_row
+from tca_asp.base.errors import TcaError, counted, quoted
+from tca_asp.base.message import Message
+from tca_asp.files.header import FirstRow, is_second_header, judge_first_row
 from tca_asp.files.source import Source
+from tca_asp.names.spelling import plain
+from tca_asp.schema.amounts import read_floats
+from tca_asp.schema.marks import mark_of, usually_says_yes
+from tca_asp.schema.sheet import FEW_TEXTS, RawColumn, Sheet, default_names
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""
@@ -178,7 +178,7 @@ def _has_header(
     verdict = judge_first_row(
         first[margin:reach], [cells[margin:] for cells in rows], headless=headless
     )
-    if verdict is Verdict.UNSURE or (verdict is Verdict.DATA and start and not headless):
+    if verdict is FirstRow.UNSURE or (verdict is FirstRow.DATA and start and not headless):
         title = start and _title_above_data(head)
         raise TcaError(
             Message(
@@ -188,7 +188,7 @@ def _has_header(
                 Message("{skip:{}} with ", title) if title else "",
             )
         )
-    return verdict is Verdict.HEADER
+    return verdict is FirstRow.HEADER
 
 
 def _refuse_second_header(upper: int, names: list[str], head: list[Row]) -> None:

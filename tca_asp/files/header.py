@@ -8,12 +8,12 @@ from itertools import chain, filterfalse, islice, repeat, zip_longest
 
 import numpy as np
 
-from tca_asp.data.amounts import read_amounts
-from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
-from tca_asp.data.dates import read_dates
-from tca_asp.data.marks import BLANK, mark_of
-from tca_asp.data.roles import DECISION_HEADERS, NAME_HEADER
-from tca_asp.data.spelling import all_plain, plain
+from tca_asp.names.spelling import all_plain, plain
+from tca_asp.schema.amounts import read_amounts
+from tca_asp.schema.cells import LIKELY_GAPS, SURE_GAPS
+from tca_asp.schema.dates import read_dates
+from tca_asp.schema.marks import BLANK, mark_of
+from tca_asp.schema.roles import DECISION_HEADERS, NAME_HEADER
 
 _GAPS = {"*", *SURE_GAPS, *LIKELY_GAPS}
 _PLAIN_NUMBER = re.compile(r"[-+]?\d*\.?\d+")
@@ -22,7 +22,7 @@ _ROWS_TO_OVERRULE = 5
 """With this many rows, a first one whose every cell is new overrules a format without headers."""
 
 
-class Verdict(Enum):
+class FirstRow(Enum):
     HEADER = auto()
     DATA = auto()
     UNSURE = auto()
@@ -43,12 +43,12 @@ class _Sign(Enum):
 
 def judge_first_row(
     first: Sequence[str], rows: Sequence[Sequence[str]], *, headless: bool
-) -> Verdict:
+) -> FirstRow:
     """`headless` says that the format usually has no header."""
     cells = list(map(plain, first))
     columns = list(_columns(rows, len(cells)))
     if not headless and not any(map(_may_fit, cells, columns)):
-        return Verdict.HEADER
+        return FirstRow.HEADER
     signs = Counter(map(_sign, cells, columns))
     fitting, odd = (
         signs[_Sign.NUMBER] + signs[_Sign.RECURS],
@@ -57,30 +57,30 @@ def judge_first_row(
     if headless:
         all_odd = not fitting and odd > 1 and len(rows) >= _ROWS_TO_OVERRULE
         if all_odd or (signs[_Sign.FOREIGN] and not fitting):
-            return Verdict.HEADER
-        return Verdict.UNSURE if signs[_Sign.FOREIGN] and odd >= fitting else Verdict.DATA
+            return FirstRow.HEADER
+        return FirstRow.UNSURE if signs[_Sign.FOREIGN] and odd >= fitting else FirstRow.DATA
     if len(cells) < 2 or not fitting or _has_a_telling_name(cells, columns, len(rows)):
-        return Verdict.HEADER
+        return FirstRow.HEADER
     if odd and "abc" in "".join(cell.casefold() if _is_letter(cell) else " " for cell in cells):
-        return Verdict.HEADER
+        return FirstRow.HEADER
     if _numbers_the_columns(cells):
         return (
-            Verdict.UNSURE
+            FirstRow.UNSURE
             if all(map(list.__contains__, columns[-3:], cells[-3:]))
-            else Verdict.HEADER
+            else FirstRow.HEADER
         )
     if signs[_Sign.FOREIGN]:
-        return Verdict.UNSURE if fitting > 2 * odd else Verdict.HEADER
+        return FirstRow.UNSURE if fitting > 2 * odd else FirstRow.HEADER
     if signs[_Sign.NUMBER] and fitting + cells.count("") == len(cells):
-        return Verdict.DATA
+        return FirstRow.DATA
     # A header such as `a` may well be a value too, but seldom a whole word.
     word_recurs = any(
         len(cell) > 1 and _sign(cell, column) is _Sign.RECURS
         for cell, column in zip(cells, columns)
     )
     if signs[_Sign.NUMBER] or word_recurs:
-        return Verdict.UNSURE if fitting >= odd else Verdict.HEADER
-    return Verdict.UNSURE if fitting > max(odd, 1) else Verdict.HEADER
+        return FirstRow.UNSURE if fitting >= odd else FirstRow.HEADER
+    return FirstRow.UNSURE if fitting > max(odd, 1) else FirstRow.HEADER
 
 
 def is_second_header(

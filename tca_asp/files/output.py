@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from tca_asp.data.errors import TcaError
+from tca_asp.base.errors import TcaError
 from tca_asp.files.source import PathName, files_read
 
 

@@ -8,22 +8,28 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from tca_asp.data import limits
-from tca_asp.data.bundled import bundled_folder
+from tca_asp.base import limits
+from tca_asp.base.bundled import bundled_folder
+from tca_asp.base.errors import (
+    TcaError,
+    check_natural,
+    checks_flags,
+    quoted,
+    refuse_idle,
+    unknown_name,
+)
+from tca_asp.base.message import Message
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, as_chosen
-from tca_asp.data.errors import TcaError, check_natural, checks_flags, quoted, unknown_name
-from tca_asp.data.idle import refuse_idle
-from tca_asp.data.marks import mark_of
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList
-from tca_asp.data.options import NONE, Choices, Cuts, given, says_none
-from tca_asp.data.schema import STAR, CellType, Column
-from tca_asp.data.sheet import Sheet
-from tca_asp.data.spelling import plain
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.format import Holds, all_formats, format_to_read
 from tca_asp.files.source import PathName, Source, read_bytes
+from tca_asp.names.names import NameList
+from tca_asp.names.spelling import plain
+from tca_asp.schema.columns import STAR, CellType, Column
+from tca_asp.schema.marks import mark_of
+from tca_asp.schema.options import NONE, Choices, Cuts, given, says_none
+from tca_asp.schema.sheet import Sheet
 
 Readable = PathName | bytes | BinaryIO
 """A path, `-` (standard input), `example:NAME`, or a file's bytes."""

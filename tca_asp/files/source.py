@@ -13,10 +13,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from tca_asp.data import limits
-from tca_asp.data.errors import TcaError, TooLarge, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, TooLarge, quoted
+from tca_asp.base.message import Message
+from tca_asp.names.names import NameList
 
 PathName = str | PathLike[str]
 

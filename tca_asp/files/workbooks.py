@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tca_asp.data import limits
-from tca_asp.data.errors import TcaError, TooLarge, listed, unknown_name
-from tca_asp.data.frames import cell_text
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import RawColumn, Sheet
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, TooLarge, listed, unknown_name
+from tca_asp.base.message import Message
 from tca_asp.files.grid import Row, find_table
 from tca_asp.files.source import Source
+from tca_asp.schema.frames import cell_text
+from tca_asp.schema.sheet import RawColumn, Sheet
 
 _UNCOMPUTED = "\ufffe"
 """Stands before the place of a formula that has no value. No workbook's text can hold it."""

@@ -5,24 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from tca_asp.base.deadline import log
+from tca_asp.base.errors import TcaError, checks_flags, counted, listed, refuse_idle
+from tca_asp.base.message import Message
 from tca_asp.data import simplifying
-from tca_asp.data.column_types import ColumnTypes
 from tca_asp.data.context import Context, as_context
-from tca_asp.data.deadline import log
-from tca_asp.data.errors import TcaError, checks_flags, counted, listed
-from tca_asp.data.idle import refuse_idle
 from tca_asp.data.kinds import Kind, lattice_kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList
-from tca_asp.data.options import Choices, Cuts, given
-from tca_asp.data.roles import Named
-from tca_asp.data.schema import MISSING, STAR, Column
-from tca_asp.data.settling import Settled
-from tca_asp.data.sheet import TEXT, RawColumn, Sheet
 from tca_asp.files.format import Format, Holds, format_to_write
 from tca_asp.files.output import refuse_overwrite
 from tca_asp.files.reading import Parsing, context_of, locate, naming, read_file
 from tca_asp.files.source import PathName
+from tca_asp.names.names import NameList
+from tca_asp.schema.column_types import ColumnTypes
+from tca_asp.schema.columns import MISSING, STAR, Column
+from tca_asp.schema.options import Choices, Cuts, given
+from tca_asp.schema.roles import Named
+from tca_asp.schema.settling import Settled
+from tca_asp.schema.sheet import TEXT, RawColumn, Sheet
 
 
 @checks_flags

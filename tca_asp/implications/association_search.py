@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags, Floats, Ints, chunks
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.base.listing import Batch
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags, Floats, Ints, chunks
+from tca_asp.bits.sparse import Sparse
 from tca_asp.data.context import Context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.listing import Batch
-from tca_asp.data.message import Message
-from tca_asp.data.sparse import Sparse
 from tca_asp.implications.premise_levels import GrowingLevel, Level
 from tca_asp.implications.tally import Tally
 
@@ -29,7 +29,7 @@ _BYTES_FOR_A_CONCLUSION = 16
 """What a level keeps of each: its number, a confidence, and perhaps its number as an extension."""
 
 
-class Bounds(NamedTuple):
+class RuleBounds(NamedTuple):
     negation: bool
     max_premise: int
     min_support: int
@@ -45,7 +45,7 @@ class AssociationSearch:
     """
 
     context: Context
-    bounds: Bounds
+    bounds: RuleBounds
     deadline: Deadline
     ways_out: str
     patient: bool

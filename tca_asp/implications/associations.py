@@ -8,20 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Floats, Ints, chunks
-from tca_asp.data.choice import Choice
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import Choice, TcaError, TooLarge, check_natural, checks_flags
+from tca_asp.base.fractions import Number, exact_confidence, least_rows
+from tca_asp.base.listing import Batch, Listing
+from tca_asp.base.message import Message
+from tca_asp.base.results import Items
+from tca_asp.bits.sets import Floats, Ints, chunks
+from tca_asp.bits.sparse import column_counts
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge, check_natural, checks_flags
-from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind, implication_kind
-from tca_asp.data.listing import Batch, Listing
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed, handles
-from tca_asp.data.results import Items
-from tca_asp.data.sparse import column_counts
-from tca_asp.implications.association_search import AssociationSearch, Bounds
+from tca_asp.implications.association_search import AssociationSearch, RuleBounds
+from tca_asp.names.names import Signed, handles
 
 _CELLS_FOR_A_CROSS_IN_BASKETS = 50
 """With fewer crosses, nearly every object lacks nearly everything, and negation says little."""
@@ -150,7 +149,7 @@ def find_associations(
     if min_support is None:
         share = _SUPPORT_IN_BASKETS if baskets else _SUPPORT
         min_support = max(least_rows(share, len(context)), _FEWEST_OBJECTS)
-    bounds = Bounds(
+    bounds = RuleBounds(
         negation=not baskets if kind is None else kind is Kind.OE,
         max_premise=max_premise,
         min_support=max(1, least_rows(min_support, len(context))),
@@ -191,7 +190,7 @@ def _is_baskets(context: Context) -> bool:
     return int(column_counts(cells).sum()) * _CELLS_FOR_A_CROSS_IN_BASKETS < cells.size
 
 
-def _to_try_fewer(bounds: Bounds) -> Message:
+def _to_try_fewer(bounds: RuleBounds) -> Message:
     ways = [Message("raise {min_support:N}")]
     if bounds.max_premise > 1:
         ways.append(Message("lower {max_premise:N}"))
@@ -200,7 +199,7 @@ def _to_try_fewer(bounds: Bounds) -> Message:
     return Message.joined(", or ", ways)
 
 
-def _listing(bounds: Bounds, limit: int | None, top: int | None) -> Listing:
+def _listing(bounds: RuleBounds, limit: int | None, top: int | None) -> Listing:
     ways_out = Message(
         "use {top:N} or {limit:N} (0 lifts the cap), or raise {min_confidence:C}, or {}",
         _to_try_fewer(bounds),

@@ -6,10 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from tca_asp.concepts.lattice import build_lattice
-from tca_asp.concepts.packing import Packing, Stored
-from tca_asp.data import limits
-from tca_asp.data.bits import (
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import Choice, TcaError, TimeLimit, TooLarge, check_natural, checks_flags
+from tca_asp.base.fractions import Number, exact_confidence, least_rows
+from tca_asp.base.listing import Batch, Listing
+from tca_asp.base.message import Message
+from tca_asp.base.results import Items
+from tca_asp.bits.sets import (
     Flags,
     Floats,
     Ints,
@@ -21,15 +25,10 @@ from tca_asp.data.bits import (
     to_int,
     unpack,
 )
-from tca_asp.data.choice import Choice
+from tca_asp.concepts.lattice import build_lattice
+from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, TooLarge, check_natural, checks_flags
-from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind, implication_kind, signed
-from tca_asp.data.listing import Batch, Listing
-from tca_asp.data.message import Message
-from tca_asp.data.results import Items
 from tca_asp.implications.check import Implication, literals
 from tca_asp.implications.compact import compact_basis, entails
 from tca_asp.implications.short_premises import short_premise_basis, shortest_premises

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, checks_flags
+from tca_asp.base.message import Message
+from tca_asp.base.results import Result
+from tca_asp.bits.sets import Flags, chunks, from_ints, pack, to_ints, unpack, word_count
+from tca_asp.bits.sparse import dense_columns
 from tca_asp.concepts.lattice import Lattice
-from tca_asp.data.bits import Flags, chunks, from_ints, pack, to_ints, unpack, word_count
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.errors import TcaError, checks_flags
 from tca_asp.data.kinds import Kind, signed
-from tca_asp.data.message import Message
-from tca_asp.data.names import Names, Signed
-from tca_asp.data.results import Result
-from tca_asp.data.sparse import dense_columns
+from tca_asp.names.names import Signed
+from tca_asp.names.statements import Names
 
 
 class Implication(NamedTuple):

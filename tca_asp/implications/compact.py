@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Words, from_ints, pack, to_int, to_ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.derivation import Derivation
-from tca_asp.data.errors import TimeLimit
-from tca_asp.data.listing import Batch
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.base.listing import Batch
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import Flags, Words, from_ints, pack, to_int, to_ints
 from tca_asp.implications.logic import Pair, add_clause, add_implication, halves, ruling_out
 from tca_asp.solvers.sat import Formula
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from tca_asp.data import limits
-from tca_asp.data.bits import mask_of, members
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TooLarge, checks_flags, counted, quoted
+from tca_asp.base.message import Message
+from tca_asp.base.results import Result
+from tca_asp.bits.sets import mask_of, members
 from tca_asp.data.context import Context, Data, Literals, as_context
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge, checks_flags, counted, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed, handles, named
-from tca_asp.data.results import Result
 from tca_asp.implications.check import Implication
 from tca_asp.implications.knowledge import Knowledge
 from tca_asp.implications.logic import Pair, halves, row_literals
 from tca_asp.implications.questions import classical_questions, mixed_questions
 from tca_asp.implications.scales import scale_implications
+from tca_asp.names.names import Signed, handles, named
 from tca_asp.solvers.sat import Formula
 
 UNFINISHED = "unfinished"

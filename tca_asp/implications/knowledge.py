@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, from_ints, mask_of, members, unpack
-from tca_asp.data.derivation import Derivation
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import Flags, from_ints, mask_of, members, unpack
 from tca_asp.implications.logic import (
     add_clause,
     add_implication,

@@ -3,8 +3,8 @@
 A set of literals is a Python integer: the `count` attributes, then their negations.
 """
 
-from tca_asp.data.bits import members
-from tca_asp.data.derivation import Derivation
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import members
 from tca_asp.solvers.sat import Formula
 
 Pair = tuple[int, int]

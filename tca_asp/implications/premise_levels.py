@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats, Ints
-from tca_asp.data.listing import Collector
-from tca_asp.data.sparse import Sparse
+from tca_asp.base.listing import Collector
+from tca_asp.bits.sets import Flags, Floats, Ints
+from tca_asp.bits.sparse import Sparse
 
 
 class Level(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import comb
 
-from tca_asp.data.bits import mask_of, members
+from tca_asp.bits.sets import mask_of, members
 from tca_asp.implications.knowledge import Knowledge
 from tca_asp.implications.logic import Pair, opposite, ruling_out
 

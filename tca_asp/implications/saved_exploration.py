@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError
 from tca_asp.data.context import Context
-from tca_asp.data.errors import TcaError
-from tca_asp.data.names import Signed
 from tca_asp.files.documents import read_document, texts
 from tca_asp.files.formats.cxt import read_cells
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
 from tca_asp.implications.check import Implication
 from tca_asp.implications.exploration import UNFINISHED, Exploration, exploring
+from tca_asp.names.names import Signed
 
 _FORMAT = "tca-exploration"
 

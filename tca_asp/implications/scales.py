@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from tca_asp.data.context import Context, Data, as_context
-from tca_asp.data.names import handles
 from tca_asp.data.scaling import scale_columns
-from tca_asp.data.schema import Column
 from tca_asp.implications.basis import find_basis
 from tca_asp.implications.check import Implication
+from tca_asp.names.names import handles
+from tca_asp.schema.columns import Column
 
 
 def scale_implications(data: Data) -> Iterator[Implication]:

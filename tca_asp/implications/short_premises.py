@@ -11,7 +11,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from tca_asp.data.bits import (
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.base.listing import Batch
+from tca_asp.bits.sets import (
     Flags,
     Ints,
     Words,
@@ -22,9 +25,6 @@ from tca_asp.data.bits import (
     unite,
     unpack,
 )
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.data.listing import Batch
 from tca_asp.kernels.hitting_sets import absorbed
 
 _PREMISE, _KNOWN, _CLOSURE = range(3)

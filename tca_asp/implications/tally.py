@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, chunks, pack, sizes
+from tca_asp.bits.sets import Flags, Ints, Words, chunks, pack, sizes
+from tca_asp.bits.sparse import Sparse, column_counts
 from tca_asp.data.context import Context
-from tca_asp.data.sparse import Sparse, column_counts
 
 _CACHE_FACTOR = 8
 """A chunk so many times smaller than usual stays in the processor's cache."""

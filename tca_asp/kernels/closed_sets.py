@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, pack, to_ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.keys import Keys, key_of
-from tca_asp.data.sparse import Matrix, dense_columns, row_counts
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.set_keys import Keys, key_of
+from tca_asp.bits.sets import Flags, Ints, Words, pack, to_ints
+from tca_asp.bits.sparse import Matrix, dense_columns, row_counts
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,

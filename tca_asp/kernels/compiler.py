@@ -11,7 +11,7 @@ import numpy as np
 from numba.core import cgutils, event, types
 from numba.extending import intrinsic, overload, register_jitable
 
-from tca_asp.data.deadline import Deadline, log
+from tca_asp.base.deadline import Deadline, log
 from tca_asp.kernels import premise_trie, words
 from tca_asp.kernels.cache import KernelCache
 from tca_asp.kernels.status import compiler_status

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats, Ints
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Floats, Ints
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.set_lists import SetLists
 from tca_asp.kernels.words import Array, unsigned

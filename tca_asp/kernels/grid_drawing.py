@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import helper
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sized
 
 import numpy as np
 
-from tca_asp.data.bits import Words, distinct, members, sizes
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, distinct, members, sizes
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,

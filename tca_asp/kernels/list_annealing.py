@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints, Words
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Floats, Ints, Words
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import Array, count_bits, helper
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import Ints
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.set_lists import SetLists
 from tca_asp.kernels.words import Array, unsigned

@@ -4,8 +4,8 @@ from collections.abc import Sized
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, distinct, pack, unpack
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Ints, Words, distinct, pack, unpack
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import ONE, Array, lowest_bit, scratch, unsigned, width_of
 

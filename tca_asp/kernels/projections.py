@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, word_count
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.keys import Keys
-from tca_asp.data.limits import CELLS
-from tca_asp.data.message import Message
-from tca_asp.data.sparse import Matrix, Sparse, column_counts
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.base.limits import CELLS
+from tca_asp.base.message import Message
+from tca_asp.bits.set_keys import Keys
+from tca_asp.bits.sets import Flags, Ints, word_count
+from tca_asp.bits.sparse import Matrix, Sparse, column_counts
 from tca_asp.kernels import sparse_rows
 from tca_asp.kernels.closed_sets import ClosedSets, Floor, Pruning, Unit
 from tca_asp.kernels.runner import Runner

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sized
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Words, pack, singletons, unite
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Words, pack, singletons, unite
 from tca_asp.kernels.premise_trie import COMMON, KEYS, MENTIONED, NONE, RULE, empty_trie, insert
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (

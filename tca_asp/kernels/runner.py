@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 
 SHORT_SLICES = 120
 """Uncompiled, so many take about a tenth of a second. Loading numba takes four times that."""

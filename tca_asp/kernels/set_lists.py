@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words
+from tca_asp.bits.sets import Ints, Words
 from tca_asp.kernels.words import ONE, Array
 
 _FEW_MEMBERS = 500

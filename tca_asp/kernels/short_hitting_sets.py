@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sized
 
 import numpy as np
 
-from tca_asp.data.bits import Words, not_empty, sizes
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, not_empty, sizes
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import ONE, Array, count_bits, lowest_bit, scratch, unsigned, width_of
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tca_asp.data.bits import Floats, Ints
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import Array, unsigned
 

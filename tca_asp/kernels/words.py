@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tca_asp.data.bits import Flags, pack
+from tca_asp.bits.sets import Flags, pack
 
 Array = NDArray[np.int64]
 ONE = np.int64(1)

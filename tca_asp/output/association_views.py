@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tca_asp.data.errors import counted
+from tca_asp.base.errors import counted
 from tca_asp.implications.associations import Association, Associations
 from tca_asp.output.notation import PLAIN, Formulas, for_sets_of, sides_of
 from tca_asp.output.text import confidence_text, share

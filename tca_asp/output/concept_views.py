@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from tca_asp.base.errors import counted
 from tca_asp.concepts.find import Concepts
 from tca_asp.concepts.lattice import Lattice, caption
 from tca_asp.concepts.packing import Concept
-from tca_asp.data.errors import counted
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import abridged, braced, is_long, phrase, share, size
 from tca_asp.output.views import Record, Table, View, view

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.rule_views import consistency_line
 from tca_asp.output.views import View, view
-from tca_asp.rules.consistency import Consistency
+from tca_asp.rules.of_contexts.consistency import Consistency
 
 
 @view.register

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tca_asp.data.results import Result
+from tca_asp.base.results import Result
 from tca_asp.output.views import View, view
 
 

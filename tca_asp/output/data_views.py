@@ -6,10 +6,10 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from tca_asp.base.errors import TcaError
 from tca_asp.data.context import Context
-from tca_asp.data.errors import TcaError
-from tca_asp.data.names import handles
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import handles
 from tca_asp.output.text import aligned, flat
 from tca_asp.output.views import Table, View, view
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from tca_asp.base.errors import counted
 from tca_asp.conjectures.counterexample import Trial
 from tca_asp.conjectures.encoding_check import EncodingCheck
 from tca_asp.data.context import Context
-from tca_asp.data.errors import counted
 from tca_asp.data.table import DecisionTable
 from tca_asp.output.text import braced
 from tca_asp.output.views import Record, View, view, view_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tca_asp.data.errors import counted
+from tca_asp.base.errors import counted
 from tca_asp.files.formats.cxt import cell_rows
 from tca_asp.implications.exploration import Exploration
 from tca_asp.output.notation import PLAIN, Formulas

@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, optional_module
-from tca_asp.data.listing import Stream
-from tca_asp.data.message import for_command_line
-from tca_asp.data.results import Result
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, optional_module
+from tca_asp.base.listing import Stream
+from tca_asp.base.message import for_command_line
+from tca_asp.base.results import Result
 from tca_asp.files.delimited import write_rows
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import spreadsheet_text_file, text_file

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tca_asp.data.errors import counted
-from tca_asp.data.statements import EVERYTHING
+from tca_asp.base.errors import counted
 from tca_asp.implications.basis import Basis
 from tca_asp.implications.check import Implication, Verdict
+from tca_asp.names.statements import EVERYTHING
 from tca_asp.output.notation import PLAIN, Formulas, for_sets_of, sides_of
 from tca_asp.output.text import confidence_text, phrase
 from tca_asp.output.views import Table, View, view

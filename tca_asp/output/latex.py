@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.worded import Worded
+from tca_asp.names.parts import Worded
 from tca_asp.output.latex_text import escaped
 from tca_asp.output.notation import Formulas, Notation, is_concept, is_implication
 from tca_asp.output.views import Record, Table

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from tca_asp.data.choice import Choice
-from tca_asp.data.names import Signed
-from tca_asp.data.quoting import in_quotes, written
-from tca_asp.data.worded import Worded
+from tca_asp.base.errors import Choice
+from tca_asp.names.names import Signed, in_quotes, written
+from tca_asp.names.parts import Worded
 from tca_asp.output.text import braced, parts_of
 
 _ENDS_A_SET = re.compile(r'[{}"]')

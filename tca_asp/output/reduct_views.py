@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tca_asp.data.errors import counted
-from tca_asp.data.listing import Stream
-from tca_asp.data.names import handles
+from tca_asp.base.errors import counted
+from tca_asp.base.listing import Stream
+from tca_asp.names.names import handles
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import aligned, phrase, printable, share
 from tca_asp.output.views import Record, Table, View, view

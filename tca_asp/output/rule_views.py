@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from tca_asp.data.errors import counted, listed
-from tca_asp.data.worded import worded
+from tca_asp.base.errors import counted, listed
+from tca_asp.names.parts import worded
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import aligned, confidence_text, phrase
 from tca_asp.output.views import Record, Table, View, view

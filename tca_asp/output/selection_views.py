@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tca_asp.data.errors import counted, listed
+from tca_asp.base.errors import counted, listed
 from tca_asp.output.text import aligned, printable
 from tca_asp.output.views import View, view
-from tca_asp.rules.selection import SelectedColumn, Selection
+from tca_asp.selection.find import SelectedColumn, Selection
 
 _MOST_NAMED = 30
 

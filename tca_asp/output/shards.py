@@ -7,15 +7,14 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, checks_flags
+from tca_asp.base.fractions import Number
 from tca_asp.concepts.lister import ConceptLister
 from tca_asp.concepts.query import Measure, Query
-from tca_asp.concepts.workers import run_units, shared_search
+from tca_asp.concepts.search import run_units, shared_search
 from tca_asp.data.context import Data, Literals
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, checks_flags
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.options import given
 from tca_asp.files.documents import envelope
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
@@ -23,8 +22,9 @@ from tca_asp.kernels.closed_sets import Unit
 from tca_asp.output.concept_views import FIELDS, record
 from tca_asp.output.formats import write_records
 from tca_asp.output.views import Record, View
-from tca_asp.solvers.constants import Constants
+from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
+from tca_asp.solvers.program_text import Constants
 
 
 @checks_flags

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tca_asp.base.errors import counted
+from tca_asp.bits.sets import Ints
 from tca_asp.concepts.arrows import Arrow, Arrows
 from tca_asp.concepts.generators import Generators, MinimalGenerator
 from tca_asp.concepts.irreducibles import Irreducible, Irreducibles
-from tca_asp.data.bits import Ints
-from tca_asp.data.errors import counted
-from tca_asp.data.names import Signed, handles
+from tca_asp.names.names import Signed, handles
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import cell_width, phrase, printable
 from tca_asp.output.views import Table, View, view

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from tca_asp.data.errors import counted
-from tca_asp.data.names import Signed, written
-from tca_asp.data.parts import Parts
+from tca_asp.base.errors import counted
+from tca_asp.names.names import Signed, written
+from tca_asp.names.parts import Parts
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CENTRAL_PARTS = ("conditions", "decisions")

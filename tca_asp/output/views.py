@@ -9,11 +9,11 @@ from functools import singledispatch
 from typing import Any, NamedTuple
 
 from tca_asp import output
-from tca_asp.data.deferred import Deferred
-from tca_asp.data.errors import TcaError
-from tca_asp.data.listing import Stream
-from tca_asp.data.results import Result
+from tca_asp.base.errors import TcaError
+from tca_asp.base.listing import Stream
+from tca_asp.base.results import Result
 from tca_asp.output.notation import Formulas
+from tca_asp.schema.lazy_tuples import Deferred
 
 Record = dict[str, Any]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tca_asp.data.deadline import GRACE_SECONDS, Deadline
-from tca_asp.data.errors import counted
-from tca_asp.data.results import Result
+from tca_asp.base.deadline import GRACE_SECONDS, Deadline
+from tca_asp.base.errors import counted
+from tca_asp.base.results import Result
 from tca_asp.output.views import status_of
 
 T = TypeVar("T")

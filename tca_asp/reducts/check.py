@@ -3,22 +3,21 @@
 from dataclasses import dataclass
 from itertools import compress
 
-from tca_asp.data.bits import mask_of, members
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import checks_flags
+from tca_asp.base.fractions import Number
+from tca_asp.base.results import Result
+from tca_asp.bits.sets import mask_of, members
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import checks_flags
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.names import NameList, named
-from tca_asp.data.options import given
-from tca_asp.data.results import Result
 from tca_asp.files.source import PathName
-from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.definition import Definition
-from tca_asp.reducts.function import Function
-from tca_asp.reducts.goal import Goal
+from tca_asp.names.names import NameList, named
+from tca_asp.reducts.criteria.function import Function
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import ReductSearch
-from tca_asp.solvers.constants import Constants
+from tca_asp.schema.options import given
+from tca_asp.solvers.program_text import Constants
 from tca_asp.solvers.sat import Formula
 
 

@@ -4,28 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tca_asp.data.bits import Words, sizes, sort_order, unpack
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, checks_flags
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
+from tca_asp.base.results import Result
+from tca_asp.bits.sets import Words, sizes, sort_order, unpack
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, checks_flags
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import Message
-from tca_asp.data.names import written
-from tca_asp.data.options import given
-from tca_asp.data.results import Result
-from tca_asp.data.worded import worded
 from tca_asp.files.source import PathName
-from tca_asp.reducts.columns import column_names
-from tca_asp.reducts.criterion import Criterion, Matrix, check_matrix_size
-from tca_asp.reducts.definition import Definition
-from tca_asp.reducts.goal import Goal
-from tca_asp.reducts.pairs import PairCriterion
-from tca_asp.reducts.published import between_blocks
+from tca_asp.names.names import written
+from tca_asp.names.parts import worded
+from tca_asp.reducts.criteria.criterion import Criterion, Matrix, check_matrix_size
+from tca_asp.reducts.criteria.pairs import PairCriterion, between_blocks
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import learned_function
 from tca_asp.rough.blocks import Blocks
+from tca_asp.schema.options import given
 from tca_asp.solvers import engines
-from tca_asp.solvers.constants import Constants
+from tca_asp.solvers.program_text import Constants
 
 Columns = tuple[str, ...]
 _PUBLISHED = "this is the published function, and with * its minimal models need not be the reducts"

@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import (
+from tca_asp.base import limits
+from tca_asp.base.errors import checks_flags
+from tca_asp.base.fractions import Number
+from tca_asp.base.listing import Batch, Collector, Stream
+from tca_asp.base.results import Items
+from tca_asp.bits.sets import (
     Flags,
     Ints,
     Words,
@@ -21,20 +25,15 @@ from tca_asp.data.bits import (
     word_count,
 )
 from tca_asp.data.context import Data
-from tca_asp.data.errors import checks_flags
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.listing import Batch, Collector, Stream
-from tca_asp.data.names import NameList, named
-from tca_asp.data.options import given
-from tca_asp.data.results import Items
 from tca_asp.files.source import PathName
-from tca_asp.reducts.function import Function
-from tca_asp.reducts.identifying import identifying_note
-from tca_asp.reducts.listing import Progress, list_reducts, start_listing
-from tca_asp.reducts.query import Costs, ReductJob, ReductQuery
-from tca_asp.solvers.constants import Constants
+from tca_asp.names.names import NameList, named
+from tca_asp.reducts.criteria.function import Function
+from tca_asp.reducts.listing import ListingState, list_reducts, start_listing
+from tca_asp.reducts.query import Costs, ReductJob, ReductQuery, identifying_note
+from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
+from tca_asp.solvers.program_text import Constants
 
 
 class Reduct(NamedTuple):
@@ -230,7 +229,7 @@ def count_reducts(
     return progress.listing.count(list_reducts(job, progress, with_roles=False))
 
 
-def _result(job: ReductJob, progress: Progress, batches: Iterable[Batch]) -> Reducts:
+def _result(job: ReductJob, progress: ListingState, batches: Iterable[Batch]) -> Reducts:
     names, goal = job.columns, job.goal
     all_sets, all_flags = Collector(np.uint64, word_count(len(names))), Collector(bool)
     for sets, flags in batches:

@@ -1,26 +1,42 @@
 """What a user asks reducts to keep: a named criterion, a function or an encoding, with its settings."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, check_choice, refuse_idle
+from tca_asp.base.fractions import Number, exact
+from tca_asp.base.message import Message
 from tca_asp.data.context import Context, Data, as_context, as_table, checked
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, check_choice
-from tca_asp.data.exact import exact
-from tca_asp.data.idle import refuse_idle
-from tca_asp.data.kinds import lattice_kind
-from tca_asp.data.message import Message
-from tca_asp.data.options import Choices, guessing_no_decision
+from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.data.table import DecisionTable
-from tca_asp.reducts.criteria import CRITERIA, Preserved
-from tca_asp.reducts.criterion import Criterion, Settings
-from tca_asp.reducts.definition import Definition
-from tca_asp.reducts.function import Function, SameValue
+from tca_asp.files.source import PathName
+from tca_asp.reducts.criteria.criterion import Criterion, Settings
+from tca_asp.reducts.criteria.function import Function, SameValue
+from tca_asp.reducts.criteria.named import CRITERIA, Preserved
 from tca_asp.rough.distribution import exact_beta
+from tca_asp.schema.options import Choices, guessing_no_decision
+from tca_asp.solvers.program_text import Constants
 
 if TYPE_CHECKING:
-    from tca_asp.reducts.encoding import ReductEncoding
+    from tca_asp.reducts.criteria.encoding import ReductEncoding
     from tca_asp.solvers.programs import UserProgram
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The parameters of `find_reducts` that say what a reduct is."""
+
+    beta: Number = 1
+    preserve: str | Function | None = None
+    kind: Kind | str | None = None
+    epsilon: Number | None = None
+    monotone: bool = False
+    encoding: PathName | None = None
+    const: Constants | None = None
+    published: bool = False
+    timeout: float | None = None
 
 
 class Goal:
@@ -112,7 +128,8 @@ class Goal:
             described = f"the clauses of {encoding.program.name}"
             return Preserved(described, encoding.criterion, ("beta",), encoding.prepared)
         if self.program:
-            from tca_asp.reducts.variant import same_extents
+            from tca_asp.concepts.query import Query
+            from tca_asp.reducts.criteria.variant import same_extents
 
             if preserve != "lattice":
                 template = (
@@ -120,9 +137,11 @@ class Goal:
                 )
                 raise TcaError(Message(template, self.program.name))
             described = f"the extents of {self.program.name}"
+            own = self.definition
+            query = Query(encoding=own.encoding, const=own.const)
             return Preserved(
                 described,
-                partial(same_extents, self.definition),
+                partial(same_extents, query, own.kind, own.monotone),
                 ("kind", "monotone"),
                 as_context,
                 decides=False,
@@ -159,7 +178,7 @@ def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncodi
             raise TcaError(Message("{const} is for a program in {encoding}"))
         return None, None
     # These load all that runs users' programs, which other jobs are quicker without.
-    from tca_asp.reducts.encoding import ReductEncoding, is_criterion
+    from tca_asp.reducts.criteria.encoding import ReductEncoding, is_criterion
     from tca_asp.solvers.programs import UserProgram
 
     program = UserProgram.of(definition.encoding, definition.timeout, definition.const)

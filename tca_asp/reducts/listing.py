@@ -7,16 +7,16 @@ from itertools import chain
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Words, from_ints, to_int
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.data.listing import Batch, Listing
-from tca_asp.data.message import Message
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.base.listing import Batch, Listing
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags, Words, from_ints, to_int
 from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON, tiny_hitting_sets
 from tca_asp.reducts import roles
-from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts.criteria.criterion import Criterion
+from tca_asp.reducts.criteria.pairs import published_criterion
 from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than, prepare_clauses
-from tca_asp.reducts.published import published_criterion
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.reducts.shortest import ShortestSearch
@@ -36,7 +36,7 @@ _WIDE = 64
 
 
 @dataclass
-class Progress:
+class ListingState:
     """How far a listing has come, and what it has proven beside the reducts."""
 
     listing: Listing
@@ -54,12 +54,16 @@ class Progress:
     """That set, once time has run out before any reduct."""
 
 
-def start_listing(job: ReductJob, cap: int | None = None, *, streaming: bool = False) -> Progress:
+def start_listing(
+    job: ReductJob, cap: int | None = None, *, streaming: bool = False
+) -> ListingState:
     notes = job.goal.notes(job.data)
-    return Progress(Listing("reducts", _WAYS_OUT, job.query.limit, cap, notes=notes), streaming)
+    return ListingState(Listing("reducts", _WAYS_OUT, job.query.limit, cap, notes=notes), streaming)
 
 
-def list_reducts(job: ReductJob, progress: Progress, *, with_roles: bool = True) -> Iterator[Batch]:
+def list_reducts(
+    job: ReductJob, progress: ListingState, *, with_roles: bool = True
+) -> Iterator[Batch]:
     """Sets of columns, and whether each keeps what it should."""
     listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
     try:
@@ -90,7 +94,7 @@ def list_reducts(job: ReductJob, progress: Progress, *, with_roles: bool = True)
 
 
 def _find_roles(
-    job: ReductJob, search: ReductSearch, progress: Progress, used: int, grace: Deadline
+    job: ReductJob, search: ReductSearch, progress: ListingState, used: int, grace: Deadline
 ) -> None:
     """The cheapest way first. `used` is the columns of the reducts that were listed."""
     criterion = search.criterion
@@ -117,7 +121,7 @@ def _are_true(sets: Words, criterion: Criterion, truth: Criterion, deadline: Dea
     return np.array([truth.holds(to_int(columns), deadline) for columns in sets], bool)
 
 
-def _conclude(job: ReductJob, progress: Progress, count: int) -> None:
+def _conclude(job: ReductJob, progress: ListingState, count: int) -> None:
     listing = progress.listing
     if progress.unproven:  # Even if the best so far fill the limit.
         listing.stopped = "timeout"
@@ -130,7 +134,7 @@ def _conclude(job: ReductJob, progress: Progress, count: int) -> None:
 
 
 def _wanted_sets(
-    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, *, by_cost: bool
+    job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline, *, by_cost: bool
 ) -> Iterator[Words]:
     """The solver's reducts, until the lister may take over."""
     criterion = search.criterion
@@ -170,7 +174,7 @@ def _wanted_sets(
 
 
 def _from_kernel(
-    job: ReductJob, criterion: Criterion, progress: Progress, *, rare: bool
+    job: ReductJob, criterion: Criterion, progress: ListingState, *, rare: bool
 ) -> Iterator[Words]:
     if criterion.width <= MOST_FOR_PLAIN_PYTHON:
         sets = tiny_hitting_sets(criterion.all_clauses(job.deadline)[:, 0].tolist())
@@ -183,7 +187,7 @@ def _from_kernel(
     return kernel.listed(rare=rare)
 
 
-def _may_end_early(job: ReductJob, progress: Progress) -> bool:
+def _may_end_early(job: ReductJob, progress: ListingState) -> bool:
     return progress.streaming or bool(job.query.limit) or job.deadline.remaining is not None
 
 
@@ -200,7 +204,7 @@ def _why_no_kernel(criterion: Criterion, *, by_cost: bool) -> str | None:
 
 
 def _first_set(
-    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline
+    job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline
 ) -> int | None:
     """A passing set, from which spare columns are dropped until a little past the deadline."""
     wanted, criterion = job.wanted, search.criterion
@@ -227,7 +231,11 @@ def _from_solver(
 
 
 def _shortest(
-    job: ReductJob, search: ReductSearch, progress: Progress, grace: Deadline, handover: Handover
+    job: ReductJob,
+    search: ReductSearch,
+    progress: ListingState,
+    grace: Deadline,
+    handover: Handover,
 ) -> Iterator[Words]:
     criterion, start = search.criterion, _first_set(job, search, progress, grace)
     shortest = ShortestSearch(search, job.wanted, handover, job.deadline)

@@ -1,21 +1,23 @@
 """What a user asks of reducts, and that in terms of the data's columns."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tca_asp.data.bits import mask_of, members
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, check_natural, listed, quoted
+from tca_asp.base.fractions import Number, exact
+from tca_asp.base.message import Message
+from tca_asp.bits.partitions import partition
+from tca_asp.bits.sets import mask_of, members
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, check_natural, listed, quoted
-from tca_asp.data.exact import Number, exact
-from tca_asp.data.message import Message
-from tca_asp.data.names import NameList, Names, assignments, named
-from tca_asp.reducts.columns import column_labels, column_names
-from tca_asp.reducts.definition import Definition
-from tca_asp.reducts.goal import Goal
-from tca_asp.reducts.search import Selection
+from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import NameList, assignments, named
+from tca_asp.names.statements import Names
+from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.items import column_labels, column_names
+from tca_asp.reducts.search import Wanted
 from tca_asp.solvers.engines import Engine
 
 Costs = str | Mapping[str, Number]
@@ -47,7 +49,7 @@ class ReductJob:
         require, self._forbid = self._selected(query.require), self._selected(query.forbid)
         if require & self._forbid:
             raise TcaError("a column cannot be both required and forbidden")
-        self.wanted = Selection((1 << width) - 1 & ~self._forbid, require, query.max_size)
+        self.wanted = Wanted((1 << width) - 1 & ~self._forbid, require, query.max_size)
         self.costs = None if query.cost is None else _costs(column_names(self.data), query.cost)
         self.weights = _whole(self.costs) if self.costs else [1] * width
         """The costs as whole numbers."""
@@ -92,3 +94,25 @@ def _costs(names: Names, given: Costs) -> list[Fraction]:
             raise TcaError(f"{what} must be 0 or more, not {amount}")
         costs[at] = cost
     return costs
+
+
+_LEAST_OBJECTS = 100
+"""In a smaller table, such as a paper's example, a few columns tell most rows apart anyway."""
+_MOST_DIFFERENT = 0.8
+
+
+def identifying_note(job: ReductJob, reduct: Collection[str]) -> list[str]:
+    """A note if the rows nearly all differ on a reduct that was not meant to keep them apart."""
+    table = job.data
+    if not isinstance(table, DecisionTable) or len(table) < _LEAST_OBJECTS:
+        return []
+    if not table.decisions or job.goal.preserve == "blocks":
+        return []
+    columns = (column for column in table.conditions if column.name in reduct)
+    _, count = partition(((c.codes + 2, len(c.values) + 2) for c in columns), len(table))
+    if count < _MOST_DIFFERENT * len(table):
+        return []
+    return [
+        f"the first reduct has {count:,} different rows for {len(table):,} objects, so it may only "
+        "identify them; for noisy data, tca select (select_columns) finds the columns that matter"
+    ]

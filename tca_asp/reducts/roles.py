@@ -5,10 +5,10 @@ from operator import and_, or_
 
 import numpy as np
 
-from tca_asp.data.bits import Words, from_ints, mask_of, members, not_empty, sizes, to_int
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, from_ints, mask_of, members, not_empty, sizes, to_int
 from tca_asp.kernels.hitting_sets import unabsorbed
-from tca_asp.reducts.search import ReductSearch, Selection
+from tca_asp.reducts.search import ReductSearch, Wanted
 
 _MOST_TESTS = 1_000
 """How many more sets each of these searches may test, where the clauses are not all known."""
@@ -36,7 +36,7 @@ def searched_core(search: ReductSearch) -> int | None:
     criterion, tests = search.criterion, 0
     core: int = reduce(and_, search.found, criterion.everything)
     for column in members(core):
-        others = Selection(criterion.everything ^ 1 << column)
+        others = Wanted(criterion.everything ^ 1 << column)
         if search.passes(others.within):
             core &= others.within
         while not criterion.monotone and core >> column & 1:
@@ -72,7 +72,7 @@ def searched_used(search: ReductSearch, used: int) -> int | None:
     everything, budget = search.criterion.everything, search.tests + _MOST_TESTS
     for column in members(everything & ~used):
         while not used >> column & 1:
-            if (model := search.propose(Selection(everything, require=1 << column))) is None:
+            if (model := search.propose(Wanted(everything, require=1 << column))) is None:
                 break
             if search.tests > budget:
                 return None

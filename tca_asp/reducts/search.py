@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tca_asp.data.bits import Words, from_ints, mask_of, members
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, from_ints, mask_of, members
 from tca_asp.kernels.hitting_sets import absorbed
-from tca_asp.reducts.criterion import Criterion
+from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.solvers.sat import Formula, Undecided
 
 _PROPOSALS_IN_A_SLICE = 25
@@ -16,7 +16,7 @@ _SINGLE_DROPS = 4
 
 
 @dataclass(frozen=True)
-class Selection:
+class Wanted:
     """Which reducts are wanted. Sets of columns are Python integers."""
 
     within: int
@@ -53,7 +53,7 @@ class ReductSearch:
     def tests(self) -> int:
         return len(self._verdicts)
 
-    def propose(self, wanted: Selection, slices: int | None = None) -> int | None:
+    def propose(self, wanted: Wanted, slices: int | None = None) -> int | None:
         """A minimal set that no clause so far rules out."""
         self.effort += 1
         try:
@@ -110,9 +110,9 @@ class ReductSearch:
         """A reduct inside a set that ended a `descent`."""
         if self.criterion.monotone:
             return self._accept(columns)
-        return next(self.fresh(Selection(columns)))
+        return next(self.fresh(Wanted(columns)))
 
-    def fresh(self, wanted: Selection, gives_way: Callable[[], bool] = bool) -> Iterator[int]:
+    def fresh(self, wanted: Wanted, gives_way: Callable[[], bool] = bool) -> Iterator[int]:
         """The wanted reducts that are not yet found, until `gives_way` says to stop."""
         while not gives_way():
             try:
@@ -125,7 +125,7 @@ class ReductSearch:
             if self.confirms(model) and wanted.admits(model):
                 yield model
 
-    def cheapest(self, wanted: Selection, costs: Sequence[int]) -> Iterator[int]:
+    def cheapest(self, wanted: Wanted, costs: Sequence[int]) -> Iterator[int]:
         bounds = wanted.within, wanted.require, wanted.max_size
         while (model := self._formula.cheapest_model(costs, *bounds)) is not None:
             if self.confirms(model) and wanted.admits(model):
@@ -142,9 +142,7 @@ class ReductSearch:
 
 def all_reducts(criterion: Criterion, deadline: Deadline) -> list[int]:
     with Formula(criterion.width, deadline) as formula:
-        return list(
-            ReductSearch(criterion, formula, deadline).fresh(Selection(criterion.everything))
-        )
+        return list(ReductSearch(criterion, formula, deadline).fresh(Wanted(criterion.everything)))
 
 
 def learned_function(criterion: Criterion, most_tests: int, deadline: Deadline) -> Words | None:
@@ -154,7 +152,7 @@ def learned_function(criterion: Criterion, most_tests: int, deadline: Deadline) 
     """
     with Formula(criterion.width, deadline) as formula:
         search = ReductSearch(criterion, formula, deadline)
-        list(search.fresh(Selection(criterion.everything), lambda: search.effort > most_tests))
+        list(search.fresh(Wanted(criterion.everything), lambda: search.effort > most_tests))
         if search.effort > most_tests:
             return None
         return absorbed(from_ints(formula.positive_clauses(), criterion.width), deadline=deadline)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tca_asp.data.bits import Words, from_ints, sizes, to_int
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Words, from_ints, sizes, to_int
 from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than
-from tca_asp.reducts.search import ReductSearch, Selection
+from tca_asp.reducts.search import ReductSearch, Wanted
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Undecided
 
@@ -15,7 +15,7 @@ class ShortestSearch:
     """The solver starts, and the kernel goes on once the handover is due."""
 
     def __init__(
-        self, search: ReductSearch, wanted: Selection, handover: Handover, deadline: Deadline
+        self, search: ReductSearch, wanted: Wanted, handover: Handover, deadline: Deadline
     ) -> None:
         self._search, self._wanted, self._deadline = search, wanted, deadline
         self._handover, self._width = handover, search.criterion.width

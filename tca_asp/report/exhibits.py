@@ -7,8 +7,8 @@ from tca_asp.concepts.find import count_concepts
 from tca_asp.concepts.lattice import build_lattice
 from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
-from tca_asp.data.names import handles
 from tca_asp.diagram.pictures import draw
+from tca_asp.names.names import handles
 from tca_asp.report.findings import THIN, fair_choice, group_words, implication_words
 from tca_asp.report.inspection import cells_words, gaps_words, inspect
 from tca_asp.report.study import Study

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Iterator
 
+from tca_asp.base.errors import counted
+from tca_asp.base.message import Message, for_command_line
 from tca_asp.concepts.groups import Group
-from tca_asp.data.errors import counted
-from tca_asp.data.message import Message, for_command_line
-from tca_asp.data.settling import no_condition_note
-from tca_asp.data.worded import worded
 from tca_asp.implications.check import Implication
+from tca_asp.names.parts import worded
 from tca_asp.output.rule_views import verdict_on
 from tca_asp.reducts.find import Reducts
 from tca_asp.report.study import Study
 from tca_asp.report.wording import Literals, joined, named, premise_words, value_words
 from tca_asp.rules.evaluation import Evaluation
 from tca_asp.rules.rule_set import Rule, RuleSet, matched
+from tca_asp.schema.settling import no_condition_note
 
 THIN = 2
 """A rule with no more support is marked."""

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, checks_flags, counted, listed
+from tca_asp.base.message import Message, for_command_line
+from tca_asp.base.results import TupleItems
 from tca_asp.data.context import Context, Data
-from tca_asp.data.errors import TcaError, checks_flags, counted, listed
-from tca_asp.data.message import Message, for_command_line
-from tca_asp.data.names import NameList, written
-from tca_asp.data.options import Choices, Cuts, given
-from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import MISSING, STAR, CellType, Column, ColumnSchema, Role
-from tca_asp.data.settling import Settled
-from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import Parsing, Readable, context_of, naming, read_file, table_of
+from tca_asp.names.names import NameList, written
 from tca_asp.output.text import aligned
 from tca_asp.output.views import View, view
+from tca_asp.schema.columns import MISSING, STAR, CellType, Column, ColumnSchema, Role
+from tca_asp.schema.options import Choices, Cuts, given
+from tca_asp.schema.settling import Settled
+from tca_asp.schema.sheet import Sheet
 
 _VALUES_SHOWN, _LONGEST_VALUE = 4, 20
 

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.results import Result
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.results import Result
 from tca_asp.output import pages
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.views import View, view

@@ -6,12 +6,11 @@ from html import escape
 from importlib.metadata import version
 
 import tca_asp
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import counted
+from tca_asp.base.fractions import Number
+from tca_asp.base.results import Result
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import counted
-from tca_asp.data.exact import Number
-from tca_asp.data.results import Result
-from tca_asp.data.schema import Role
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
 from tca_asp.output import pages
@@ -21,6 +20,7 @@ from tca_asp.report.overview import overview_of
 from tca_asp.report.study import Study
 from tca_asp.report.wording import named
 from tca_asp.rough.distribution import exact_beta
+from tca_asp.schema.columns import Role
 
 _LIBRARIES = ("clingo", "python-sat", "highspy", "numba", "numpy")
 _FIRST_FOR_A_TABLE = ("Decision", "Prediction", "Columns that matter", "Rules")

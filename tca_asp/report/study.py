@@ -6,19 +6,18 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import for_command_line
 from tca_asp.concepts.find import count_concepts
 from tca_asp.concepts.groups import Group, telling_groups
 from tca_asp.data import crosses
 from tca_asp.data.context import Context, Data, as_context, as_table
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit
-from tca_asp.data.exact import Number
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import for_command_line
 from tca_asp.data.table import DecisionTable
-from tca_asp.data.variety import are_marks
 from tca_asp.implications.check import Implication
-from tca_asp.implications.telling import telling_implications
+from tca_asp.implications.strongest import telling_implications
 from tca_asp.reducts.find import Reducts, find_reducts
 from tca_asp.report.timebox import timeboxed
 from tca_asp.rules.auto import FEW_OBJECTS
@@ -26,7 +25,8 @@ from tca_asp.rules.evaluation import Evaluation, evaluate
 from tca_asp.rules.find import find_rules
 from tca_asp.rules.methods import AUTO
 from tca_asp.rules.rule_set import RuleSet
-from tca_asp.rules.selection import Selection, select_columns
+from tca_asp.schema.variety import are_marks
+from tca_asp.selection.find import Selection, select_columns
 
 T = TypeVar("T")
 _SECONDS, _COUNTING_SECONDS, _LEARNING_SECONDS = 2.0, 1.0, 12.0

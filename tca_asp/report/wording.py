@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tca_asp.data.context import Context
-from tca_asp.data.names import Signed, handles, written
+from tca_asp.names.names import Signed, handles, written
 from tca_asp.rules.rule_set import Condition, Operator, ranges
 
 _INTERVAL = re.compile(r"\((.+?)\.\.(.+)[\])]")

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, unpack
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import checks_flags
+from tca_asp.base.fractions import Number
+from tca_asp.base.results import Result
+from tca_asp.bits.sets import Flags, unpack
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import checks_flags
-from tca_asp.data.exact import Number
-from tca_asp.data.results import Result
-from tca_asp.data.schema import MISSING
 from tca_asp.rough.blocks import maximal_blocks
 from tca_asp.rough.characteristic import CharacteristicSets
 from tca_asp.rough.disagreement import ConditionCodes
 from tca_asp.rough.distribution import Approximating, Distribution, exact_beta
 from tca_asp.rough.regions import Approximated, approximated
+from tca_asp.schema.columns import MISSING
 
 Objects = tuple[str, ...]
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints, members
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.message import Message
-from tca_asp.data.partitions import groups, partition, renumber
-from tca_asp.data.schema import MISSING, STAR
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.base.message import Message
+from tca_asp.bits.partitions import groups, partition, renumber
+from tca_asp.bits.sets import Ints, members
 from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.schema.columns import MISSING, STAR
 
 
 class Blocks(NamedTuple):

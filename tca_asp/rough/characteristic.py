@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Ints, Words, chunks, members, pack, sizes, word_count
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.partitions import first_rows, partition
-from tca_asp.data.schema import STAR
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TooLarge
+from tca_asp.bits.partitions import first_rows, partition
+from tca_asp.bits.sets import Ints, Words, chunks, members, pack, sizes, word_count
 from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.schema.columns import STAR
 
 _SETS_AT_A_TIME = 512
 """Fewer sets span fewer rows, and more save calls."""

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, mask_of, pack
-from tca_asp.data.schema import MISSING, STAR
+from tca_asp.bits.sets import Ints, Words, mask_of, pack
 from tca_asp.data.table import DecisionTable
+from tca_asp.schema.columns import MISSING, STAR
 
 _FEW_CELLS = 50
 """Comparing so many cells one by one takes less than packing them into planes."""

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints, Words, pack, singletons
-from tca_asp.data.choice import Choice
-from tca_asp.data.errors import TcaError
-from tca_asp.data.exact import Number, exact
-from tca_asp.data.message import Message
-from tca_asp.data.partitions import renumber
+from tca_asp.base.errors import Choice, TcaError
+from tca_asp.base.fractions import Number, exact
+from tca_asp.base.message import Message
+from tca_asp.bits.partitions import renumber
+from tca_asp.bits.sets import Flags, Ints, Words, pack, singletons
 from tca_asp.rough.blocks import Blocks
 
 _SPARE_COUNTS = 1_000

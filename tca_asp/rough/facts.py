@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
-from tca_asp.data.names import Names
-from tca_asp.data.schema import MISSING, STAR, Column
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.statements import Names
 from tca_asp.rough.blocks import maximal_blocks
 from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.schema.columns import MISSING, STAR, Column
 from tca_asp.solvers.facts import check_ground_cells, declared, terms
-from tca_asp.solvers.outline import Signature
+from tca_asp.solvers.plain_data import Signature
 
 OBJECT, CLASS, BLOCK, BETA = ("object", 1), ("class", 2), ("block", 2), ("beta_fraction", 2)
 RANK, CLASS_RANK = ("rank", 3), ("class_rank", 2)

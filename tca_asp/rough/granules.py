@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.partitions import first_rows, partition
-from tca_asp.data.schema import STAR, Column
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.bits.partitions import first_rows, partition
+from tca_asp.bits.sets import Flags, Ints
+from tca_asp.schema.columns import STAR, Column
 
 Partition = tuple[Ints, int]
 """Each row's class, and the number of classes."""

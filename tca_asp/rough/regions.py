@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, pack, unite, unpack
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, pack, unite, unpack
 from tca_asp.rough.characteristic import CharacteristicSets
 from tca_asp.rough.disagreement import ConditionCodes
 from tca_asp.rough.distribution import Distribution

@@ -6,18 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from tca_asp.data import discretize
-from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.data.idle import refuse_idle
-from tca_asp.data.listing import Listing
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit, refuse_idle
+from tca_asp.base.listing import Listing
+from tca_asp.bits.sets import Flags, Ints
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules import simplest
+from tca_asp.rules.certain import simplest
 from tca_asp.rules.folds import held_out_labels, is_clear_lead, stratified_folds
 from tca_asp.rules.methods import AUTO
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet, with_schema
+from tca_asp.schema import discretize
 
 FEW_OBJECTS = 100
 """Below this, a table is taken for an example to be described exactly, and not for a sample."""
@@ -64,7 +63,7 @@ def _fewest_keep_to_bounds(request: Request) -> bool:
 
 def _trial(table: DecisionTable, deadline: Deadline) -> tuple[Flags, Flags]:
     """Which held-out rows a quick cover by certain rules gets right, and which a quick list."""
-    from tca_asp.rules.rule_list import list_rules
+    from tca_asp.rules.lists.rule_list import list_rules
 
     def right(learn: Callable[[Request], RuleSet], known: DecisionTable, testing: Ints) -> Flags:
         request = Request(known, None, deadline, Listing("rules", ""))

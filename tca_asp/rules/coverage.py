@@ -5,16 +5,16 @@ from itertools import compress
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
 from tca_asp.data.context import Data, as_table, with_decisions
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
-from tca_asp.data.names import Signed
-from tca_asp.data.options import Choices
-from tca_asp.data.schema import STAR
+from tca_asp.names.names import Signed
 from tca_asp.rules.methods import METHODS
 from tca_asp.rules.prediction import predict_sheet
 from tca_asp.rules.rule_set import RuleSet
+from tca_asp.schema.columns import STAR
+from tca_asp.schema.options import Choices
 
 
 def covered_objects(rules: RuleSet, data: Data) -> Iterator[tuple[str, ...]]:

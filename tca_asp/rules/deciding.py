@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Floats, Ints, chunks
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import Flags, Floats, Ints, chunks
 from tca_asp.rules.rule_set import Condition, RuleSet, matched, prior
 
 _STEEPNESS = 20

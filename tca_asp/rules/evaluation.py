@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, check_natural, checks_flags
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
+from tca_asp.base.results import TupleItems
+from tca_asp.bits.sets import Ints
 from tca_asp.data.context import Data
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit, check_choice, check_natural, checks_flags
-from tca_asp.data.exact import Number
-from tca_asp.data.message import Message
-from tca_asp.data.results import TupleItems
 from tca_asp.rules.auto import resolved
 from tca_asp.rules.find import request_for, rules_by, table_note
 from tca_asp.rules.folds import held_out_labels, is_clear_lead, stratified_folds

@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from tca_asp.data import limits
+from tca_asp.base import limits
+from tca_asp.base.deadline import GRACE_SECONDS, Deadline
+from tca_asp.base.errors import TcaError, check_natural, checks_flags
+from tca_asp.base.fractions import Number, exact_confidence, least_rows
+from tca_asp.base.listing import Listing
+from tca_asp.base.message import Message
 from tca_asp.data.context import Data, as_table, checked
-from tca_asp.data.cutting import default_cuts_note
-from tca_asp.data.deadline import GRACE_SECONDS, Deadline
-from tca_asp.data.errors import TcaError, check_natural, checks_flags
-from tca_asp.data.exact import Number, exact_confidence, least_rows
 from tca_asp.data.kinds import Kind
-from tca_asp.data.listing import Listing
-from tca_asp.data.message import Message
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
 from tca_asp.rules.auto import resolved
 from tca_asp.rules.methods import AUTO, method_named, refuse_untaken
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet, with_schema
-from tca_asp.solvers.constants import Constants
+from tca_asp.schema.cutting import default_cuts_note
+from tca_asp.solvers.program_text import Constants
 
 _PAST_ANY_SUPPORT = 1 << 30
 """No rule has more, and the kernels' integers hold this."""

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.data.options import Choices
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import Ints
 from tca_asp.data.table import DecisionTable
 from tca_asp.rules.rule_set import RuleSet
+from tca_asp.schema.options import Choices
 
 _CLEAR_LEAD = 2
 """In standard deviations of the sign test."""

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tca_asp.data.errors import check_choice
-from tca_asp.data.idle import refuse_idle
+from tca_asp.base.errors import check_choice, refuse_idle
+from tca_asp.base.message import Message
 from tca_asp.data.kinds import Kind
-from tca_asp.data.message import Message
-from tca_asp.rules import partition, simplest
+from tca_asp.rules.certain import partition, simplest
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet
 
@@ -23,19 +22,19 @@ class Method(NamedTuple):
 
 # These load much that other methods start sooner without.
 def _list_rules(request: Request) -> RuleSet:
-    from tca_asp.rules.rule_list import list_rules
+    from tca_asp.rules.lists.rule_list import list_rules
 
     return list_rules(request)
 
 
 def _concept_rules(kind: Kind, request: Request) -> RuleSet:
-    from tca_asp.rules.from_concepts import concept_rules
+    from tca_asp.rules.of_contexts.from_concepts import concept_rules
 
     return concept_rules(kind, request)
 
 
 def _encoded_rules(request: Request) -> RuleSet:
-    from tca_asp.rules.from_encoding import encoded_rules
+    from tca_asp.rules.of_contexts.from_encoding import encoded_rules
 
     return encoded_rules(request)
 

@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, checks_flags, counted, listed
+from tca_asp.base.fractions import Number, exact
+from tca_asp.base.message import Message
+from tca_asp.base.results import TupleItems
 from tca_asp.data.context import Context, as_table
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, checks_flags, counted, listed
-from tca_asp.data.exact import Number, exact
-from tca_asp.data.frames import to_sheet
-from tca_asp.data.message import Message
-from tca_asp.data.new_rows import UNSEEN, NewCells, NewRows
-from tca_asp.data.options import Choices, given
-from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import MISSING, STAR
-from tca_asp.data.settling import names_of_new_rows
-from tca_asp.data.sheet import Sheet
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import Parsing, naming, read_file
 from tca_asp.rules.deciding import NO_RULE, Decider
 from tca_asp.rules.methods import method_named, predicting_methods
 from tca_asp.rules.rule_set import Rule, RuleSet, spelt
+from tca_asp.schema.columns import MISSING, STAR
+from tca_asp.schema.frames import to_sheet
+from tca_asp.schema.new_rows import UNSEEN, NewCells, NewRows
+from tca_asp.schema.options import Choices, given
+from tca_asp.schema.settling import names_of_new_rows
+from tca_asp.schema.sheet import Sheet
 
 DEFER = "defer"
 

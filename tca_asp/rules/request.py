@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.listing import Listing
+from tca_asp.bits.sets import Ints
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.listing import Listing
 from tca_asp.data.table import DecisionTable
 from tca_asp.rules.rule_set import Rule
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints
-from tca_asp.data.choice import Choice
-from tca_asp.data.names import Signed
-from tca_asp.data.parts import Parts
-from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import MISSING, STAR, Column, ColumnSchema
+from tca_asp.base.errors import Choice
+from tca_asp.base.results import TupleItems
+from tca_asp.bits.sets import Flags, Ints
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import Signed
+from tca_asp.names.parts import Parts
+from tca_asp.schema.columns import MISSING, STAR, Column, ColumnSchema
 
 if TYPE_CHECKING:
     from tca_asp.concepts.packing import Side

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from tca_asp.data.cells import LIKELY_GAPS, SURE_GAPS
-from tca_asp.data.errors import TcaError
-from tca_asp.data.marks import BLANK, mark_of
-from tca_asp.data.names import Signed
-from tca_asp.data.options import READINGS
-from tca_asp.data.parts import Parts
-from tca_asp.data.schema import CellType, ColumnSchema, Role
+from tca_asp.base.errors import TcaError
 from tca_asp.files.documents import read_document
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
+from tca_asp.names.names import Signed
+from tca_asp.names.parts import Parts
 from tca_asp.rules.methods import METHODS
 from tca_asp.rules.rule_set import Condition, Operator, Rule, RuleSet
+from tca_asp.schema.cells import LIKELY_GAPS, SURE_GAPS
+from tca_asp.schema.columns import CellType, ColumnSchema, Role
+from tca_asp.schema.marks import BLANK, mark_of
+from tca_asp.schema.options import READINGS
 
 _EXACT_IN_A_FLOAT = 1 << 53
 

@@ -15,9 +15,8 @@ from typing import TYPE_CHECKING, Any, Self
 import clingo
 from clingo._internal import _ffi, _lib
 
-from tca_asp.data.errors import TcaError
-from tca_asp.solvers.answers import LEVEL_BITS, OutOfConflicts, Progress, levels_for
-from tca_asp.solvers.outline import Fault
+from tca_asp.base.errors import TcaError
+from tca_asp.solvers.plain_data import LEVEL_BITS, Fault, OutOfConflicts, Poll, levels_for
 
 if TYPE_CHECKING:
     from clingo.ast import AST
@@ -126,7 +125,7 @@ class Solver:
             solving = self._control.solve(on_model=keep_if_optimal if best else keep, async_=True)
             self._handle = self._search.enter_context(solving)
 
-    def poll(self) -> Progress:
+    def poll(self) -> Poll:
         """What has been found since the last call, after a short wait."""
         with self._messages:
             if done := self._handle.wait(_POLL_SECONDS):
@@ -136,7 +135,7 @@ class Solver:
             if self._control.statistics["solving"]["solvers"]["conflicts"] >= self._conflicts:
                 raise OutOfConflicts
         answers = b"".join([self._found.popleft() for _ in range(len(self._found))])
-        return Progress(answers, done, self._incumbent, self._costs, self._optimal)
+        return Poll(answers, done, self._incumbent, self._costs, self._optimal)
 
     def stop(self) -> None:
         self._wanted = False

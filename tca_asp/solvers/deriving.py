@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import clingo
 from clingo._internal import _ffi, _lib
 
-from tca_asp.solvers.answers import Derived
 from tca_asp.solvers.asp import Messages, ground_with
+from tca_asp.solvers.plain_data import Derived
 
 _symbol: Callable[[int], clingo.Symbol] = clingo.Symbol
 _SHOWN = "#show discerns/2. #project discerns/2."

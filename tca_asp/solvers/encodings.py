@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from tca_asp.data.bundled import bundled_folder
-from tca_asp.data.errors import check_choice
+from tca_asp.base.bundled import bundled_folder
+from tca_asp.base.errors import check_choice
 
 STOCK_DIGESTS = {
     "oe": "c4b837673d569686",

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from tca_asp.data.bits import word_count
-from tca_asp.data.choice import Choice
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
-from tca_asp.data.sparse import Matrix, Sparse
+from tca_asp.base.errors import Choice, TcaError
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import word_count
+from tca_asp.bits.sparse import Matrix, Sparse
 from tca_asp.kernels.closed_sets import has_more_than
 
 _CELLS_WORTH_A_KERNEL, _CONCEPTS_WORTH_A_KERNEL = 30_000, 5_000

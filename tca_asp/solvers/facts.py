@@ -5,12 +5,13 @@ from itertools import compress
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags
+from tca_asp.base import limits
+from tca_asp.base.errors import TooLarge
+from tca_asp.bits.sets import Flags
 from tca_asp.data.context import Context
-from tca_asp.data.errors import TooLarge
-from tca_asp.data.names import Names, handles
-from tca_asp.solvers.outline import Signature
+from tca_asp.names.names import handles
+from tca_asp.names.statements import Names
+from tca_asp.solvers.plain_data import Signature
 
 CONTEXT_INPUTS = frozenset(
     {("object", 1), ("attribute", 1), ("decision", 1), ("has", 2), ("unknown", 2), ("lacks", 2)}

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags, Words, pack
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
-from tca_asp.solvers.answers import LEVEL_BITS, Progress, levels_for
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import Flags, Words, pack
+from tca_asp.solvers.plain_data import LEVEL_BITS, Poll, levels_for
 from tca_asp.solvers.programs import Program
 from tca_asp.solvers.worker import Worker
 
@@ -78,7 +78,7 @@ class GroundProgram:
         if worker is not None:
             worker.give_back()
 
-    def _search(self, most: int, unless: str, *, best: bool) -> Iterator[Progress]:
+    def _search(self, most: int, unless: str, *, best: bool) -> Iterator[Poll]:
         try:
             self._call("start", most, unless, best)
             while not (progress := self._call("poll")).done:

@@ -7,8 +7,8 @@ variables into the user's own, and so do the user's constants; a fault is where 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from tca_asp.data.names import Names
-from tca_asp.solvers.outline import Constant, Constants, Fault, Outline, Place, Variable
+from tca_asp.names.statements import Names
+from tca_asp.solvers.plain_data import Constant, Constants, Fault, Outline, Place, Variable
 
 
 def check_names(outline: Outline, vocabulary: Mapping[str, Sequence[Names | None]]) -> None:

@@ -15,7 +15,7 @@ import clingo
 from clingo import ast
 from clingo.ast import AST, ASTType, BinaryOperator
 
-from tca_asp.solvers.outline import INTEGERS, TOO_LARGE, Fault
+from tca_asp.solvers.plain_data import INTEGERS, TOO_LARGE, Fault
 
 
 class _Operator(NamedTuple):

@@ -1,15 +1,17 @@
-"""Reads users' ASP files: their includes, and the slips that are lost once clingo has parsed them."""
+"""Reads users' ASP: its includes, its constants, and the slips that are lost once clingo has parsed it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from tca_asp.data import limits
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.message import Message
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.base.message import Message
 from tca_asp.files.reading import naming
 from tca_asp.files.source import PathName, Source, read_bytes
-from tca_asp.solvers.outline import INTEGERS, TOO_LARGE
+from tca_asp.names.names import assignments, in_quotes
+from tca_asp.solvers.plain_data import INTEGERS, TOO_LARGE
 
 _STRING = r'"(?:[^"\\\n\0]|\\["\\n])*"'
 _LONG_NUMBER = r"(?<![\w'])(?:0x[0-9A-Fa-f]{8,}|0o[0-7]{11,}|0b[01]{32,}|[1-9][0-9]{9,})"
@@ -106,3 +108,48 @@ def _checked(part: Part) -> Part:
         pieces += [text[position : found.start()], kept]
         position = end
     return Part(part.name, "".join([*pieces, text[position:]]))
+
+
+Constants = str | Mapping[str, int | str]
+"""Text such as `k=2, who=frog`, or the values by name."""
+
+_IDENTIFIER = re.compile(r"_*[a-z][\w']*", re.ASCII)
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+
+
+def overriding(constants: Constants, parts: list[Part]) -> list[Part]:
+    """A part that sets the constants, whatever values the other parts give them."""
+    code = "\n".join(part.code for part in parts)
+    words, lines = _words(parts), []
+    for name, value in _by_name(constants).items():
+        if name not in words or not _IDENTIFIER.fullmatch(name):
+            raise TcaError(Message("{const}: the program has no constant {}", quoted(str(name))))
+        is_name = re.search(rf'#const\s+{re.escape(name)}\s*=\s*"', code) is not None
+        lines.append(f"#const {name} = {_term(name, str(value), is_name)}. [override]")
+    return parse_program(Message.naming("const"), "\n".join(lines), set())
+
+
+def those_in(constants: Constants, parts: list[Part]) -> Constants:
+    """The constants that a program has."""
+    words = _words(parts)
+    return {name: value for name, value in _by_name(constants).items() if name in words}
+
+
+def _by_name(constants: Constants) -> Mapping[str, int | str]:
+    return dict(assignments(constants, "const")) if isinstance(constants, str) else constants
+
+
+def _words(parts: list[Part]) -> set[str]:
+    return {word for part in parts for word in re.findall(r"[\w']+", _QUOTED.sub("", part.code))}
+
+
+def _term(name: str, value: str, is_name: bool) -> str:
+    """A value is a string if the program's own is one, or if it can be nothing else."""
+    if _QUOTED.fullmatch(value):
+        return value
+    if not is_name and (re.fullmatch(r"-?[0-9]+", value) or _IDENTIFIER.fullmatch(value)):
+        return value
+    if not is_name and re.fullmatch(r"[-+.,/0-9]*|True|False", value):
+        template = "{const}: {} must be a whole number, since clingo has no others, not {}"
+        raise TcaError(Message(template, name, quoted(value)))
+    return in_quotes(value).replace("\n", "\\n")

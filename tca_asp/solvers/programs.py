@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
 from tca_asp.files.source import PathName
-from tca_asp.solvers.constants import Constants, overriding
-from tca_asp.solvers.outline import Fault, Outline, Signature
-from tca_asp.solvers.program_text import Part, read_encoding
+from tca_asp.solvers.plain_data import Fault, Outline, Signature
+from tca_asp.solvers.program_text import Constants, Part, overriding, read_encoding
 from tca_asp.solvers.worker import Worker
 
 _LEAST_SECONDS_TO_READ = 2

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.bits import from_ints, members, unpack
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import from_ints, members, unpack
 
 _SLICE = 2_000
 """Conflicts between two looks at the clock."""

@@ -10,9 +10,9 @@ from typing import Any
 
 import psutil
 
-from tca_asp.solvers.answers import Progress
 from tca_asp.solvers.asp import Solver
 from tca_asp.solvers.deriving import derive
+from tca_asp.solvers.plain_data import Poll
 from tca_asp.solvers.syntax import outline_of
 from tca_asp.solvers.worker import OUT_OF_MEMORY
 
@@ -37,8 +37,8 @@ class Service:
     def start(self, most: int, unless: str, best: bool) -> None:
         self._solver.start(most, unless, best)
 
-    def poll(self) -> Progress:
-        progress: Progress = self._solver.poll()
+    def poll(self) -> Poll:
+        progress: Poll = self._solver.poll()
         return progress
 
     def stop(self) -> None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Ints, Words, distinct, pack, sizes, to_ints, unpack
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import Ints, Words, distinct, pack, sizes, to_ints, unpack
 from tca_asp.kernels.fractional_cover import UNIT, FractionalCover, proven_bound
 from tca_asp.kernels.local_cover import greedy_cover, improved_cover, widened
 from tca_asp.kernels.set_lists import SetLists

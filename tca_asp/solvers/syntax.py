@@ -10,7 +10,15 @@ from clingo import ast
 from clingo.ast import AST, ASTType, ComparisonOperator
 
 from tca_asp.solvers.asp import parse
-from tca_asp.solvers.outline import Constant, Constants, Fault, Outline, Place, Signature, Variable
+from tca_asp.solvers.plain_data import (
+    Constant,
+    Constants,
+    Fault,
+    Outline,
+    Place,
+    Signature,
+    Variable,
+)
 
 _REFUSED = {
     ASTType.Script: "#script",

@@ -16,9 +16,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
-from tca_asp.data import limits
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TooLarge
+from tca_asp.base import limits
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TooLarge
 
 OUT_OF_MEMORY = 77
 """The status with which a worker ends itself."""

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.names import NameList, Names
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import NameList
+from tca_asp.names.statements import Names
 
 _CHANGE = re.compile(
     r'\s*([-+])\s*(decision:)?\s*(?:"([^"]*)"\s*|((?:(?!,\s*[-+]).)+))(?:,|\Z)', re.DOTALL

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.data.bits import Flags, Ints
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit, checks_flags
+from tca_asp.base.results import TupleItems
+from tca_asp.bits.partitions import first_rows, groups
+from tca_asp.bits.sets import Flags, Ints
 from tca_asp.data.context import Data, as_table
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit, checks_flags
-from tca_asp.data.names import NameList, Signed
-from tca_asp.data.partitions import first_rows, groups
-from tca_asp.data.results import TupleItems
-from tca_asp.data.schema import Column
 from tca_asp.data.table import DecisionTable
+from tca_asp.names.names import NameList, Signed
 from tca_asp.rough.granules import Granules, Partition, partition_by
 from tca_asp.rules.rule_set import Rule, conditions_of_row
+from tca_asp.schema.columns import Column
 from tca_asp.trends.plan import Planned, plan_steps
 
 _MOST_CLASSES_LISTED = 1_000

@@ -11,7 +11,7 @@ import tca_asp as tca
 from tca_asp.cli.app import tca as group
 from tca_asp.cli.help import Section, section_of
 from tca_asp.files.format import all_formats
-from tca_asp.reducts.criteria import CRITERIA
+from tca_asp.reducts.criteria.named import CRITERIA
 from tca_asp.rules.methods import METHODS
 
 FILES = {

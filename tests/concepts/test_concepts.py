@@ -8,8 +8,8 @@ from support import as_sets, context_pair
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.concepts import by_lister, lattice, search
-from tca_asp.data import limits
+from tca_asp.base import limits
+from tca_asp.concepts import lattice, lister, search
 from tca_asp.kernels import closed_sets
 
 ENGINES = ["solver", "kernel"]
@@ -151,7 +151,7 @@ def test_a_querys_lattice_has_the_covers_of_its_concepts(kind, monkeypatch):
 def test_a_rising_floor_loses_none_of_the_best(by, monkeypatch):
     monkeypatch.setattr(closed_sets, "_SETS_UNDER_A_FLOOR", 3)
     monkeypatch.setattr(search, "_CELLS_FOR_ANY_SIDE", 0)
-    monkeypatch.setattr(by_lister, "_CONCEPTS_BEFORE_CLIMBING", 10)
+    monkeypatch.setattr(lister, "_CONCEPTS_BEFORE_CLIMBING", 10)
     for seed, shape in enumerate([(30, 8), (7, 30), (12, 9)] * 3):
         context, kind = tca.random_context(*shape, seed=seed), ("classical", "oe", "ae")[seed // 3]
         solver, kernel = (tca.find_concepts(context, kind, top=5, by=by, engine=e) for e in ENGINES)

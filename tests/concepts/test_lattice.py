@@ -6,9 +6,9 @@ from support import ROOT, as_sets, context_pair, literals, numbers, run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
+from tca_asp.bits import sets
 from tca_asp.concepts import lattice as lattice_module
 from tca_asp.concepts import order, stability
-from tca_asp.data import bits
 
 
 def inside(first, second):
@@ -148,7 +148,7 @@ def test_a_node_that_is_not_there_is_refused(method, query):
 def test_labels_do_not_depend_on_the_size_of_a_chunk(kind, monkeypatch):
     contexts = [context_pair(seed)[0] for seed in range(20)]
     whole = [tca.build_lattice(context, kind).labels for context in contexts]
-    monkeypatch.setattr(bits, "_WORDS_IN_A_CHUNK", 24)
+    monkeypatch.setattr(sets, "_WORDS_IN_A_CHUNK", 24)
     assert [tca.build_lattice(context, kind).labels for context in contexts] == whole
 
 

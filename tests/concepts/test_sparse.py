@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
+from tca_asp.base import limits
+from tca_asp.bits import set_keys
+from tca_asp.bits.sets import pack
+from tca_asp.bits.sparse import Sparse
 from tca_asp.concepts import search
 from tca_asp.data import context as contexts
-from tca_asp.data import crosses, keys, limits
-from tca_asp.data.bits import pack
-from tca_asp.data.sparse import Sparse
+from tca_asp.data import crosses
 from tca_asp.kernels import closed_sets, projections, runner
 
 
@@ -40,7 +42,7 @@ def as_if_huge(monkeypatch):
     """Sparse contexts stay sparse and are projected, in slices and batches of a few steps."""
     monkeypatch.setattr(contexts, "_ALWAYS_DENSE", 0)
     monkeypatch.setattr(contexts, "_CELLS_FOR_A_CROSS", 0)
-    monkeypatch.setattr(keys, "_SAVING_WORTH_A_LIST", 0)
+    monkeypatch.setattr(set_keys, "_SAVING_WORTH_A_LIST", 0)
     monkeypatch.setattr(search, "_HARDLY_PRUNED", set())
     monkeypatch.setattr(closed_sets, "_SETS_UNDER_A_FLOOR", 7)
     monkeypatch.setattr(runner, "_LONG_STEPS", 2_000)
@@ -122,7 +124,7 @@ def test_lists_as_keys_behave_as_bits(items):
     flags = np.zeros((60, items), bool)
     flags[:, [0, 1, 63, 64, items - 2, items - 1]] = chance.random((60, 6)) < 0.5
     flags[0], flags[1] = True, False
-    bits, lists, sets = keys.BitKeys(items), keys.ListKeys(items, 6), pack(flags)
+    bits, lists, sets = set_keys.BitKeys(items), set_keys.ListKeys(items, 6), pack(flags)
     short, rank, chosen = lists.of_sets(sets), chance.integers(0, 3, 60), flags[2]
     assert np.array_equal(lists.sets(short), sets)
     assert np.array_equal(lists.sizes(short), bits.sizes(sets))

@@ -6,7 +6,7 @@ from support import DATA, context_pair, literals, needs_shared
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.data import derivation
+from tca_asp.bits import derivation
 
 each_kind = pytest.mark.parametrize("kind", ["classical", "oe", "ae"])
 

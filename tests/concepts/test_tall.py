@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
-from tca_asp.data.bits import intersect, pack
-from tca_asp.data.derivation import Derivation
+from tca_asp.bits.derivation import Derivation
+from tca_asp.bits.sets import intersect, pack
 
 
 def test_a_few_merged_concepts_take_about_the_memory_of_ae_ones():

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import tca_asp as tca
-from tca_asp.data import discerning
+from tca_asp.schema import separating_cuts
 
 SEEDS = range(40)
 WORDS = ["sunny", "rainy", "overcast", "high", "low", "normal", "红色", "蓝色", "café"]
@@ -308,7 +308,7 @@ def test_default_cuts_keep_apart_what_the_numbers_do(gaps, decision):
 
 
 def test_past_the_budget_the_note_counts_who_stays_alike(monkeypatch):
-    monkeypatch.setattr(discerning, "_BUDGET", 5_000)
+    monkeypatch.setattr(separating_cuts, "_BUDGET", 5_000)
     chance = np.random.default_rng(0)
     table = tca.DecisionTable({"x": chance.random(200), "d": chance.choice(["p", "q"], 200)})
     alike = {row for pair in rivals(table) for row in pair}

@@ -13,7 +13,7 @@ from browsing import LAPTOP
 from support import AWKWARD
 
 import tca_asp as tca
-from tca_asp.data.names import written
+from tca_asp.names.names import written
 
 MIXED = tca.build_lattice(tca.read_context("example:mixed"))
 CUBE = tca.build_lattice(tca.Context(~np.eye(3, dtype=bool), list("123"), list("abc")), "classical")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TcaError, TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError, TimeLimit
 from tca_asp.diagram import graphs, pace
 from tca_asp.diagram.foreign import within
 

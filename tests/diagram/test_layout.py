@@ -6,7 +6,7 @@ import pytest
 from support import DATA, context_pair, needs_shared
 
 import tca_asp as tca
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.diagram.additive import additive_points
 from tca_asp.diagram.layers import layers_of
 from tca_asp.diagram.layout import Layout

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import tca_asp as tca
-from tca_asp.data import deferred
 from tca_asp.files import delimited
+from tca_asp.schema import lazy_tuples
 
 NUMBERS = [
     lambda rng: f"{rng.gauss(0, 1):.6f}",
@@ -128,7 +128,7 @@ def test_decimals_with_gaps_are_parsed_and_keep_their_spelling(at_once, style):
 
 
 def test_rules_on_many_numbers_are_saved_and_applied(at_once, monkeypatch, tmp_path):
-    monkeypatch.setattr(deferred, "_MOST_MADE_AT_ONCE", 10)
+    monkeypatch.setattr(lazy_tuples, "_MOST_MADE_AT_ONCE", 10)
     table = tca.read_table(decimals(), discretize="none")
     assert table.conditions[0].values[:2] == ("0.5", "1.5")
     rules = tca.find_rules(table, method="partition")

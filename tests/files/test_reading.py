@@ -7,7 +7,7 @@ import pytest
 from support import AWKWARD
 
 import tca_asp as tca
-from tca_asp.data import limits
+from tca_asp.base import limits
 
 CLEAN = """name,size,colour,flies,class
 robin,1.5,red,X,bird

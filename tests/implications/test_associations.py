@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
+from tca_asp.base import limits
 from tca_asp.data import context as contexts
-from tca_asp.data import limits
 from tca_asp.implications import association_search, associations
 from tests.support import context_pair
 

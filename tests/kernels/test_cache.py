@@ -6,7 +6,7 @@ import sys
 from support import ROOT
 
 CODE = """import numpy as np
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.kernels.compiler import compiled
 from tca_asp.kernels.words import count_bits
 def kernel(word):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 import tca_asp as tca
-from tca_asp.data.results import Result
+from tca_asp.base.results import Result
 from tca_asp.output.views import View, view
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import tca_asp as tca
+from tca_asp.base import deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.cli import job
-from tca_asp.data import deadline
-from tca_asp.data.deadline import Deadline
 from tca_asp.output import formats, writing_time
 
 LISTINGS = [

@@ -10,10 +10,11 @@ from support import run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.data import bits, partitions
-from tca_asp.data.bits import from_ints, mask_of, to_int
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits import partitions
+from tca_asp.bits import sets as bit_sets
+from tca_asp.bits.sets import from_ints, mask_of, to_int
 from tca_asp.kernels import short_hitting_sets
 from tca_asp.reducts import listing
 from tca_asp.reducts.kernel_search import KernelSearch
@@ -136,8 +137,8 @@ def test_few_rows_are_partitioned_and_sorted_like_many(monkeypatch):
         found = [
             partitions.partition([(column, 3) for column in codes], len(sets)),
             partitions.equal_rows(sets),
-            partitions.renumber(bits.sizes(sets), 71),
-            (bits.sort_order(sets, 70, bits.sizes(sets)), 0),
+            partitions.renumber(bit_sets.sizes(sets), 71),
+            (bit_sets.sort_order(sets, 70, bit_sets.sizes(sets)), 0),
         ]
         return [(numbers.tolist(), numbers.dtype, total) for numbers, total in found]
 
@@ -145,12 +146,12 @@ def test_few_rows_are_partitioned_and_sorted_like_many(monkeypatch):
         chance = np.random.default_rng(seed)
         case = (
             chance.integers(-1, 3, (seed % 3, seed % 11)),
-            bits.pack(chance.random((seed % 11, 70)) < 0.02),
+            bit_sets.pack(chance.random((seed % 11, 70)) < 0.02),
         )
         few = results(*case)
         with monkeypatch.context() as patch:
             patch.setattr(partitions, "_FEW_ROWS", -1)
-            patch.setattr(bits, "_FEW_SETS", -1)
+            patch.setattr(bit_sets, "_FEW_SETS", -1)
             assert results(*case) == few
 
 

@@ -7,7 +7,7 @@ from support import numbers, table_pair
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.data import limits
+from tca_asp.base import limits
 from tca_asp.solvers import engines
 
 PRESERVED = ["upper", "lower", "pessimistic-lower", "blocks"]

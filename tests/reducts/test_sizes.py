@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
 from tca_asp.kernels.hitting_sets import absorbed
-from tca_asp.reducts.pairs import PairCriterion
+from tca_asp.reducts.criteria.pairs import PairCriterion
 from tca_asp.solvers import engines, sat
 
 

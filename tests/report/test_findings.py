@@ -6,9 +6,9 @@ import pytest
 from support import AWKWARD, DATA, context_pair, needs_shared, table_pair
 
 import tca_asp as tca
+from tca_asp.base.deadline import Deadline
 from tca_asp.concepts.groups import telling_groups
-from tca_asp.data.deadline import Deadline
-from tca_asp.implications.telling import telling_implications
+from tca_asp.implications.strongest import telling_implications
 from tca_asp.report.findings import fair_choice
 
 WEATHER = tca.read_context("example:weather")

@@ -9,14 +9,14 @@ from support import run_kernels
 
 import tca_asp as tca
 from tca_asp import reference
-from tca_asp.data.bits import pack, unpack
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.bits.sets import pack, unpack
 from tca_asp.kernels import set_lists
-from tca_asp.kernels.dear_premises import DearPremises
 from tca_asp.kernels.fractional_cover import UNIT, affordable
+from tca_asp.kernels.premise_pricing import DearPremises
 from tca_asp.kernels.set_lists import SetLists
-from tca_asp.rules import fewest
-from tca_asp.rules.space import RuleSpace
+from tca_asp.rules.certain import fewest
+from tca_asp.rules.certain.space import RuleSpace
 from tca_asp.solvers import set_cover
 from tca_asp.solvers.set_cover import Branching
 
@@ -35,8 +35,8 @@ def noisy_pair(seed, height=30, width=5):
 @pytest.fixture
 def little_work(monkeypatch):
     run_kernels(monkeypatch, compiled=True)
-    monkeypatch.setattr("tca_asp.rules.pool._SWAP_STEPS_FOR_A_ROW", 100)
-    monkeypatch.setattr("tca_asp.rules.pool._MOST_DIVES", 2)
+    monkeypatch.setattr("tca_asp.rules.certain.pool._SWAP_STEPS_FOR_A_ROW", 100)
+    monkeypatch.setattr("tca_asp.rules.certain.pool._MOST_DIVES", 2)
     monkeypatch.setattr(set_cover, "_SWAP_STEPS_FOR_AN_ELEMENT", 100)
 
 

@@ -7,8 +7,8 @@ import pytest
 from support import DATA, needs_shared, table_pair
 
 import tca_asp as tca
-from tca_asp.data.deadline import Deadline
-from tca_asp.rules.list_search import ListBounds, ListSearch
+from tca_asp.base.deadline import Deadline
+from tca_asp.rules.lists.list_search import ListBounds, ListSearch
 
 
 def noisy_columns(seed, size=400, noise=0.1):

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import tca_asp as tca
-from tca_asp.data.deadline import Deadline
+from tca_asp.base.deadline import Deadline
 from tca_asp.rules import find
 
 

@@ -5,8 +5,8 @@ import pytest
 from support import context_pair, literals, numbers, run_kernels, table_pair
 
 import tca_asp as tca
-from tca_asp.data.schema import MISSING, STAR, CellType, ColumnSchema
-from tca_asp.rules import central
+from tca_asp.rules.certain import central
+from tca_asp.schema.columns import MISSING, STAR, CellType, ColumnSchema
 
 
 def keyed(rules):
@@ -42,7 +42,7 @@ def test_fewest_rules_are_fewest_and_then_shortest():
 
 
 def test_past_its_budget_fewest_still_covers_and_bounds(monkeypatch):
-    monkeypatch.setattr("tca_asp.rules.fewest._MOST_CANDIDATES", 0)
+    monkeypatch.setattr("tca_asp.rules.certain.fewest._MOST_CANDIDATES", 0)
     for seed in range(5, 40):
         table, truth = table_pair(seed, most=12)
         rules, minimal = tca.find_rules(table, "fewest"), truth.minimal_rules()

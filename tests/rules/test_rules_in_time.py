@@ -7,10 +7,10 @@ import pytest
 from support import numbers, run_kernels, table_pair
 
 import tca_asp as tca
-from tca_asp.data import deadline
-from tca_asp.data.bits import pack
-from tca_asp.data.deadline import Deadline
-from tca_asp.data.errors import TimeLimit
+from tca_asp.base import deadline
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TimeLimit
+from tca_asp.bits.sets import pack
 from tca_asp.kernels import runner
 from tca_asp.solvers.set_cover import Branching, least_cover
 
@@ -41,7 +41,7 @@ def give_up(*_):
 
 @pytest.mark.parametrize("candidates", [0, 100_000], ids=["pool", "exhaustive"])
 def test_fewest_covers_everything_wherever_time_runs_out(candidates, ticking, monkeypatch):
-    monkeypatch.setattr("tca_asp.rules.fewest._MOST_CANDIDATES", candidates)
+    monkeypatch.setattr("tca_asp.rules.certain.fewest._MOST_CANDIDATES", candidates)
     ticking(TICK)
     stopped = 0
     for seed in range(25):

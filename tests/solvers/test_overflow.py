@@ -8,7 +8,7 @@ import pytest
 
 import tca_asp as tca
 from tca_asp.solvers import asp
-from tca_asp.solvers.outline import Fault
+from tca_asp.solvers.plain_data import Fault
 
 EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "**": operator.pow}
 FACTS = 'w(3;50000). small(3). pair(50000,1). s("a";2). even(100000).\n'

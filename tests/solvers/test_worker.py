@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import tca_asp as tca
-from tca_asp.data import limits
+from tca_asp.base import limits
 from tca_asp.solvers import programs, worker
 
 MIXED = tca.read_context("example:mixed")

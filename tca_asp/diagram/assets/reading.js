@@ -1,4 +1,4 @@
-// Reads lists of names and implications into items. It follows data/statements.py, step by step.
+// Reads lists of names and implications into items. It follows names/statements.py, step by step.
 class Unreadable extends Error {}
 
 const pattern = (source, flags) => new RegExp(source, "su" + flags);

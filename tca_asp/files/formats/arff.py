@@ -11,19 +11,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.amounts import read_floats
-from tca_asp.data.column_types import ColumnTypes
-from tca_asp.data.dates import by_java_pattern, date_text
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.options import Choices
-from tca_asp.data.schema import MISSING, STAR, CellType, Column
-from tca_asp.data.sheet import Declared, RawColumn, Sheet, number_text
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Format, Holds
 from tca_asp.files.grid import Row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.schema.amounts import read_floats
+from tca_asp.schema.column_types import ColumnTypes
+from tca_asp.schema.columns import MISSING, STAR, CellType, Column
+from tca_asp.schema.dates import by_java_pattern, date_text
+from tca_asp.schema.options import Choices
+from tca_asp.schema.sheet import Declared, RawColumn, Sheet, number_text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _CODE = re.compile(rf"""(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*""")

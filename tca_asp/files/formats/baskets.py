@@ -5,13 +5,13 @@ from functools import cache
 from itertools import takewhile
 
 from tca_asp.data.crosses import Crosses, of_baskets
-from tca_asp.data.names import Names
-from tca_asp.data.sheet import default_names
-from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import SPACES, choose_delimiter, read_rows
 from tca_asp.files.format import DELIMITED, Format
 from tca_asp.files.grid import Row, title_refusal
 from tca_asp.files.source import Source
+from tca_asp.names.spelling import commonest_spellings, tidy
+from tca_asp.names.statements import Names
+from tca_asp.schema.sheet import default_names
 
 
 def read(source: Source) -> Crosses:

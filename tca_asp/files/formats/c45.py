@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tca_asp.data.errors import TcaError, listed, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.base.errors import TcaError, listed, quoted
+from tca_asp.base.message import Message
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Declared, Sheet
 
 _COMMENT = re.compile(r"(?<!\\)\|.*")
 _ENTRY_END = re.compile(r"(?<!\\)\.(?=\s|\Z)|(?<![,:\s])\s*\n")

@@ -5,15 +5,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from tca_asp.data import limits
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, TooLarge, quoted
+from tca_asp.base.message import Message
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_cells
-from tca_asp.data.errors import TcaError, TooLarge, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.spelling import tidy
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.names.spelling import tidy
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.bits import Flags
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, counted, quoted
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Flags
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_cells
-from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.spelling import tidy
 from tca_asp.files.format import Fit, Format, Holds
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.names.spelling import tidy
 
 _COUNT = re.compile(r"[0-9]{1,18}")
 _BAD_CELL = re.compile(r"[^Xx.?]")

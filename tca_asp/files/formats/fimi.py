@@ -9,16 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.base.message import Message
+from tca_asp.bits.sparse import Sparse
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_positions
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.message import Message
-from tca_asp.data.sheet import default_names
-from tca_asp.data.sparse import Sparse
 from tca_asp.files.documents import envelope, read_document, texts
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName, Source
+from tca_asp.schema.sheet import default_names
 
 _NAMES = ".names.json"
 _ITEMS = re.compile(r"(?:[0-9]{1,18}+(?:\s++|\Z))*")

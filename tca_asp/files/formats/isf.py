@@ -7,11 +7,11 @@ an order only if the attribute's preference is `gain` or `cost`.
 import re
 from dataclasses import replace
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Format
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Declared, Sheet
 
 _Lines = list[tuple[int, str]]
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tca_asp.data.sheet import Sheet
 from tca_asp.files.format import Format
 from tca_asp.files.formats import arff
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Sheet
 
 
 def read(source: Source) -> Sheet:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.base.errors import TcaError, counted, quoted
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Format
 from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Declared, Sheet
 
 _ROLES = {
     "a": Declared(role="condition"),

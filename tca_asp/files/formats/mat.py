@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data.errors import TcaError, listed, unknown_name
-from tca_asp.data.frames import cell_text, to_matrix, to_sheet
-from tca_asp.data.message import Message
-from tca_asp.data.options import NONE
-from tca_asp.data.sheet import RawColumn, Sheet, default_names
+from tca_asp.base.errors import TcaError, listed, unknown_name
+from tca_asp.base.message import Message
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.grid import find_table
 from tca_asp.files.source import Source
 from tca_asp.files.workbooks import damaged_as
+from tca_asp.schema.frames import cell_text, to_matrix, to_sheet
+from tca_asp.schema.options import NONE
+from tca_asp.schema.sheet import RawColumn, Sheet, default_names
 
 Variables = dict[str, Any]
 """Arrays of numbers or of texts, by names such as `data.X`. None is what scipy cannot read."""

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.errors import TcaError, counted, quoted
-from tca_asp.data.sheet import TEXT, RawColumn, Sheet, default_names
-from tca_asp.data.spelling import plain
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError, counted, quoted
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.source import Source
+from tca_asp.names.spelling import plain
+from tca_asp.schema.sheet import TEXT, RawColumn, Sheet, default_names
 
 _ROW = re.compile(r"[01]{2,}|[01](?:\s+[01])+|[Xx.]{2,}|[Xx.](?:\s+[Xx.])+")
 _SIZE = re.compile(r"([0-9]{1,9})(?:\s+|\s*[,x×]\s*)([0-9]{1,9})")

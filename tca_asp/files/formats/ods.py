@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from tca_asp.data.sheet import Sheet
 from tca_asp.files.format import WORKBOOK, Fit, Format
 from tca_asp.files.source import Source
 from tca_asp.files.workbooks import Area, checked_archive, damaged_as, read_with_calamine
+from tca_asp.schema.sheet import Sheet
 
 _MEDIA_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

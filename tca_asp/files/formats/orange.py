@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.delimited import choose_delimiter, read_rows
 from tca_asp.files.format import TITLE_LINES, Fit, Format
 from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Declared, Sheet
 
 _STRINGS = ("s", "string", "text")
 _TYPES = {

@@ -7,21 +7,22 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tca_asp.data.bits import Ints
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Ints
+from tca_asp.bits.sparse import Sparse
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_positions
-from tca_asp.data.errors import TcaError
-from tca_asp.data.message import Message
-from tca_asp.data.names import Names, handles
-from tca_asp.data.roles import DECISION_HEADERS
-from tca_asp.data.sheet import default_names
-from tca_asp.data.sparse import Sparse
-from tca_asp.data.spelling import commonest_spellings, tidy
 from tca_asp.files.delimited import choose_delimiter, read_rows, unguarded, write_rows
 from tca_asp.files.format import DELIMITED, Fit, Format
-from tca_asp.files.header import Verdict, judge_first_row
+from tca_asp.files.header import FirstRow, judge_first_row
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.names.names import handles
+from tca_asp.names.spelling import commonest_spellings, tidy
+from tca_asp.names.statements import Names
+from tca_asp.schema.roles import DECISION_HEADERS
+from tca_asp.schema.sheet import default_names
 
 _OUR_HEADER = ("object", "attribute")
 """Under this header every spelling is a name of its own, as it was in the context that we saved."""
@@ -127,7 +128,7 @@ def _first_pair(rows: list[tuple[str, ...]], source: Source) -> int:
     if any(row[side] == rows[0][side] for row in rows[1:] for side in (0, 1)):
         return 0
     verdict = judge_first_row(rows[0], rows[1:_LINES_JUDGED], headless=True)
-    if verdict is not Verdict.DATA or _are_like_pairs(rows):
+    if verdict is not FirstRow.DATA or _are_like_pairs(rows):
         raise TcaError(
             Message(
                 "the lines look like object,attribute pairs under a header; give {header:True} or "

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from tca_asp.data.errors import TcaError, quoted
-from tca_asp.data.sheet import Declared, Sheet
+from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.declared import Attribute, declared_sheet
 from tca_asp.files.format import Fit, Format
 from tca_asp.files.grid import Row
 from tca_asp.files.source import Source
+from tca_asp.schema.sheet import Declared, Sheet
 
 _FIELD = re.compile(r'"([^"]*)"|([^\s,]+)')
 _QUOTED = re.compile(r'"[^"]*"')

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from tca_asp.data import limits
-from tca_asp.data.column_types import ColumnTypes
+from tca_asp.base import limits
+from tca_asp.base.errors import TcaError
 from tca_asp.data.context import Context
 from tca_asp.data.crosses import Crosses, of_cells
-from tca_asp.data.errors import TcaError
-from tca_asp.data.marks import mark_of
-from tca_asp.data.names import Names
-from tca_asp.data.options import READINGS, Choices
-from tca_asp.data.roles import LAST, Named, Roles, why_header_identifies
-from tca_asp.data.sheet import Declared, Sheet
-from tca_asp.data.variety import FEW_ROWS_EACH, numbers_rows, why_no_classes, why_texts_are_names
 from tca_asp.files.documents import envelope, read_document, texts
 from tca_asp.files.format import Fit, Format, Holds
 from tca_asp.files.formats.cxt import cell_rows, read_cells
 from tca_asp.files.output import text_output
 from tca_asp.files.source import PathName, Source
+from tca_asp.names.statements import Names
+from tca_asp.schema.column_types import ColumnTypes
+from tca_asp.schema.marks import mark_of
+from tca_asp.schema.options import READINGS, Choices
+from tca_asp.schema.roles import LAST, Named, Roles, why_header_identifies
+from tca_asp.schema.sheet import Declared, Sheet
+from tca_asp.schema.variety import FEW_ROWS_EACH, numbers_rows, why_no_classes, why_texts_are_names
 
 _DECLARABLE = {
     "type": ("category", "text", "number"),

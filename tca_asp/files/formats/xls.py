@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tca_asp.data.sheet import Sheet
 from tca_asp.files.format import WORKBOOK, Fit, Format
 from tca_asp.files.source import Source
 from tca_asp.files.workbooks import Area, damaged_as, read_with_calamine
+from tca_asp.schema.sheet import Sheet
 
 
 def recognise(source: Source) -> Fit:

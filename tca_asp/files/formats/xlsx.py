@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from tca_asp.data.errors import TcaError, TooLarge
-from tca_asp.data.frames import cell_text
-from tca_asp.data.sheet import Sheet
+from tca_asp.base.errors import TcaError, TooLarge
 from tca_asp.files.format import WORKBOOK, Fit, Format, Holds
 from tca_asp.files.output import binary_file
 from tca_asp.files.source import PathName, Source
 from tca_asp.files.workbooks import Area, checked_archive, chosen_sheet, damaged_as, table_of
+from tca_asp.schema.frames import cell_text
+from tca_asp.schema.sheet import Sheet
 
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([\w:]+)"')

@@ -1,0 +1,1 @@
+"""Sets as bits, sparse matrices, partitions and the derivation operators."""

@@ -1,0 +1,1 @@
+"""Names as users write them, and statements about them."""

@@ -1,0 +1,1 @@
+"""What a reduct must keep, one family of criteria to a module."""

@@ -1,0 +1,97 @@
+"""Criteria that allow the classes to get a little more mixed, by the Gini index or the entropy."""
+
+from collections.abc import Callable
+from decimal import Context as DecimalContext
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from tca_asp.base.deadline import Deadline
+from tca_asp.base.errors import TcaError
+from tca_asp.base.message import Message
+from tca_asp.bits.sets import Ints
+from tca_asp.data.table import DecisionTable
+from tca_asp.reducts.criteria.characteristic import Counted, distribution
+from tca_asp.reducts.criteria.criterion import Criterion, OpaqueCriterion, Settings
+
+_TOO_CLOSE_FOR_FLOATS = 1e-9
+"""For each row. Nearer to the bound than this, the disorder is worked out again precisely."""
+_LOGARITHMS = DecimalContext(prec=70)
+_EQUAL = Fraction(1, 10**50)
+"""Sums of those logarithms that differ by less are the same number."""
+
+
+class Disorder(NamedTuple):
+    """The disorder of a partition, summed over its rows, from the class counts of its parts."""
+
+    roughly: Callable[[Ints], float]
+    precisely: Callable[[Ints], Fraction]
+    tolerance: Fraction
+
+
+def _rough_gini(counts: Ints) -> float:
+    return float(counts.sum() - ((counts * counts).sum(axis=1) / counts.sum(axis=1)).sum())
+
+
+def _precise_gini(counts: Ints) -> Fraction:
+    sizes, which = np.unique(counts.sum(axis=1), return_inverse=True)
+    squares = np.zeros(len(sizes), np.int64)
+    np.add.at(squares, which, (counts * counts).sum(axis=1))
+    return int(counts.sum()) - sum(map(Fraction, squares.tolist(), sizes.tolist()), Fraction())
+
+
+def _entropy_terms(counts: Ints) -> tuple[Ints, Ints]:
+    """Numbers and weights, such that the entropy is the weighted sum of their logarithms."""
+    of_sizes = np.bincount(counts.sum(axis=1), minlength=1)
+    times = of_sizes - np.bincount(counts[counts > 0], minlength=len(of_sizes))
+    numbers = np.flatnonzero(times)
+    return numbers, numbers * times[numbers]
+
+
+def _rough_entropy(counts: Ints) -> float:
+    numbers, weights = _entropy_terms(counts)
+    return float(weights @ np.log(numbers))
+
+
+def _precise_entropy(counts: Ints) -> Fraction:
+    terms = zip(*(each.tolist() for each in _entropy_terms(counts)))
+    return sum((weight * Fraction(_LOGARITHMS.ln(number)) for number, weight in terms), Fraction())
+
+
+GINI = Disorder(_rough_gini, _precise_gini, Fraction(0))
+ENTROPY = Disorder(_rough_entropy, _precise_entropy, _EQUAL)
+
+
+def little_disorder(
+    measure: Disorder, table: DecisionTable, settings: Settings, deadline: Deadline
+) -> Criterion:
+    counted = Counted(table, deadline)
+    if counted.cells.gapped:
+        raise TcaError(
+            Message(
+                "gini and entropy need a partition, which don't-care and lost cells do not give; "
+                "use {missing:value} if no cell is *, or {preserve:distribution}"
+            )
+        )
+    if not settings.epsilon:  # Merging parts adds disorder unless their shares are the same.
+        return distribution(table, settings, deadline)
+    return LittleDisorder(measure, counted, settings.epsilon, deadline)
+
+
+class LittleDisorder(OpaqueCriterion):
+    def __init__(
+        self, measure: Disorder, counted: Counted, epsilon: Fraction, deadline: Deadline
+    ) -> None:
+        super().__init__(counted.cells.width, monotone=True)
+        self._measure, self._counted = measure, counted
+        least = measure.precisely(counted.whole.classes)
+        most = measure.precisely(counted.on(0, deadline).classes)
+        self._bound = least + epsilon * (most - least)
+
+    def test(self, columns: int, deadline: Deadline) -> bool:
+        counts = self._counted.on(columns, deadline).classes
+        excess = self._measure.roughly(counts) - float(self._bound)
+        if abs(excess) > _TOO_CLOSE_FOR_FLOATS * self._counted.cells.size:
+            return excess < 0
+        return self._measure.precisely(counts) <= self._bound + self._measure.tolerance

@@ -1,0 +1,63 @@
+"""Everything that a reduct can be asked to keep, by the name that `preserve` takes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from tca_asp.base.deadline import Deadline
+from tca_asp.data.context import Data, as_context, as_table, with_decisions
+from tca_asp.reducts.criteria import characteristic, contexts
+from tca_asp.reducts.criteria.criterion import Criterion, Settings
+from tca_asp.reducts.criteria.disorder import ENTROPY, GINI, little_disorder
+from tca_asp.reducts.criteria.distribution import DistributionCriterion
+from tca_asp.reducts.criteria.pairs import same_blocks
+from tca_asp.rough.distribution import Approximating
+
+
+class Preserved(NamedTuple):
+    described: str
+    """What is kept, for a result's heading. `{beta}` and the like stand for the settings."""
+    criterion: Callable[[Any, Settings, Deadline], Criterion]
+    takes: tuple[str, ...] = ()
+    """The options that it heeds. Any other is refused."""
+    prepared: Callable[[Data], Data] = as_table
+    """What `criterion` gets of the user's data."""
+    decides: bool = True
+    """Whether it needs a decision. If not, none is guessed."""
+
+
+CRITERIA = {
+    **{
+        str(name): Preserved(
+            f"the {name} distribution at beta {{beta}}",
+            partial(DistributionCriterion, name),
+            ("beta", "published"),
+        )
+        for name in Approximating
+    },
+    "blocks": Preserved("the blocks", same_blocks, ("published",), decides=False),
+    "positive-region": Preserved("the positive region", characteristic.positive_region),
+    "generalized-decision": Preserved(
+        "the generalized decision", characteristic.generalized_decision
+    ),
+    "distribution": Preserved("each class's share", characteristic.distribution),
+    "max-distribution": Preserved("the most frequent classes", characteristic.max_distribution),
+    "dependency": Preserved(
+        "the dependency degree at beta {beta}", characteristic.dependency, ("beta",)
+    ),
+    "gini": Preserved(
+        "the Gini index within epsilon {epsilon}", partial(little_disorder, GINI), ("epsilon",)
+    ),
+    "entropy": Preserved(
+        "the entropy within epsilon {epsilon}", partial(little_disorder, ENTROPY), ("epsilon",)
+    ),
+    "lattice": Preserved(
+        "the {kind} lattice", contexts.SameLattice, ("kind",), as_context, decides=False
+    ),
+    "granules": Preserved(
+        "the {kind} granules", contexts.same_granules, ("kind",), as_context, decides=False
+    ),
+    "consistency": Preserved(
+        "{kind} consistency", contexts.SameDecisionClosures, ("kind",), with_decisions
+    ),
+}

@@ -1,0 +1,1 @@
+"""Certain rules of a table: all, the fewest, and the published procedure's."""

@@ -1,0 +1,1 @@
+"""The columns that matter in a noisy table."""

@@ -28,6 +28,8 @@ LATTICE = tca.build_lattice(tca.read_context("example:mixed"))
         (lambda: tca.find_counterexample(bool, tca.small_contexts), "candidates must be"),
         (lambda: tca.DecisionTable(FRAME, cuts=[1, 2]), "cuts must be a mapping"),
         (lambda: tca.find_reducts(WEATHER, cost=[1, 2, 3, 4]), "cost must be a mapping"),
+        (lambda: tca.find_reducts(WEATHER, "positive-region"), "give this as preserve"),
+        (lambda: tca.find_reducts(WEATHER, "oe"), "give this as kind"),
         (lambda: tca.save(LATTICE, "lattice.svg"), r"draw\(lattice\)\.save"),
     ],
 )

@@ -25,7 +25,6 @@ from tca_asp.names.parts import Parts
 from tca_asp.reducts.criteria.encoding import is_criterion
 from tca_asp.reducts.criteria.function import Function, NothingToKeep
 from tca_asp.reducts.goal import Definition, Goal
-from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import all_reducts
 from tca_asp.schema.options import given
 from tca_asp.solvers.program_text import Constants, those_in
@@ -185,7 +184,7 @@ def _of_reducts(
         raise TcaError(Message(template, own.encoding.name, forms[0], goal.described, forms[1]))
 
     def answers(data: Data) -> tuple[set[Any], set[Any]]:
-        names = column_names(data).names
+        names = goal.items(data).names
         theirs, right = (
             {
                 named(names, reduct)
@@ -195,7 +194,7 @@ def _of_reducts(
         )
         return theirs, right
 
-    if goal.setting("epsilon") is not None:  # Those criteria need a partition.
+    if "epsilon" in goal.settings:  # Those criteria need a partition.
         cells = Cells.KNOWN
     if own.reads_table:
         stages = table_stages(cells, trials, seed)

@@ -14,7 +14,6 @@ from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList, named
 from tca_asp.reducts.criteria.function import Function
 from tca_asp.reducts.goal import Definition, Goal
-from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.schema.options import given
 from tca_asp.solvers.program_text import Constants
@@ -71,7 +70,7 @@ def check_reduct(
     """
     deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
     data = goal.prepared(data)
-    names = column_names(data)
+    names = goal.items(data)
     chosen = mask_of(names.select(columns))
     criterion = goal.criterion(data, deadline)
     preserves = criterion.holds(chosen, deadline)

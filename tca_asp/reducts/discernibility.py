@@ -18,7 +18,6 @@ from tca_asp.names.parts import worded
 from tca_asp.reducts.criteria.criterion import Criterion, Matrix, check_matrix_size
 from tca_asp.reducts.criteria.pairs import PairCriterion, between_blocks
 from tca_asp.reducts.goal import Definition, Goal
-from tca_asp.reducts.items import column_names
 from tca_asp.reducts.search import learned_function
 from tca_asp.rough.blocks import Blocks
 from tca_asp.schema.options import given
@@ -77,7 +76,7 @@ def discernibility(
     deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
     data = goal.prepared(data)
     criterion = goal.criterion(data, deadline)
-    names = np.array(column_names(data).names, object)
+    names = np.array(goal.items(data).names, object)
 
     def named(sets: Words) -> tuple[Columns, ...]:
         return tuple(tuple(names[flags]) for flags in unpack(sets, len(names)))

@@ -1,21 +1,21 @@
 """What a user asks reducts to keep: a named criterion, a function or an encoding, with its settings."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, check_choice, refuse_idle
-from tca_asp.base.fractions import Number, exact
+from tca_asp.base.fractions import Number
 from tca_asp.base.message import Message
 from tca_asp.data.context import Context, Data, as_context, as_table, checked
-from tca_asp.data.kinds import Kind, lattice_kind
+from tca_asp.data.kinds import Kind
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
-from tca_asp.reducts.criteria.criterion import Criterion, Settings
+from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.function import Function, SameValue
-from tca_asp.reducts.criteria.named import CRITERIA, Preserved
-from tca_asp.rough.distribution import exact_beta
+from tca_asp.reducts.criteria.named import CRITERIA, SETTINGS, Preserved
 from tca_asp.schema.options import Choices, guessing_no_decision
 from tca_asp.solvers.program_text import Constants
 
@@ -46,8 +46,7 @@ class Goal:
     """
 
     def __init__(self, definition: Definition, *, undecided: bool) -> None:
-        self.definition = definition
-        self.settings = _settings(definition)
+        self.definition, given = definition, _given_settings(definition)
         self.program, self.encoding = _programs(definition)
         """The user's ASP, if any; and the same as a criterion, unless it gives concepts."""
         preserve = definition.preserve
@@ -58,7 +57,19 @@ class Goal:
         )
         """The name of what is kept; None if an encoding says."""
         self._preserved = self._record(preserve)
-        self._check_settings()
+        self.items, self.decides, takes = (
+            self._preserved.items,
+            self._preserved.decides,
+            self._preserved.takes,
+        )
+        options = {name: own for name, own in given.items() if own != SETTINGS[name].default}
+        # A kind has no default until it has chosen the criterion.
+        options |= {"kind": definition.kind, "published": definition.published or None}
+        self.settings = {
+            name: given.get(name, SETTINGS[name].default) for name in takes if name in SETTINGS
+        }
+        """Those that the criterion takes."""
+        refuse_idle(self.described, options, takes, CRITERIA)
 
     @classmethod
     def for_data(cls, data: Data, definition: Definition) -> "Goal":
@@ -66,7 +77,7 @@ class Goal:
         undecided = data.crosses.undecided if isinstance(data, Context) else not data.decisions
         goal = cls(definition, undecided=undecided)
         # A check of an encoding may give β for the sake of its rival, so this waits for data.
-        if goal.encoding and not goal.encoding.reads_beta and goal.settings.beta != 1:
+        if goal.encoding and not goal.encoding.reads_beta and goal.settings["beta"] != 1:
             refuse_idle("an encoding that does not read beta_fraction/2", {"beta": definition.beta})
         return goal
 
@@ -75,24 +86,13 @@ class Goal:
         return self.encoding.reads_table if self.encoding else self._preserved.prepared is as_table
 
     @property
-    def decides(self) -> bool:
-        return self._preserved.decides
-
-    @property
     def described(self) -> str:
-        beta, epsilon, kind = self.settings
-        values = {"beta": f"{float(beta):g}", "epsilon": f"{float(epsilon):g}", "kind": kind.shown}
-        return (
-            self._preserved.described.format_map(values)
-            if self._is_named
-            else self._preserved.described
-        )
+        if self.program or callable(self.definition.preserve):  # Their names are the user's text.
+            return self._preserved.described
+        shown = {name: _shown(value) for name, value in self.settings.items()}
+        return self._preserved.described.format_map(shown)
 
-    def setting(self, name: str) -> Any:
-        """A setting's value, or None if it plays no part."""
-        return getattr(self.settings, name) if name in self._preserved.takes else None
-
-    def prepared(self, data: Data) -> Data:
+    def prepared(self, data: Data) -> Any:
         """The data in the form that the criterion reads."""
         if not self.decides and isinstance(data, DecisionTable):
             data = data.without_guessed_decision()
@@ -103,17 +103,13 @@ class Goal:
         return self._preserved.prepared(data)
 
     def criterion(self, data: Data, deadline: Deadline) -> Criterion:
-        return self._preserved.criterion(data, self.settings, deadline)
+        return self._preserved.criterion(data, deadline, **self.settings)
 
     def notes(self, data: Data) -> list[str]:
         notes: list[str] = [data.note]
         if self.definition.monotone:
             notes.append(Message("this rests on {monotone:True}, which is tried on some sets only"))
         return notes
-
-    @property
-    def _is_named(self) -> bool:
-        return self.program is None and not callable(self.definition.preserve)
 
     def _record(self, preserve: str | Function | None) -> Preserved:
         if encoding := self.encoding:
@@ -125,8 +121,10 @@ class Goal:
                         encoding.name,
                     )
                 )
+            from tca_asp.reducts.criteria.encoding import Discerning
+
             described = f"the clauses of {encoding.program.name}"
-            return Preserved(described, encoding.criterion, ("beta",), encoding.prepared)
+            return Preserved(described, partial(Discerning, encoding), ("beta",), encoding.prepared)
         if self.program:
             from tca_asp.concepts.query import Query
             from tca_asp.reducts.criteria.variant import same_extents
@@ -141,35 +139,34 @@ class Goal:
             query = Query(encoding=own.encoding, const=own.const)
             return Preserved(
                 described,
-                partial(same_extents, query, own.kind, own.monotone),
-                ("kind", "monotone"),
+                partial(same_extents, query),
+                ("monotone", "kind") if own.kind else ("monotone",),  # Else its parts say the kind.
                 as_context,
                 decides=False,
             )
         if callable(preserve):
-            criterion = partial(SameValue, preserve, self.definition.monotone)
+            criterion = partial(SameValue, preserve)
             return Preserved(f"the value of {self.preserve}", criterion, ("monotone",), checked)
         check_choice(str(preserve), "preserve", CRITERIA)
         return CRITERIA[str(preserve)]
 
-    def _check_settings(self) -> None:
-        definition, usual = self.definition, Settings()._asdict()
-        options = {name: own for name, own in self.settings._asdict().items() if own != usual[name]}
-        options |= {
-            "kind": definition.kind,  # It has no default until it has chosen the criterion.
-            "published": definition.published or None,
-            "monotone": definition.monotone or None,
-        }
-        refuse_idle(self.described, options, self._preserved.takes, CRITERIA)
+
+def _given_settings(definition: Definition) -> dict[str, Any]:
+    second = definition.beta
+    if callable(second) or (isinstance(second, str) and second in (*CRITERIA, *Kind)):
+        meant = Message.naming("kind" if second in tuple(Kind) else "preserve")
+        raise TcaError(Message("the second parameter is {beta}; give this as {}", meant))
+    return {
+        name: setting.checked(value)
+        for name, setting in SETTINGS.items()
+        if (value := getattr(definition, name)) is not getattr(Definition, name)
+    }
 
 
-def _settings(definition: Definition) -> Settings:
-    if definition.epsilon is None and definition.beta is Definition.beta:
-        return Settings(kind=lattice_kind(definition.kind))
-    epsilon = exact(definition.epsilon or 0, Message("{epsilon}"))
-    if not 0 <= epsilon <= 1:
-        raise TcaError(Message("{epsilon} must be from 0 to 1, not {}", definition.epsilon))
-    return Settings(exact_beta(definition.beta), epsilon, lattice_kind(definition.kind))
+def _shown(setting: object) -> str:
+    if isinstance(setting, Kind):
+        return setting.shown
+    return f"{float(setting):g}" if isinstance(setting, Fraction) else str(setting)
 
 
 def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncoding | None]":

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from tca_asp.base.deadline import Deadline
+from tca_asp.base.deadline import GRACE_SECONDS, Deadline
 from tca_asp.base.errors import TimeLimit
 from tca_asp.base.listing import Batch, Listing
 from tca_asp.base.message import Message
@@ -24,8 +24,6 @@ from tca_asp.solvers import engines
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Formula
 
-_GRACE_SECONDS = 0.75
-"""How long past the deadline the search may go on for one verified set."""
 _WAYS_OUT = Message(
     "use {count:count_reducts()}, {shortest:True}, {max_size:N} or {limit:N} (0 lifts the cap)"
 )
@@ -65,7 +63,7 @@ def list_reducts(
     job: ReductJob, progress: ListingState, *, with_roles: bool = True
 ) -> Iterator[Batch]:
     """Sets of columns, and whether each keeps what it should."""
-    listing, grace = progress.listing, job.deadline.extended(_GRACE_SECONDS)
+    listing, grace = progress.listing, job.deadline.extended(GRACE_SECONDS)
     try:
         truth = criterion = job.goal.criterion(job.data, grace)
         if job.query.published:

@@ -16,7 +16,6 @@ from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import NameList, assignments, named
 from tca_asp.names.statements import Names
 from tca_asp.reducts.goal import Definition, Goal
-from tca_asp.reducts.items import column_labels, column_names
 from tca_asp.reducts.search import Wanted
 from tca_asp.solvers.engines import Engine
 
@@ -44,13 +43,14 @@ class ReductJob:
         self.query, self.engine = query, Engine.of(query.engine, "engine")
         self.deadline, self.goal = Deadline(query.timeout), Goal.for_data(data, query)
         self.data = self.goal.prepared(data)
-        self.columns = column_labels(self.data)
+        self._items = self.goal.items(self.data)
+        self.columns = tuple(self._items.names)
         width = len(self.columns)
         require, self._forbid = self._selected(query.require), self._selected(query.forbid)
         if require & self._forbid:
             raise TcaError("a column cannot be both required and forbidden")
         self.wanted = Wanted((1 << width) - 1 & ~self._forbid, require, query.max_size)
-        self.costs = None if query.cost is None else _costs(column_names(self.data), query.cost)
+        self.costs = None if query.cost is None else _costs(self._items, query.cost)
         self.weights = _whole(self.costs) if self.costs else [1] * width
         """The costs as whole numbers."""
 
@@ -60,7 +60,7 @@ class ReductJob:
         return not bounded and not self.query.shortest
 
     def _selected(self, names: NameList | None) -> int:
-        return 0 if names is None else mask_of(column_names(self.data).select(names))
+        return 0 if names is None else mask_of(self._items.select(names))
 
     def weight_of(self, columns: int) -> int:
         return sum(self.weights[at] for at in members(columns))

@@ -1,4 +1,13 @@
-"""The search for reducts: the solver proposes minimal sets, and the criterion teaches it clauses."""
+"""The search for reducts: the solver proposes minimal sets, and the criterion teaches it clauses.
+
+It is the implicit hitting-set scheme of Moreno-Centeno and Karp (not opened), for all minimal sets.
+
+>>> from tca_asp import read_table
+>>> from tca_asp.reducts.criteria.characteristic import positive_region
+>>> criterion = positive_region(read_table("example:weather"), Deadline())
+>>> sorted(map(bin, all_reducts(criterion, Deadline())))
+['0b1011', '0b1101']
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -15,10 +15,9 @@ from tca_asp.base.results import Result
 from tca_asp.bits.sets import Flags, unpack
 from tca_asp.data.context import Data, as_table
 from tca_asp.rough.blocks import maximal_blocks
-from tca_asp.rough.characteristic import CharacteristicSets
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.characteristic import Approximated, CharacteristicSets, approximated
 from tca_asp.rough.distribution import Approximating, Distribution, exact_beta
-from tca_asp.rough.regions import Approximated, approximated
+from tca_asp.rough.equality import ConditionCodes
 from tca_asp.schema.columns import MISSING
 
 Objects = tuple[str, ...]

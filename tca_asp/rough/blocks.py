@@ -1,4 +1,9 @@
-"""Maximal consistent blocks."""
+"""Maximal consistent blocks, as Leung and Li define them (not opened). The splitting is ours.
+
+>>> cells = ConditionCodes(np.array([[0, STAR, 1]]))
+>>> maximal_blocks(cells, 0b1, Deadline()).listed()[1]
+[[0, 1], [1, 2]]
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -11,7 +16,7 @@ from tca_asp.base.errors import TooLarge
 from tca_asp.base.message import Message
 from tca_asp.bits.partitions import groups, partition, renumber
 from tca_asp.bits.sets import Ints, members
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.equality import ConditionCodes, agree
 from tca_asp.schema.columns import MISSING, STAR
 
 
@@ -94,7 +99,7 @@ def _maximal(found: Blocks, values: Ints, size: int) -> Blocks:
     inside = rank[inner] < rank[outer]
     for column in values:
         inner, outer = inner[inside], outer[inside]
-        inside = (column[inner] == STAR) | (column[inner] == column[outer])
+        inside = agree(column[outer], column[inner])
     kept = np.ones(found.total, bool)
     kept[inner[inside]] = False
     stays = kept[found.blocks]

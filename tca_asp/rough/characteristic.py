@@ -1,6 +1,13 @@
-"""Characteristic sets: for each row, the rows that have its value, or `*`, wherever it is known."""
+"""Characteristic sets: for each row, the rows that have its value, or `*`, wherever it is known.
 
-from collections.abc import Iterator
+They are Grzymała-Busse's, and with `*` alone Kryszkiewicz's tolerance classes (neither was opened).
+
+>>> from tca_asp import read_table
+>>> Equal(read_table("example:cars")).whole(Deadline()).classes.sum(axis=1).max().item()
+3
+"""
+
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +16,27 @@ from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TooLarge
 from tca_asp.bits.partitions import first_rows, partition
-from tca_asp.bits.sets import Ints, Words, chunks, members, pack, sizes, word_count
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.bits.sets import (
+    Flags,
+    Ints,
+    Words,
+    chunks,
+    members,
+    pack,
+    sizes,
+    to_ints,
+    unite,
+    unpack,
+    word_count,
+)
+from tca_asp.data.table import DecisionTable
+from tca_asp.rough.distribution import Distribution
+from tca_asp.rough.equality import ConditionCodes, agree
+from tca_asp.rough.relation import Counts, Related
 from tca_asp.schema.columns import STAR
 
 _SETS_AT_A_TIME = 512
 """Fewer sets span fewer rows, and more save calls."""
-
-
-class Counts(NamedTuple):
-    """Row `r` has the characteristic set `set_of[r]`, with `classes[set, d]` rows of class `d`."""
-
-    set_of: Ints
-    classes: Ints
 
 
 class Batch(NamedTuple):
@@ -83,7 +98,67 @@ class CharacteristicSets:
             yield Batch(slice(start, start + step), rows, sets)
 
 
+class Equal(Related):
+    """The relation whose granules are the characteristic sets."""
+
+    def __init__(self, table: DecisionTable) -> None:
+        super().__init__(table)
+        self.cells = ConditionCodes.of(table)
+
+    def counts(self, columns: int, deadline: Deadline) -> Counts:
+        return CharacteristicSets(self.cells, columns).counts(self.labels, self.classes, deadline)
+
+    def counter(self, row: int) -> Callable[[int], list[int]]:
+        admitted = to_ints(_admits(self.cells.codes[:, row, None], self.cells.codes))
+        of_classes = to_ints(self.labels == np.arange(self.classes)[:, None])
+
+        def counts(columns: int) -> list[int]:
+            rows = -1
+            for column in members(columns):
+                rows &= admitted[column]
+            return [(rows & each).bit_count() for each in of_classes]
+
+        return counts
+
+    def excluding(self, rows: Ints) -> Words:
+        apart = self.cells.disagreement(rows[:, None], np.arange(self.size))
+        return apart & self.cells.known[rows, None]
+
+
+def _admits(own: Ints, others: Ints) -> Flags:
+    """A cell that is not known keeps no row out."""
+    return agree(own, others) | (own < 0)
+
+
 def _matching(own: Ints, others: Ints) -> Words:
-    """For each of some codes, the others that equal it or are `*`; all, for one that is unknown."""
+    """For each of some codes, the others that it admits."""
     values, which = np.unique(own, return_inverse=True)
-    return pack((others == values[:, None]) | (others == STAR) | (values[:, None] < 0))[which]
+    return pack(_admits(values[:, None], others))[which]
+
+
+class Approximated(NamedTuple):
+    """One approximation in three senses. Each is, for every class and row, whether it is inside."""
+
+    singleton: Flags
+    subset: Flags
+    concept: Flags
+
+
+def approximated(
+    cells: ConditionCodes, distributions: list[Distribution], deadline: Deadline
+) -> Iterator[Approximated]:
+    """A set counts for a class if it has the share needed. The singleton approximation is the rows
+    with such a set; the other two unite those sets, of all rows or of the class's own."""
+    found = CharacteristicSets(cells, cells.everything)
+    labels, classes = distributions[0].labels, distributions[0].classes
+    counts = found.counts(labels, classes, deadline).classes
+    for distribution in distributions:
+        enough = distribution.passes_each(counts, counts.sum(axis=1, keepdims=True)).T
+        singleton = enough[:, found.set_of]
+        own = found.own_counts(labels, classes).T > 0
+        chosen = np.concatenate([enough, enough & own])
+        united = np.zeros((len(chosen), cells.size), bool)
+        for batch in found.batches(deadline):
+            sets = unite(pack(chosen[:, batch.numbers]), batch.sets)
+            united[:, batch.rows] |= unpack(sets, len(batch.rows))
+        yield Approximated(singleton, united[:classes], united[classes:])

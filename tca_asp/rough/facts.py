@@ -9,7 +9,7 @@ from tca_asp.base.message import Message
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.statements import Names
 from tca_asp.rough.blocks import maximal_blocks
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.equality import ConditionCodes
 from tca_asp.schema.columns import MISSING, STAR, Column
 from tca_asp.solvers.facts import check_ground_cells, declared, terms
 from tca_asp.solvers.plain_data import Signature

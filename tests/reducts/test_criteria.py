@@ -9,6 +9,7 @@ from support import DATA, context_pair, expected, needs_shared, numbers, table_p
 
 import tca_asp as tca
 from tca_asp import reference
+from tca_asp.base.deadline import Deadline
 from tca_asp.reducts import roles
 from tca_asp.rough import characteristic
 from tca_asp.solvers import engines
@@ -214,7 +215,7 @@ def test_consistency_does_not_list_the_decisions_lattice():
 
 def test_roles_from_clauses_that_contain_others():
     clauses = np.array([[0b11110], [0b00110], [0b01011], [0b00001]], np.uint64)
-    assert roles.from_clauses(clauses, 5, tca.data.deadline.Deadline()) == (0b001, 0b111)
+    assert roles.from_clauses(clauses, 5, Deadline()) == (0b001, 0b111)
 
 
 def test_plain_crosses_keep_their_lattice_by_default(tca_command):

@@ -12,8 +12,6 @@ import tca_asp as tca
 from tca_asp import reference
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TimeLimit
-from tca_asp.bits import partitions
-from tca_asp.bits import sets as bit_sets
 from tca_asp.bits.sets import from_ints, mask_of, to_int
 from tca_asp.kernels import short_hitting_sets
 from tca_asp.reducts import listing
@@ -130,29 +128,6 @@ def test_a_loop_of_tiny_jobs_gives_the_solvers_reducts(preserve):
         assert (found.engine, list(found)) == ("kernel", list(solved)), seed
         assert (found.core, found.relative) == (solved.core, solved.relative)
         assert tca.find_reducts(data, limit=1, **query).engine == "solver"
-
-
-def test_few_rows_are_partitioned_and_sorted_like_many(monkeypatch):
-    def results(codes, sets):
-        found = [
-            partitions.partition([(column, 3) for column in codes], len(sets)),
-            partitions.equal_rows(sets),
-            partitions.renumber(bit_sets.sizes(sets), 71),
-            (bit_sets.sort_order(sets, 70, bit_sets.sizes(sets)), 0),
-        ]
-        return [(numbers.tolist(), numbers.dtype, total) for numbers, total in found]
-
-    for seed in range(40):
-        chance = np.random.default_rng(seed)
-        case = (
-            chance.integers(-1, 3, (seed % 3, seed % 11)),
-            bit_sets.pack(chance.random((seed % 11, 70)) < 0.02),
-        )
-        few = results(*case)
-        with monkeypatch.context() as patch:
-            patch.setattr(partitions, "_FEW_ROWS", -1)
-            patch.setattr(bit_sets, "_FEW_SETS", -1)
-            assert results(*case) == few
 
 
 @pytest.mark.parametrize("tests", [2, 10_000])

@@ -1,22 +1,23 @@
-"""Criteria on the classes in each object's characteristic set."""
+"""Criteria on the classes in each object's granule."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.bits.partitions import partition
-from tca_asp.bits.sets import Flags, Ints, Words, members, to_ints
+from tca_asp.bits.sets import Flags, Ints, Words, members
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import written
 from tca_asp.reducts.criteria.clauses import ExclusionCriterion
-from tca_asp.reducts.criteria.criterion import Clause, Criterion, Settings
+from tca_asp.reducts.criteria.criterion import Clause, Criterion
 from tca_asp.reducts.criteria.pairs import PairCriterion
-from tca_asp.rough.characteristic import CharacteristicSets, Counts
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.characteristic import Equal
 from tca_asp.rough.distribution import Approximating, Distribution
-from tca_asp.schema.columns import STAR
+from tca_asp.rough.equality import ConditionCodes
+from tca_asp.rough.relation import Counts, Related
 
 Summary = Callable[[Ints], Ints]
 """From the class counts of sets, one set to a row, to what is to be kept of each."""
@@ -25,30 +26,26 @@ _INTERVALS = 4
 """A failed test rules out an interval of sets for each of so many misplaced rows."""
 
 
-def positive_region(table: DecisionTable, settings: Settings, deadline: Deadline) -> Criterion:
-    counted = Counted(table, deadline)
-    return _by_pairs(counted, _sole_class) or OtherClassesStayOut(counted, _sole_class)
+def positive_region(table: DecisionTable, deadline: Deadline) -> Criterion:
+    return _keeping(Equal(table), _sole_class, OtherClassesStayOut, deadline)
 
 
-def generalized_decision(table: DecisionTable, settings: Settings, deadline: Deadline) -> Criterion:
-    counted = Counted(table, deadline)
-    return _by_pairs(counted, _classes_met) or OtherClassesStayOut(counted, _classes_met)
+def generalized_decision(table: DecisionTable, deadline: Deadline) -> Criterion:
+    return _keeping(Equal(table), _classes_met, OtherClassesStayOut, deadline)
 
 
-def distribution(table: DecisionTable, settings: Settings, deadline: Deadline) -> Criterion:
-    counted = Counted(table, deadline)
-    return _by_pairs(counted, _proportions) or SameShares(counted, _proportions)
+def distribution(table: DecisionTable, deadline: Deadline) -> Criterion:
+    return _keeping(Equal(table), _proportions, SameShares, deadline)
 
 
-def max_distribution(table: DecisionTable, settings: Settings, deadline: Deadline) -> Criterion:
-    counted = Counted(table, deadline)
-    return _by_pairs(counted, _most_frequent) or SameMostFrequent(counted, _most_frequent)
+def max_distribution(table: DecisionTable, deadline: Deadline) -> Criterion:
+    return _keeping(Equal(table), _most_frequent, SameMostFrequent, deadline)
 
 
-def dependency(table: DecisionTable, settings: Settings, deadline: Deadline) -> Criterion:
-    if settings.beta == 1:  # The region only shrinks, so its size tells whether it stays.
-        return positive_region(table, settings, deadline)
-    return SameDependency(Counted(table, deadline), settings)
+def dependency(table: DecisionTable, deadline: Deadline, beta: Fraction) -> Criterion:
+    if beta == 1:  # The region only shrinks, so its size tells whether it stays.
+        return positive_region(table, deadline)
+    return SameDependency(Equal(table), beta, deadline)
 
 
 def _classes_met(counts: Ints) -> Ints:
@@ -68,70 +65,67 @@ def _most_frequent(counts: Ints) -> Ints:
     return (counts == counts.max(axis=1, keepdims=True, initial=0)).astype(np.int8)  # type: ignore[no-any-return]
 
 
-class Counted:
-    """A table, and the class counts of its characteristic sets on any columns."""
+class Summaries:
+    """What is to be kept of each row's granule."""
 
-    def __init__(self, table: DecisionTable, deadline: Deadline) -> None:
-        self.table, self.cells = table, ConditionCodes.of(table)
-        self.labels, self.classes = table.labels, table.class_count
-        self.whole = self.on(self.cells.everything, deadline)
+    def __init__(self, related: Related, summary: Summary, deadline: Deadline) -> None:
+        self.related, self._summary, self.whole = related, summary, related.whole(deadline)
+        self.of_rows = summary(self.whole.classes)[self.whole.set_of]
 
-    def on(self, columns: int, deadline: Deadline) -> Counts:
-        return CharacteristicSets(self.cells, columns).counts(self.labels, self.classes, deadline)
-
-    def changed(self, summary: Summary, columns: int, deadline: Deadline) -> Flags:
+    def changed(self, columns: int, deadline: Deadline) -> Flags:
         """The rows whose summary is not the same as on all columns."""
-        found, whole = self.on(columns, deadline), self.whole
-        differs = summary(found.classes)[found.set_of] != summary(whole.classes)[whole.set_of]
-        return differs.any(axis=1)  # type: ignore[no-any-return]
+        found = self.related.counts(columns, deadline)
+        return (self._summary(found.classes)[found.set_of] != self.of_rows).any(axis=1)  # type: ignore[no-any-return]
 
 
-def _by_pairs(counted: Counted, summary: Summary) -> PairCriterion | None:
-    """In a partition, classes can merge exactly if their summaries are equal."""
-    if counted.cells.gapped:
-        return None
-    summaries = summary(counted.whole.classes)
-    keys = [(column, int(column.max(initial=0)) + 1) for column in summaries.T]
-    groups = partition(keys, len(summaries))[0][counted.whole.set_of]
-    return SameSummaries(counted, summary, groups)
+def _keeping(
+    related: Related,
+    summary: Summary,
+    otherwise: Callable[[Summaries], Criterion],
+    deadline: Deadline,
+) -> Criterion:
+    kept = Summaries(related, summary, deadline)
+    if isinstance(related, Equal) and not related.cells.gapped:
+        return SameSummaries(related.cells, kept)
+    return otherwise(kept)
 
 
 class SameSummaries(PairCriterion):
-    def __init__(self, counted: Counted, summary: Summary, groups: Ints) -> None:
-        super().__init__(counted.cells, groups)
-        self._counted, self._summary = counted, summary
+    """In a partition, classes can merge exactly if their summaries are equal."""
+
+    def __init__(self, cells: ConditionCodes, kept: Summaries) -> None:
+        keys = [(column, int(column.max(initial=0)) + 1) for column in kept.of_rows.T]
+        super().__init__(cells, partition(keys, cells.size)[0])
+        self._kept = kept
 
     def changed(self, columns: int, deadline: Deadline) -> Flags:
-        return self._counted.changed(self._summary, columns, deadline)
+        return self._kept.changed(columns, deadline)
 
 
 class OtherClassesStayOut(ExclusionCriterion):
     """A row's set must take in no row of a class that its summary does not mark."""
 
-    def __init__(self, counted: Counted, summary: Summary) -> None:
-        super().__init__(counted.cells.width, counted.cells.size, counted.cells.size)
-        self._counted, self._summary = counted, summary
-        self._barred = (summary(counted.whole.classes) == 0)[counted.whole.set_of]
+    def __init__(self, kept: Summaries) -> None:
+        self._kept, self._related = kept, kept.related
+        super().__init__(self._related.width, self._related.size, self._related.size)
 
     def excluding(self, subjects: Ints) -> Words:
-        cells = self._counted.cells
-        clauses = cells.disagreement(subjects[:, None], np.arange(cells.size))
-        clauses &= cells.known[subjects, None]
-        clauses[~self._barred[subjects][:, self._counted.labels]] = 0
+        clauses = self._related.excluding(subjects)
+        clauses[self._kept.of_rows[subjects][:, self._related.labels] != 0] = 0
         return clauses
 
     def failing(self, columns: int, deadline: Deadline) -> Flags:
-        return self._counted.changed(self._summary, columns, deadline)
+        return self._kept.changed(columns, deadline)
 
     changed = failing
 
     def headings(self) -> tuple[Sequence[str], Sequence[str]]:
-        names = list(map(written, self._counted.table.objects))
+        names = list(map(written, self._related.table.objects))
         return names, names
 
 
 class _ByIntervals(Criterion):
-    """With gaps, a set that grows can change its summary and then regain it.
+    """Outside a partition, a set that grows can change its summary and then regain it.
 
     For all columns between `least` and `most`, a row's set lies between those on `most` and on
     `least`. Where that alone proves the summary wrong, one clause rules out the whole interval.
@@ -139,16 +133,15 @@ class _ByIntervals(Criterion):
 
     monotone = False
 
-    def __init__(self, counted: Counted, summary: Summary) -> None:
-        self.width, self._counted, self._summary = counted.cells.width, counted, summary
-        self._class_rows = to_ints(counted.labels == np.arange(counted.classes)[:, None])
+    def __init__(self, kept: Summaries) -> None:
+        self.width, self._kept = kept.related.width, kept
 
     def surely_wrong(self, inner: list[int], outer: list[int], target: list[int]) -> bool:
         """Whether all class counts between two others differ in summary from the target."""
         raise NotImplementedError
 
     def changed(self, columns: int, deadline: Deadline) -> Flags:
-        return self._counted.changed(self._summary, columns, deadline)
+        return self._kept.changed(columns, deadline)
 
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
         changed = np.flatnonzero(self.changed(columns, deadline))
@@ -156,16 +149,8 @@ class _ByIntervals(Criterion):
         return sorted({self._lesson(row, columns) for row in rows})
 
     def _lesson(self, row: int, columns: int) -> Clause:
-        codes, whole = self._counted.cells.codes, self._counted.whole
-        own = codes[:, row, None]
-        matching = to_ints((codes == own) | (codes == STAR) | (own < 0))
+        counts, whole = self._kept.related.counter(row), self._kept.whole
         target = whole.classes[whole.set_of[row]].tolist()
-
-        def counts(chosen: int) -> list[int]:
-            rows = -1
-            for column in members(chosen):
-                rows &= matching[column]
-            return [(rows & each).bit_count() for each in self._class_rows]
 
         def fails(least: int, most: int) -> bool:
             return self.surely_wrong(counts(most), counts(least), target)
@@ -198,12 +183,10 @@ class SameDependency(Criterion):
 
     monotone = False
 
-    def __init__(self, counted: Counted, settings: Settings) -> None:
-        self.width, self._counted = counted.cells.width, counted
-        self._lower = Distribution(
-            Approximating.LOWER, settings.beta, counted.labels, counted.classes
-        )
-        self._target = self._sure_and_possible(counted.whole, counted.whole)[0]
+    def __init__(self, related: Related, beta: Fraction, deadline: Deadline) -> None:
+        self.width, self._related, whole = related.width, related, related.whole(deadline)
+        self._lower = Distribution(Approximating.LOWER, beta, related.labels, related.classes)
+        self._target = self._sure_and_possible(whole, whole)[0]
 
     def _sure_and_possible(self, inner: Counts, outer: Counts) -> tuple[int, int]:
         """Bounds on the number of such rows, if each one's set lies between two others."""
@@ -215,7 +198,7 @@ class SameDependency(Criterion):
         return int(np.count_nonzero(sure)), int(np.count_nonzero(possible))
 
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
-        counts = cache(lambda chosen: self._counted.on(chosen, deadline))
+        counts = cache(lambda chosen: self._related.counts(chosen, deadline))
 
         def fails(least: int, most: int) -> bool:
             deadline.check("ruling out sets of columns around one that fails")

@@ -19,10 +19,10 @@ from tca_asp.kernels.hitting_sets import HittingSets
 from tca_asp.names.names import Signed
 from tca_asp.names.parts import worded
 from tca_asp.reducts.criteria.clauses import ExclusionCriterion
-from tca_asp.reducts.criteria.criterion import Criterion, Settings, TooManyClauses
+from tca_asp.reducts.criteria.criterion import Criterion, TooManyClauses
 from tca_asp.reducts.criteria.pairs import PairCriterion
 from tca_asp.reducts.items import column_labels
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.equality import ConditionCodes
 from tca_asp.solvers.engines import MOST_CLAUSE_WORDS
 
 _TESTS_WORTH_ALL_CLAUSES = 6
@@ -120,8 +120,8 @@ class Closures(ExclusionCriterion):
 class SameLattice(Closures):
     """The extents that the attributes generate stay, and with them all others."""
 
-    def __init__(self, context: Context, settings: Settings, deadline: Deadline) -> None:
-        conditions = Conditions(context, settings.kind)
+    def __init__(self, context: Context, deadline: Deadline, kind: Kind) -> None:
+        conditions = Conditions(context, kind)
         super().__init__(conditions, conditions.derivation.column_intents(deadline))
         self.pairs = 0
         self.all_clauses(deadline)
@@ -141,21 +141,21 @@ class SameLattice(Closures):
             yield np.bitwise_or.reduce(self.conditions.halves(equals), axis=1)
 
 
-def same_granules(context: Context, settings: Settings, deadline: Deadline) -> Criterion:
-    if settings.kind is Kind.OE and not context.unknown[:, ~context.decisions].any():
+def same_granules(context: Context, deadline: Deadline, kind: Kind) -> Criterion:
+    if kind is Kind.OE and not context.unknown[:, ~context.decisions].any():
         # An object's granule is then its equals, and a partition is far quicker to test.
         has = context.has[:, ~context.decisions]
         return PairCriterion(
             ConditionCodes(has.T.astype(np.int8, order="C")), equal_rows(pack(has))[0]
         )
-    return SameGranules(context, settings, deadline)
+    return SameGranules(context, deadline, kind)
 
 
 class SameGranules(Closures):
     """The smallest extent of each item stays."""
 
-    def __init__(self, context: Context, settings: Settings, deadline: Deadline) -> None:
-        conditions = Conditions(context, settings.kind)
+    def __init__(self, context: Context, deadline: Deadline, kind: Kind) -> None:
+        conditions = Conditions(context, kind)
         super().__init__(conditions, conditions.derivation.rows)
 
     def headings(self) -> tuple[Sequence[str], Sequence[str]]:
@@ -171,8 +171,8 @@ class SameGranules(Closures):
 class SameDecisionClosures(Closures):
     """The smallest condition extent around each decision extent stays."""
 
-    def __init__(self, context: Context, settings: Settings, deadline: Deadline) -> None:
-        conditions = Conditions(context, settings.kind)
+    def __init__(self, context: Context, deadline: Deadline, kind: Kind) -> None:
+        conditions = Conditions(context, kind)
         decided = conditions.decisions
         type_of, firsts = by_appearance(*equal_rows(pack(decided)))
         self._types = Derivation(decided[firsts])

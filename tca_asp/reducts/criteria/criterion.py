@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -11,21 +10,12 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TooLarge
 from tca_asp.base.message import Message
 from tca_asp.bits.sets import Flags, Words, from_ints, word_count
-from tca_asp.data.kinds import Kind
 
 Clause = tuple[int, int]
 """`(some_of, not_all_of)` holds for a set that has one of the first columns or misses one of the
 second. Sets of columns are Python integers, with column `c` at bit `c`."""
 
 MOST_MATRIX_SIDE = 500
-
-
-class Settings(NamedTuple):
-    """What a user can set for a criterion."""
-
-    beta: Fraction = Fraction(1)
-    epsilon: Fraction = Fraction(0)
-    kind: Kind = Kind.OE
 
 
 class Matrix(NamedTuple):

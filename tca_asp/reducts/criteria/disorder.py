@@ -9,11 +9,13 @@ import numpy as np
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError
+from tca_asp.base.fractions import Number, exact
 from tca_asp.base.message import Message
 from tca_asp.bits.sets import Ints
 from tca_asp.data.table import DecisionTable
-from tca_asp.reducts.criteria.characteristic import Counted, distribution
-from tca_asp.reducts.criteria.criterion import Criterion, OpaqueCriterion, Settings
+from tca_asp.reducts.criteria.characteristic import distribution
+from tca_asp.reducts.criteria.criterion import Criterion, OpaqueCriterion
+from tca_asp.rough.characteristic import Equal
 
 _TOO_CLOSE_FOR_FLOATS = 1e-9
 """For each row. Nearer to the bound than this, the disorder is worked out again precisely."""
@@ -63,35 +65,42 @@ GINI = Disorder(_rough_gini, _precise_gini, Fraction(0))
 ENTROPY = Disorder(_rough_entropy, _precise_entropy, _EQUAL)
 
 
+def exact_epsilon(epsilon: Number) -> Fraction:
+    value = exact(epsilon, Message("{epsilon}"))
+    if not 0 <= value <= 1:
+        raise TcaError(Message("{epsilon} must be from 0 to 1, not {}", epsilon))
+    return value
+
+
 def little_disorder(
-    measure: Disorder, table: DecisionTable, settings: Settings, deadline: Deadline
+    measure: Disorder, table: DecisionTable, deadline: Deadline, epsilon: Fraction
 ) -> Criterion:
-    counted = Counted(table, deadline)
-    if counted.cells.gapped:
+    related = Equal(table)
+    if related.cells.gapped:
         raise TcaError(
             Message(
                 "gini and entropy need a partition, which don't-care and lost cells do not give; "
                 "use {missing:value} if no cell is *, or {preserve:distribution}"
             )
         )
-    if not settings.epsilon:  # Merging parts adds disorder unless their shares are the same.
-        return distribution(table, settings, deadline)
-    return LittleDisorder(measure, counted, settings.epsilon, deadline)
+    if not epsilon:  # Merging parts adds disorder unless their shares are the same.
+        return distribution(table, deadline)
+    return LittleDisorder(measure, related, epsilon, deadline)
 
 
 class LittleDisorder(OpaqueCriterion):
     def __init__(
-        self, measure: Disorder, counted: Counted, epsilon: Fraction, deadline: Deadline
+        self, measure: Disorder, related: Equal, epsilon: Fraction, deadline: Deadline
     ) -> None:
-        super().__init__(counted.cells.width, monotone=True)
-        self._measure, self._counted = measure, counted
-        least = measure.precisely(counted.whole.classes)
-        most = measure.precisely(counted.on(0, deadline).classes)
+        super().__init__(related.width, monotone=True)
+        self._measure, self._related = measure, related
+        least = measure.precisely(related.whole(deadline).classes)
+        most = measure.precisely(related.counts(0, deadline).classes)
         self._bound = least + epsilon * (most - least)
 
     def test(self, columns: int, deadline: Deadline) -> bool:
-        counts = self._counted.on(columns, deadline).classes
+        counts = self._related.counts(columns, deadline).classes
         excess = self._measure.roughly(counts) - float(self._bound)
-        if abs(excess) > _TOO_CLOSE_FOR_FLOATS * self._counted.cells.size:
+        if abs(excess) > _TOO_CLOSE_FOR_FLOATS * self._related.size:
             return excess < 0
         return self._measure.precisely(counts) <= self._bound + self._measure.tolerance

@@ -1,5 +1,7 @@
 """The criterion that keeps one approximation of every class."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
@@ -7,12 +9,12 @@ from tca_asp.bits.partitions import equal_rows
 from tca_asp.bits.sets import Flags, Ints, Words, members, to_int
 from tca_asp.data.table import DecisionTable
 from tca_asp.reducts.criteria.clauses import sampled, shortest_lessons, unhit
-from tca_asp.reducts.criteria.criterion import Clause, Settings
+from tca_asp.reducts.criteria.criterion import Clause
 from tca_asp.reducts.criteria.intervals import Intervals
 from tca_asp.reducts.criteria.pairs import BlockCriterion
 from tca_asp.rough.blocks import Blocks, maximal_blocks
-from tca_asp.rough.disagreement import ConditionCodes
 from tca_asp.rough.distribution import Approximating, Distribution, fold_rows
+from tca_asp.rough.equality import ConditionCodes
 
 _INTERVALS = 8
 """For so many misplaced rows a failed test rules out an interval of sets, if no pair explains the failure."""
@@ -22,10 +24,10 @@ class DistributionCriterion(BlockCriterion):
     """With `*` it is not monotone, and no set of clauses is complete."""
 
     def __init__(
-        self, name: Approximating, table: DecisionTable, settings: Settings, deadline: Deadline
+        self, name: Approximating, table: DecisionTable, deadline: Deadline, beta: Fraction
     ) -> None:
         cells = ConditionCodes.of(table)
-        self.distribution = Distribution(name, settings.beta, table.labels, table.class_count)
+        self.distribution = Distribution(name, beta, table.labels, table.class_count)
         self.target = self.distribution.of_rows(maximal_blocks(cells, cells.everything, deadline))
         super().__init__(cells, equal_rows(self.target)[0])
         if cells.starred:

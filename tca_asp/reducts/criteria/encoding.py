@@ -1,6 +1,7 @@
 """The criterion that a user gives as ASP: each clause is the columns that `discerns/2` gives it."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from tca_asp.bits.sets import Words, from_ints
 from tca_asp.data.context import Context, Data, as_context, as_table, with_decisions
 from tca_asp.names.statements import Names
 from tca_asp.reducts.criteria.clauses import ClauseCriterion
-from tca_asp.reducts.criteria.criterion import Matrix, Settings, check_matrix_size
+from tca_asp.reducts.criteria.criterion import Matrix, check_matrix_size
 from tca_asp.reducts.items import column_names
 from tca_asp.rough.facts import BETA, TABLE_INPUTS, TableFacts
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
@@ -65,13 +66,10 @@ class ReductEncoding:
             return as_table(data)
         return with_decisions(data) if self.needs_decisions else as_context(data)
 
-    def criterion(self, data: Data, settings: Settings, deadline: Deadline) -> "Discerning":
-        return Discerning(self, data, settings, deadline)
-
-    def derived(self, data: Data, settings: Settings, deadline: Deadline, named: bool) -> Derived:
+    def derived(self, data: Data, beta: Fraction, deadline: Deadline, named: bool) -> Derived:
         """The clauses on some data; with `named`, each with its term."""
         columns = column_names(data)
-        text, sorts, columns_terms = self._facts(data, settings, deadline)
+        text, sorts, columns_terms = self._facts(data, beta, deadline)
         worker = Worker.take()
         # A matrix has an entry for each two objects.
         compared = len(data) ** 2 * len(columns.names)
@@ -88,7 +86,7 @@ class ReductEncoding:
         return found
 
     def _facts(
-        self, data: Data, settings: Settings, deadline: Deadline
+        self, data: Data, beta: Fraction, deadline: Deadline
     ) -> tuple[str, dict[str, list[Names | None]], list[str]]:
         """The facts, the sorts of their arguments, and the term of each column."""
         if not isinstance(data, Context):
@@ -97,7 +95,7 @@ class ReductEncoding:
                 for fact, why in of_table.lacking(self._asked - outline.declared):
                     cause = "the table has no fact {}/{}, since {}".format(*fact, why)
                     raise Fault(cause, outline.used[fact])
-            text = of_table.text(self._asked, settings.beta, deadline)
+            text = of_table.text(self._asked, beta, deadline)
             return (
                 text,
                 of_table.sorts() | {"discerns": [None, data.column_names]},
@@ -119,18 +117,18 @@ class Discerning(ClauseCriterion):
     pairs = 0
 
     def __init__(
-        self, encoding: ReductEncoding, data: Data, settings: Settings, deadline: Deadline
+        self, encoding: ReductEncoding, data: Data, deadline: Deadline, beta: Fraction
     ) -> None:
         self.width = len(column_names(data).names)
-        self._encoding, self._data, self._settings = encoding, data, settings
+        self._encoding, self._data, self._beta = encoding, data, beta
 
     def clause_batches(self, deadline: Deadline) -> Iterator[Words]:
-        found = self._encoding.derived(self._data, self._settings, deadline, named=False)
+        found = self._encoding.derived(self._data, self._beta, deadline, named=False)
         yield from_ints(found.clauses, self.width)
 
     def matrix(self, deadline: Deadline) -> Matrix:
         """Clauses whose terms have two arguments, as `(X, Y)` does, are laid out by those."""
-        found = self._encoding.derived(self._data, self._settings, deadline, named=True)
+        found = self._encoding.derived(self._data, self._beta, deadline, named=True)
         order = {name: at for at, name in enumerate(self._data.objects)}
 
         def positions(side: int) -> dict[str, int]:

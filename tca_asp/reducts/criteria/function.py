@@ -14,7 +14,7 @@ from tca_asp.base.message import Message
 from tca_asp.bits.sets import members
 from tca_asp.data.context import Data
 from tca_asp.names.names import named
-from tca_asp.reducts.criteria.criterion import OpaqueCriterion, Settings
+from tca_asp.reducts.criteria.criterion import OpaqueCriterion
 from tca_asp.reducts.items import column_names, on_columns
 
 Function = Callable[[Any], object]
@@ -31,9 +31,7 @@ class NothingToKeep(TcaError):
 
 
 class SameValue(OpaqueCriterion):
-    def __init__(
-        self, function: Function, monotone: bool, data: Data, settings: Settings, deadline: Deadline
-    ) -> None:
+    def __init__(self, function: Function, data: Data, deadline: Deadline, monotone: bool) -> None:
         self._function, self._data, self._names = function, data, column_names(data).names
         super().__init__(len(self._names), monotone=monotone)
         self._target = self._value(self.everything)

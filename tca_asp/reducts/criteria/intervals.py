@@ -11,8 +11,8 @@ import numpy as np
 
 from tca_asp.bits.sets import members, pack, to_int
 from tca_asp.rough.blocks import Blocks
-from tca_asp.rough.disagreement import ConditionCodes
 from tca_asp.rough.distribution import Approximating, Distribution
+from tca_asp.rough.equality import ConditionCodes
 from tca_asp.schema.columns import MISSING, STAR
 
 

@@ -1,29 +1,49 @@
 """Everything that a reduct can be asked to keep, by the name that `preserve` takes."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from tca_asp.base.deadline import Deadline
 from tca_asp.data.context import Data, as_context, as_table, with_decisions
+from tca_asp.data.kinds import Kind, lattice_kind
+from tca_asp.names.statements import Names
 from tca_asp.reducts.criteria import characteristic, contexts
-from tca_asp.reducts.criteria.criterion import Criterion, Settings
-from tca_asp.reducts.criteria.disorder import ENTROPY, GINI, little_disorder
+from tca_asp.reducts.criteria.criterion import Criterion
+from tca_asp.reducts.criteria.disorder import ENTROPY, GINI, exact_epsilon, little_disorder
 from tca_asp.reducts.criteria.distribution import DistributionCriterion
 from tca_asp.reducts.criteria.pairs import same_blocks
-from tca_asp.rough.distribution import Approximating
+from tca_asp.reducts.items import column_names
+from tca_asp.rough.distribution import Approximating, exact_beta
+
+
+class Setting(NamedTuple):
+    default: Any
+    checked: Callable[[Any], Any]
+    """From what the user gave to what a criterion gets."""
+
+
+SETTINGS = {
+    "beta": Setting(Fraction(1), exact_beta),
+    "epsilon": Setting(Fraction(0), exact_epsilon),
+    "kind": Setting(Kind.OE, lattice_kind),
+    "monotone": Setting(False, bool),
+}
 
 
 class Preserved(NamedTuple):
     described: str
     """What is kept, for a result's heading. `{beta}` and the like stand for the settings."""
-    criterion: Callable[[Any, Settings, Deadline], Criterion]
+    criterion: Callable[..., Criterion]
+    """It gets the data, a deadline and, as keywords, the `SETTINGS` that it takes."""
     takes: tuple[str, ...] = ()
     """The options that it heeds. Any other is refused."""
-    prepared: Callable[[Data], Data] = as_table
+    prepared: Callable[[Data], Any] = as_table
     """What `criterion` gets of the user's data."""
     decides: bool = True
     """Whether it needs a decision. If not, none is guessed."""
+    items: Callable[[Any], Names] = column_names
+    """What a reduct is a set of, in the prepared data."""
 
 
 CRITERIA = {

@@ -19,15 +19,13 @@ from tca_asp.bits.sets import (
 )
 from tca_asp.data.table import DecisionTable
 from tca_asp.reducts.criteria.clauses import ClauseCriterion
-from tca_asp.reducts.criteria.criterion import Criterion, Settings
+from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.rough.blocks import Blocks, maximal_blocks
-from tca_asp.rough.disagreement import ConditionCodes
+from tca_asp.rough.equality import ConditionCodes, agree
 from tca_asp.schema.columns import MISSING, STAR
 
 _PAIRS_SAMPLED = 2_000
 """A failed test looks for its lessons among so many confused pairs."""
-_FEW_ROWS = 16
-"""Comparing so many rows takes less than looking for repeats among them."""
 
 
 class PairCriterion(ClauseCriterion):
@@ -61,8 +59,6 @@ class PairCriterion(ClauseCriterion):
     @cached_property
     def _different_rows(self) -> Ints:
         """One row of each cells and group, ordered by group."""
-        if self.cells.size <= _FEW_ROWS:
-            return self.groups.argsort(kind="stable")
         keys = [(codes + 2, count + 2) for codes, count in zip(self.cells.codes, self.cells.values)]
         keys.append((self.groups, int(self.groups.max(initial=0)) + 1))
         rows = first_rows(*partition(keys, self.cells.size))
@@ -91,7 +87,7 @@ class PairCriterion(ClauseCriterion):
             codes = self.cells.codes[column]
             own = codes[found.rows]
             others = self._one_per_block(found, own != STAR)
-            wrong = (codes[others] == MISSING) | ((own != STAR) & (own != codes[others]))
+            wrong = (codes[others] == MISSING) | ~agree(codes[others], own)
             wrong &= (others != found.rows) & (others >= 0)
             pairs.append((found.rows[wrong], others[wrong]))
         rows, others = map(np.concatenate, zip(*pairs))
@@ -112,7 +108,7 @@ class BlockCriterion(PairCriterion):
         return np.arange(blocks.total)
 
 
-def same_blocks(table: DecisionTable, settings: Settings, deadline: Deadline) -> BlockCriterion:
+def same_blocks(table: DecisionTable, deadline: Deadline) -> BlockCriterion:
     cells = ConditionCodes.of(table)
     if cells.starred:
         return BlockCriterion(cells, np.arange(cells.size))

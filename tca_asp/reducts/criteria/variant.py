@@ -11,17 +11,12 @@ from tca_asp.concepts.query import Query
 from tca_asp.concepts.search import ConceptSearch
 from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
-from tca_asp.reducts.criteria.criterion import Criterion, Settings
+from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.function import SameValue
 
 
 def same_extents(
-    query: Query,
-    kind: Kind | str | None,
-    monotone: bool,
-    context: Context,
-    settings: Settings,
-    deadline: Deadline,
+    query: Query, context: Context, deadline: Deadline, monotone: bool, kind: Kind | None = None
 ) -> Criterion:
     """Nothing is known of a variant, so its concepts are listed for each set that is tested."""
 
@@ -33,4 +28,4 @@ def same_extents(
             raise TimeLimit
         return frozenset(extent.tobytes() for extent in found.packing.ordering(found.keys))
 
-    return SameValue(extents, monotone, context, settings, deadline)
+    return SameValue(extents, context, deadline, monotone)

@@ -1,15 +1,17 @@
-"""A table's condition cells, and the columns on which two rows disagree."""
+"""Equality of cells, where `*` equals every value and a lost cell none."""
 
 from functools import cached_property
 
 import numpy as np
 
-from tca_asp.bits.sets import Ints, Words, mask_of, pack
+from tca_asp.bits.sets import Flags, Ints, Words, mask_of, pack
 from tca_asp.data.table import DecisionTable
 from tca_asp.schema.columns import MISSING, STAR
 
-_FEW_CELLS = 50
-"""Comparing so many cells one by one takes less than packing them into planes."""
+
+def agree(value: Ints, cells: Ints) -> Flags:
+    """Whether cells have a value, or `*`. The two arrays broadcast."""
+    return (cells == value) | (cells == STAR)  # type: ignore[no-any-return]
 
 
 class ConditionCodes:
@@ -65,8 +67,6 @@ class ConditionCodes:
         return columns
 
     def _unequal(self, rows: Ints, others: Ints) -> Words:
-        if self.codes.size <= _FEW_CELLS:
-            return pack(self.codes.T[rows] != self.codes.T[others])
         first, *rest = self._planes
         columns = first[rows] ^ first[others]
         for plane in rest:

@@ -35,9 +35,7 @@ def reading_rows():
             for discretize, how in [(None, "cut"), ("none", "not cut")]:
                 seconds, _ = timed(partial(tca.read_table, path, discretize=discretize), 2)
                 job = f"`read_table`, CSV of {objects:,}×{columns:,} decimals, {how}"
-                yield goal_row(
-                    job, f"{seconds / theirs:.1f} times pandas", seconds, "3 times pandas"
-                )
+                yield goal_row(job, f"{seconds / theirs:.1f} times pandas", seconds, "")
 
 
 def write_decimals(path, objects, columns):

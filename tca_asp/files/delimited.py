@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
@@ -30,8 +29,6 @@ _NO_ROW = re.compile(r"```.*|sep=.?")
 _FOREIGN_FIELD = re.compile(r"(?:^|\s)(?:[&\[\]<>{}=]|\\\S+|\d+:\S+\s+\d+:\S+\s*$)(?:\s|$)")
 """Between spaces, these belong to LaTeX, LIBSVM or another format, and to no plain table."""
 _END = "\0end"
-BULK_BYTES = 1_000_000
-"""From this size on, a file takes longer to read row by row than Arrow takes to load."""
 
 
 def read_table(source: Source, title: str, *, headless: bool = False) -> Sheet:
@@ -46,20 +43,9 @@ def read_table(source: Source, title: str, *, headless: bool = False) -> Sheet:
             Message("its format is unknown; name it with {input_format}, or give {delimiter:space}")
         )
     origin = source.origin(title, _NAMES.get(delimiter, repr(delimiter)))
-    rows, at_once = read_rows(source, delimiter), partial(_read_at_once, source, delimiter)
-    sheet = find_table(rows, source, origin, headless=headless, at_once=at_once)
+    sheet = find_table(read_rows(source, delimiter), source, origin, headless=headless)
     columns = tuple(map(_unguarded_column, sheet.columns))
     return replace(sheet, columns=columns, decimal="comma" if delimiter == ";" else None)
-
-
-def _read_at_once(source: Source, delimiter: str, names: list[str], line: int) -> Sheet | None:
-    # `read_rows` rewrites the lines for some separators, and passes over some of two cells.
-    is_plain = delimiter != SPACES and delimiter.isascii() and len(names) > 2
-    if len(source.data) < BULK_BYTES or not is_plain:
-        return None
-    from tca_asp.files.bulk import read_body
-
-    return read_body(source, delimiter, names, line)
 
 
 def choose_delimiter(source: Source) -> str:
@@ -152,7 +138,6 @@ def unguarded(text: str) -> str:
 
 
 def _unguarded_column(column: RawColumn) -> RawColumn:
-    if column.parsed is None:
-        for at in np.flatnonzero(np.strings.startswith(column.cells, "'")):
-            column.cells[at] = unguarded(column.cells[at])
+    for at in np.flatnonzero(np.strings.startswith(column.cells, "'")):
+        column.cells[at] = unguarded(column.cells[at])
     return replace(column, name=unguarded(column.name))

@@ -1,7 +1,7 @@
 """Finds the table in a grid of cells: under any title, without empty rows and columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
 from statistics import median_low
@@ -13,7 +13,6 @@ from tca_asp.base.message import Message
 from tca_asp.files.header import FirstRow, is_second_header, judge_first_row
 from tca_asp.files.source import Source
 from tca_asp.names.spelling import plain
-from tca_asp.schema.amounts import read_floats
 from tca_asp.schema.marks import mark_of, usually_says_yes
 from tca_asp.schema.sheet import FEW_TEXTS, RawColumn, Sheet, default_names
 
@@ -36,15 +35,13 @@ def find_table(
     *,
     positional: bool = False,
     headless: bool = False,
-    at_once: Callable[[list[str], int], Sheet | None] = lambda _names, _line: None,
 ) -> Sheet:
     """In a `positional` grid, such as a workbook, a cell's column is never in doubt. A `headless`
-    one usually has no header. `at_once` may give the rows from a line on more quickly."""
+    one usually has no header."""
     rows = dropwhile(lambda row: row[0] <= (source.skip or 0) or not _reach(row[1]), grid)
     head = [row for at, row in enumerate(islice(rows, _HEAD)) if not _is_rule(row[1], at)]
     if not head:
         raise TcaError("the file holds no table")
-    is_long_and_unruled = len(head) == _HEAD
     guesses_titles = source.skip is None and source.header is not False
     start = _title_rows(head) if guesses_titles else 0
     if source.skip is None and source.header is False and (title := _title_above_data(head)):
@@ -61,42 +58,17 @@ def find_table(
         width = max(_reach(cells) for _, cells in head)
         names, headless = list(default_names(width, "c")), True
         origin += ", no header"
-    sheet = at_once(names, head[0][0]) if is_long_and_unruled and head else None
-    if sheet is None or _has_odd_row(sheet, names):
-        body = _Body(names)
-        whole = Sheet.from_rows(names, body.rows(chain(head, rows)))
-        sheet = body.checked(whole, source, positional=positional)
-        if skipped := len(body.empty) - body.kept_empty:
-            origin += f", {counted(skipped, 'empty row')} skipped"
+    body = _Body(names)
+    whole = Sheet.from_rows(names, body.rows(chain(head, rows)))
+    sheet = body.checked(whole, source, positional=positional)
+    if skipped := len(body.empty) - body.kept_empty:
+        origin += f", {counted(skipped, 'empty row')} skipped"
     return replace(sheet.without_unused_columns(), origin=origin, headless=headless)
 
 
 def title_refusal(line: int) -> TcaError:
     template = "line {} looks like a title; give {skip:{}} to pass it, or {skip:0} if it is data"
     return TcaError(Message(template, line, line))
-
-
-def _has_odd_row(sheet: Sheet, names: list[str]) -> bool:
-    """Whether some row may be empty, repeat the header or be a footer, which `_Body` must judge."""
-    last = [column.spellings(column.codes[-1:])[0] for column in sheet.columns]
-    first, *others = [plain(cell) for cell in last if cell.strip()] or [""]
-    may_be_footer = not others or bool(_TOTALS.fullmatch(first))
-    return may_be_footer or _has_row(sheet, names) or _has_row(sheet, [""] * len(names))
-
-
-def _has_row(sheet: Sheet, cells: list[str]) -> bool:
-    """Whether some row has these cells, apart from outer spaces and the spelling of parsed ones."""
-    rows = np.arange(sheet.size)
-    for column, cell in zip(sheet.columns, map(str.strip, cells)):
-        if column.parsed:
-            (number,) = read_floats([cell.replace(",", ".")])
-            fits = np.isnan(column.cells) if np.isnan(number) else column.cells == number
-        else:
-            fits = np.strings.strip(column.cells) == cell
-        rows = rows[fits[column.codes[rows]]]
-        if not len(rows):
-            return False
-    return True
 
 
 def _reach(cells: list[str]) -> int:

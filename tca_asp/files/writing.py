@@ -126,7 +126,7 @@ def _as_told(sheet: Sheet, choices: Choices) -> Sheet:
     for at in range(len(sheet.columns)) if named.only is None else named.only:
         if at == named.id or at in named.ignored:
             continue
-        raw = sheet.columns[at].unparsed()
+        raw = sheet.columns[at]
         respell = told or raw.declared.dates
         if fault := raw.fault or (respell and types[at].fault):
             raise TcaError(fault)

@@ -16,10 +16,9 @@ _FEW_CODES = 7
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 # A leading zero, as in 007, marks a code, and more than 15 digits would be rounded.
 _WHOLE = r"0|[1-9]\d{0,14}"
-PLAIN_NUMBER = rf"[-+]?(?:(?:{_WHOLE})(?:\.\d*)?|\.\d+){_EXPONENT}"
-PLAIN_NUMBERS_END = 1e15
-"""Without an exponent, a plain number is less than this."""
-_NO_PLAIN_NUMBER = re.compile(rf"\n(?!{PLAIN_NUMBER}\n|\Z)", re.ASCII)
+_PLAIN_NUMBER = rf"[-+]?+(?:(?:{_WHOLE})(?:\.\d*+|)|\.\d++)(?:\n|{_EXPONENT}\n)"
+"""With its line's end. Empty branches and `+` spare the matcher its records for backtracking."""
+_NO_PLAIN_NUMBER = re.compile(rf"\n(?!{_PLAIN_NUMBER}|\Z)", re.ASCII)
 _NUMBERS = {
     decimal: re.compile(
         rf"[-+]?(?:(?:{_WHOLE}|[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}}){{1,4}})"
@@ -66,7 +65,7 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
     joined = "".join(texts)
     points, commas = "." in joined, "," in joined
     simple = not points or (decimal or likely) != "comma"
-    if simple and are_plain_numbers(texts):
+    if simple and _are_plain_numbers(texts):
         numbers = np.fromiter(map(float, texts), np.float64, len(texts))
         return Amounts(_finite(numbers), "point" if points else decimal)
     bare, unit = _without_unit(texts)
@@ -88,7 +87,7 @@ def read_amounts(texts: Sequence[str], decimal: str | None, likely: str | None) 
     return Amounts(comma, "comma", unit) if takes_comma else Amounts(point, "point", unit)
 
 
-def are_plain_numbers(texts: Collection[str]) -> bool:
+def _are_plain_numbers(texts: Collection[str]) -> bool:
     """Whether all are numbers as a program writes them."""
     lines = "\n".join(["", *texts, ""])
     return lines.count("\n") == len(texts) + 1 and not _NO_PLAIN_NUMBER.search(lines)

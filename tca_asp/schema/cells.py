@@ -20,8 +20,6 @@ from tca_asp.schema.sheet import FEW_TEXTS, TEXT, RawColumn, narrowed
 SURE_GAPS = ("?", BLANK)
 LIKELY_GAPS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>")
 """These are missing too, except among declared categories."""
-_FIRST_NUMBERS = 16
-"""Enough to show the decimal mark of nearly any column."""
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 
 
@@ -71,26 +69,11 @@ def marks_in(raw: RawColumn, na: Collection[str]) -> frozenset[str] | None:
 
 def amounts_in(raw: RawColumn, known: Known, decimal: str | None, likely: str | None) -> Amounts:
     """The numbers of the known cells. A program's numbers have no style to be guessed."""
-    if raw.parsed:
-        return Amounts(raw.cells[known.positions >= 0], raw.parsed.decimal or decimal)
     if raw.cells.dtype != TEXT:
         return Amounts(raw.cells[known.positions >= 0])
     if raw.declared.type == "number":
         return Amounts(read_floats(known.texts))
     return read_amounts(known.texts, decimal, likely)
-
-
-def parse_holds(raw: RawColumn, na: Sequence[str], decimal: str | None, likely: str | None) -> bool:
-    """Whether a column's texts would give the numbers that its file's reader parsed.
-
-    All fit the reader's decimal mark, so if the first few are read with it, then all are.
-    """
-    if raw.parsed is None or raw.declared.type or any(map(str.isdigit, "".join(na))):
-        return False
-    first = np.flatnonzero(~np.isnan(raw.cells[:FEW_TEXTS]))[:_FIRST_NUMBERS]
-    found = read_amounts(raw.spellings(first), decimal, likely)
-    may_be_marks = set(found.numbers.tolist()) <= {0, 1}
-    return not (may_be_marks or found.doubt) and found.decimal == (raw.parsed.decimal or decimal)
 
 
 def stand_for_gaps(numbers: Floats, gaps: Sequence[str]) -> Flags:

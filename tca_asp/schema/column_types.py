@@ -20,7 +20,6 @@ from tca_asp.schema.cells import (
     doubt_in,
     known_cells,
     marks_in,
-    parse_holds,
     positions_of_known,
     spreadsheet_error,
     stand_for_gaps,
@@ -54,14 +53,7 @@ class ColumnTypes:
         self._as_written, self._to_cut = set(as_written), set(to_cut)
         self._na = tuple(map(plain, (*sheet.na, *choices.na)))
         self._typed: dict[int, Typed] = {}
-        self._columns = [self._to_read(at, raw) for at, raw in enumerate(sheet.columns)]
-
-    def _to_read(self, at: int, raw: RawColumn) -> RawColumn:
-        """The column as text, unless it is parsed and no option reads it otherwise."""
-        if at in self._as_written or at in self._to_cut:
-            return raw.unparsed()
-        holds = parse_holds(raw, self._na, self._choices.decimal, self._sheet.decimal)
-        return raw if holds else raw.unparsed()
+        self._columns = sheet.columns
 
     def __getitem__(self, at: int) -> Typed:
         if at not in self._typed:

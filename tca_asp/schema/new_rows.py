@@ -46,7 +46,7 @@ class NewRows:
             ) from None
 
     def read(self, schema: ColumnSchema) -> NewCells:
-        raw = self._sheet.columns[self.position(schema.name)].unparsed()
+        raw = self._sheet.columns[self.position(schema.name)]
         if raw.fault:
             raise TcaError(raw.fault)
         if raw.cells.dtype != TEXT and schema.type is not CellType.NUMBER:

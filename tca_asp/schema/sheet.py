@@ -37,27 +37,6 @@ class Declared:
 
 
 @dataclass(frozen=True)
-class Parsed:
-    """The cells of a column in which a file's reader found only plain numbers and gaps. Cell `c` is
-    `letters[starts[c] : ends[c]]`; making a text of each would take longer than all other reading."""
-
-    letters: NDArray[np.uint8]
-    starts: Ints
-    ends: Ints
-    decimal: str | None
-    """The decimal mark, if some cell has one."""
-
-    def take(self, cells: Ints | slice) -> "Parsed":
-        return replace(self, starts=self.starts[cells], ends=self.ends[cells])
-
-    def texts(self) -> list[str]:
-        first = self.starts.min(initial=len(self.letters))
-        line = self.letters[first : self.ends.max(initial=0)].tobytes().decode()
-        spans = zip((self.starts - first).tolist(), (self.ends - first).tolist())
-        return [line[start:end] for start, end in spans]
-
-
-@dataclass(frozen=True)
 class RawColumn:
     """Row `r` holds `cells[codes[r]]`: text as it was written, or floats with NaN for a gap."""
 
@@ -67,26 +46,14 @@ class RawColumn:
     declared: Declared = Declared()
     fault: str | None = None
     """What is wrong with the column. It is an error only for a job that uses the column."""
-    parsed: Parsed | None = None
-    """How the floats were written, if they come from a file."""
 
     def take(self, rows: Ints | Flags) -> "RawColumn":
         used, codes = compact(self.codes[rows], len(self.cells))
-        parsed = self.parsed and self.parsed.take(used)
-        return replace(self, cells=self.cells[used], codes=codes, parsed=parsed)
+        return replace(self, cells=self.cells[used], codes=codes)
 
-    def unparsed(self) -> "RawColumn":
-        """The column as it would be if no reader had parsed it."""
-        if self.parsed is None:
-            return self
-        text = gathered(self.name, self.spellings(self.codes))
-        return replace(self, cells=text.cells, codes=text.codes, parsed=None)
-
-    def spellings(self, chosen: Ints | slice = slice(None)) -> list[str]:
-        """`cells`, or the chosen ones, as text."""
-        if self.parsed:
-            return self.parsed.take(chosen).texts()
-        cells: list[Any] = self.cells[chosen].tolist()
+    def spellings(self) -> list[str]:
+        """`cells` as text."""
+        cells: list[Any] = self.cells.tolist()
         return cells if self.cells.dtype == TEXT else list(map(number_text, cells))
 
     def texts(self) -> list[str]:
@@ -201,14 +168,6 @@ class ColumnBuilder:
         cells = np.concatenate([np.array(list(self._shared), TEXT), *self._unshared])
         codes = np.concatenate([*self._codes, np.arange(len(self._shared), len(cells))])
         return RawColumn(name, cells, narrowed(codes, len(cells)))
-
-
-def gathered(name: str, cells: Sequence[str]) -> RawColumn:
-    """One column, stored as `Sheet.from_rows` stores it."""
-    builder = ColumnBuilder()
-    for start in range(0, len(cells), _ROWS_AT_A_TIME):
-        builder.add(cells[start : start + _ROWS_AT_A_TIME])
-    return builder.column(name)
 
 
 def default_names(count: int, prefix: str = "") -> tuple[str, ...]:

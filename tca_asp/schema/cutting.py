@@ -70,11 +70,6 @@ def _method(column: Column, choices: Choices, *, discerning: bool) -> tuple[str 
     return None, "its few values stay as they are"
 
 
-def cut_decisions(decisions: Sequence[Column]) -> list[Column]:
-    """A decision cannot supervise its own cuts, so they come first."""
-    return learn_cuts(decisions, None, "value").columns
-
-
 def classes_of(decisions: Sequence[Column], size: int) -> Ints:
     return partition([(column.codes + 2, len(column.values) + 2) for column in decisions], size)[0]
 

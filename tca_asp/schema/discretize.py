@@ -1,4 +1,11 @@
-"""Numbers and dates into values or intervals: which columns are cut, and where each is on its own."""
+"""Numbers and dates into values or intervals: which columns are cut, and where each is on its own.
+
+`mdl` is Fayyad and Irani's (1993) method: split at least entropy while that shortens the
+description. Here the classes change after the fourth number, whose rank is 3:
+
+>>> _entropy_gaps(np.arange(8), np.array([0, 0, 0, 0, 1, 1, 1, 1]))
+{3}
+"""
 
 import math
 from collections.abc import Sequence
@@ -117,7 +124,7 @@ def between(column: Column, low: float, high: float) -> float:
 
 
 def _entropy_gaps(ranks: Ints, labels: Ints) -> set[int]:
-    """Fayyad and Irani's cuts: split at least entropy while that shortens the description."""
+    """The ranks after which `mdl` cuts."""
     order = ranks.argsort(kind="stable")
     gaps = set()
     weights, steps = _weights(len(ranks))

@@ -2,6 +2,11 @@
 
 Such objects are *rivals* while they look alike. Each new cut is the one that separates the most
 pairs of rivals (Nguyen and Skowron's heuristic).
+
+>>> from tca_asp.schema.columns import ColumnSchema
+>>> column = Column(ColumnSchema("size"), np.arange(3), measured=np.array([1.0, 3.0, 5.0]))
+>>> discerning_cuts([column], {0: []}, labels=np.array([0, 1, 0]), reading="value").cuts
+{0: [2.0, 4.0]}
 """
 
 from collections.abc import Sequence

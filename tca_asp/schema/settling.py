@@ -93,7 +93,8 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
         at: cutting.planned(column, choices, discerning=discerning)
         for at, column in columns.items()
     }
-    decisions = cutting.cut_decisions([columns[at] for at in deciding])
+    # A decision cannot supervise its own cuts, so they come first.
+    decisions = cutting.learn_cuts([columns[at] for at in deciding], None, "value").columns
     labels = cutting.classes_of(decisions, sheet.size) if deciding else None
     others = [at for at in columns if at not in deciding]
     uncut = [columns[at] for at in others]

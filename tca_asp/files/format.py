@@ -75,7 +75,8 @@ class Format:
 @cache
 def all_formats() -> dict[str, Format]:
     modules = (f"{formats.__name__}.{each.name}" for each in pkgutil.iter_modules(formats.__path__))
-    records: list[Format] = [importlib.import_module(module).FORMAT for module in modules]
+    members = (each for name in modules for each in vars(importlib.import_module(name)).values())
+    records = (each for each in members if isinstance(each, Format))
     return {record.name: record for record in sorted(records, key=lambda record: record.name)}
 
 

@@ -259,3 +259,11 @@ FORMAT = Format(
     write=write,
     holds=Holds.UNKNOWN | Holds.VALUES,
 )
+
+
+def _read_keel(source: Source) -> Sheet:
+    return replace(read(source), origin=source.origin("KEEL"))
+
+
+KEEL = Format("keel", (".dat",), _read_keel, opening=FORMAT.opening, comment=FORMAT.comment)
+"""Only the suffix tells it from ARFF, whose reader takes its roles and its `<null>` too."""

@@ -17,8 +17,6 @@ Floats = NDArray[np.float64]
 _SELECTIONS_FOR_A_TABLE = 200
 _WORDS_AT_ONCE = 20_000
 """Up to here, a copy of all sets for each selection is quicker than either loop."""
-_FEW_SETS = 16
-"""Up to here, Python sorts sets faster than numpy."""
 _FEW_WORDS = 8
 _WORDS_IN_A_CHUNK = 1 << 19
 
@@ -99,9 +97,6 @@ def _fold(operation: np.ufunc, selections: Words, sets: Words, neutral: Words) -
 
 def sort_order(sets: Words, items: int, rank: Ints) -> Ints:
     """The order by `rank` (below 2 ** 32), then with the sets that hold earlier items first."""
-    if len(sets) <= _FEW_SETS:
-        keys = list(zip(rank.tolist(), (~unpack(sets, items)).tolist()))
-        return np.array(sorted(range(len(sets)), key=keys.__getitem__), np.int32)
     order: Ints = np.arange(len(sets), dtype=np.int32)
     halves = np.ascontiguousarray(sets).view(np.uint32)
     for half in reversed(range(-(-items // 32))):

@@ -7,7 +7,6 @@ import numpy as np
 from tca_asp.bits.sets import Ints, Words
 
 
-
 def renumber(keys: Ints, span: int) -> tuple[Ints, int]:
     """Number the different keys, which lie in `range(span)`, from 0 in rising order."""
     if span <= 4 * len(keys) + 1024:

@@ -154,3 +154,19 @@ def members(bits: int) -> Iterator[int]:
         lowest = bits & -bits
         yield lowest.bit_length() - 1
         bits ^= lowest
+
+
+def minimal_sets(sets: Iterable[int]) -> list[int]:
+    """The sets that contain no other, each once: the smallest first, and else in the order given.
+
+    >>> minimal_sets([0b111, 0b011, 0b100, 0b011])
+    [4, 3]
+    """
+    kept: list[int] = []
+    for items in sorted(sets, key=int.bit_count):
+        for smaller in kept:
+            if smaller & items == smaller:
+                break
+        else:
+            kept.append(items)
+    return kept

@@ -1,4 +1,11 @@
-"""Delta: a concept's support, less the largest support of a concept below it."""
+"""Delta: a concept's support, less the largest support of a concept below it.
+
+The measure and the search, Sofia, are Buzmakov, Kuznetsov and Napoli's (cited from memory).
+
+>>> rows = Derivation(np.array([[1, 0], [1, 0], [1, 1]], bool))
+>>> _deltas(rows, rows.columns).tolist()
+[2, 0]
+"""
 
 from collections.abc import Iterator
 
@@ -42,10 +49,9 @@ def highest_deltas(
 ) -> Iterator[Words]:
     """Ever better candidates for the extents inside `start` that rank highest. The last has them all.
 
-    Columns join one at a time (Buzmakov, Kuznetsov and Napoli's Sofia). Neither an extent nor its
-    intersection with the new column can then score more than the extent did, so whatever falls to
-    some floor is dropped for good. The floor rises as needed to keep within some room, and if it ends
-    too high, the search starts again with more.
+    Columns join one at a time. Neither an extent nor its intersection with the new column can then
+    score more than the extent did, so whatever falls to some floor is dropped for good. The floor
+    rises as needed to keep within some room, and if it ends too high, the search restarts with more.
     """
     room = max(_LEAST_ROOM, _GROWTH * count)
     safe = _safe_floor(derivation, start, min_support, count, room)
@@ -102,12 +108,8 @@ def _above_a_floor(
         if len(scores) > room:
             floor = max(floor, int(np.partition(scores, -room - 1)[-room - 1]))
         if not (kept := scores > floor).all():
-            extents, supports, least, shared = (
-                extents[kept],
-                supports[kept],
-                least[kept],
-                shared[kept],
-            )
+            extents, supports = extents[kept], supports[kept]
+            least, shared = least[kept], shared[kept]
     return extents, floor
 
 

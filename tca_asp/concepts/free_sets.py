@@ -2,6 +2,12 @@
 
 They are the *free* sets: those whose extent grows if any one item is left out. Every part of a
 free set is free, so each size is built from the one before.
+
+The name and the search are Boulicaut, Bykowski and Rigotti's (cited from memory).
+
+>>> from tca_asp import Context, find_generators
+>>> [each.attributes for each in find_generators(Context(np.eye(2, dtype=bool)), "classical")]
+[(), ('c1',), ('c2',), ('c1', 'c2')]
 """
 
 from collections.abc import Iterator

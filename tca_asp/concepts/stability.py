@@ -1,12 +1,16 @@
-"""Stability: the share of the subsets of an extent that have the same intent."""
+"""Stability: the share of the subsets of an extent that have the same intent.
 
-from collections.abc import Iterable
+The measure is Kuznetsov's (cited from memory). Counting it from gaps, for a selection, is ours:
+
+>>> _Counter(Deadline()).share_meeting([0b011, 0b110], bits=60)
+0.625
+"""
 
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TooLarge
-from tca_asp.bits.sets import Floats, Ints, Words, sizes, to_ints, unpack
+from tca_asp.bits.sets import Floats, Ints, Words, minimal_sets, sizes, to_ints, unpack
 from tca_asp.concepts.find import Concepts
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data.kinds import LATTICE_KINDS
@@ -64,7 +68,7 @@ class _Counter:
 
     def share_meeting(self, gaps: list[int], bits: int) -> float:
         """The share of all sets that meet every gap, but for events rarer than 2 ** -bits."""
-        minimal = _minimal(gap for gap in gaps if gap.bit_count() <= bits)
+        minimal = minimal_sets({gap for gap in gaps if gap.bit_count() <= bits})
         self.spend(_STEPS_FOR_A_COUNT + len(gaps) * (_STEPS_FOR_A_GAP + len(minimal) // 2))
         share = 1.0
         for group in _overlapping(minimal):
@@ -91,15 +95,6 @@ class _Counter:
                 "the stability of this selection depends on too many concepts below it; "
                 "select fewer concepts, or take the whole lattice"
             )
-
-
-def _minimal(gaps: Iterable[int]) -> list[int]:
-    """The gaps that contain no other, smallest first."""
-    kept: list[int] = []
-    for gap in sorted(set(gaps), key=int.bit_count):
-        if all(smaller & ~gap for smaller in kept):
-            kept.append(gap)
-    return kept
 
 
 def _overlapping(gaps: list[int]) -> list[Gaps]:

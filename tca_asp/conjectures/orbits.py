@@ -1,4 +1,10 @@
-"""Lists choices of columns, one for each reordering of the rows and of the columns."""
+"""Lists choices of columns, one for each reordering of the rows and of the columns.
+
+It is Read's orderly method (cited from memory). Two columns of two rows, up to order:
+
+>>> list(least_choices(images_of([(0, 1), (1, 0)], tuple), 2))
+[(0, 0), (0, 1)]
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
@@ -27,7 +33,7 @@ def images_of(patterns: Sequence[Pattern], normal: Callable[[Pattern], Pattern])
 def least_choices(images: Ints, size: int, chosen: Pattern = ()) -> Iterator[Pattern]:
     """The rising lists of so many patterns that no reordering turns into a lesser one.
 
-    Each beginning of such a list is one too, so only those are extended (Read's orderly method).
+    Each beginning of such a list is one too, so only those are extended.
     """
     if len(chosen) == size:
         yield chosen

@@ -3,6 +3,9 @@
 Each premise is counted with all conclusions at once. It also hands on, for each conclusion, the best
 confidence of itself and its parts, which a longer premise must beat. Those are floats, and still
 compare exactly: different fractions of up to 2 ** 26 objects never round to the same one.
+
+The levels are those of Agrawal and Srikant's Apriori, and beating the parts is Bayardo, Agrawal and
+Gunopulos's improvement (both cited from memory). `find_associations` has an example.
 """
 
 from collections.abc import Iterator
@@ -15,12 +18,11 @@ import numpy as np
 from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TooLarge
-from tca_asp.base.listing import Batch
+from tca_asp.base.listing import Batch, Collector
 from tca_asp.base.message import Message
 from tca_asp.bits.sets import Flags, Floats, Ints, chunks
 from tca_asp.bits.sparse import Sparse
 from tca_asp.data.context import Context
-from tca_asp.implications.premise_levels import GrowingLevel, Level
 from tca_asp.implications.tally import Tally
 
 _MOST_CANDIDATES = 2_000_000_000
@@ -35,6 +37,30 @@ class RuleBounds(NamedTuple):
     min_support: int
     min_confidence: Fraction
     keep_pointless: bool
+
+
+class Level(NamedTuple):
+    """The premises of one length that may be part of a longer one, in lexicographic order."""
+
+    premises: Ints
+    keys: Ints
+    """Each premise as one number: the place of all but its last literal, and that literal."""
+    sizes: Ints
+    """The number of objects that satisfy each."""
+    frequent: Sparse
+    """By premise, the conclusions with enough support. No other has it with a longer premise."""
+    best: Floats
+    """For each of those, the highest confidence of the premise or a part of it."""
+    extensions: Sparse
+    """By premise, the later literals that it may go on with."""
+
+    def best_of(self, places: Ints) -> Floats:
+        """`best` for some premises and all conclusions."""
+        best, lengths = np.zeros((len(places), self.frequent.width)), self.frequent.lengths[places]
+        crosses = self.frequent.crosses_of(places)
+        rows = np.repeat(np.arange(len(places)), lengths)
+        best[rows, self.frequent.columns[crosses]] = self.best[crosses]
+        return best
 
 
 @dataclass
@@ -202,3 +228,48 @@ def _negation_is_another_value(context: Context, columns: Ints) -> Flags:
         values = {holders.tobytes() for holders in has}
         found[attributes] = [lacking.tobytes() in values for lacking in ~(has | unknown)]
     return found
+
+
+class GrowingLevel:
+    """A level's rows, as they are found."""
+
+    def __init__(self, length: int, width: int) -> None:
+        self._premises, self._keys = Collector(np.int32, length), Collector(np.int64)
+        self._sizes, self._best = Collector(np.int64), Collector(np.float64)
+        self._frequent, self._extensions = _GrowingSparse(width), _GrowingSparse(width)
+        self.conclusions = 0
+
+    def add(
+        self, premises: Ints, keys: Ints, sizes: Ints, frequent: Flags, best: Floats, onward: Flags
+    ) -> None:
+        self._premises.add(premises)
+        self._keys.add(keys)
+        self._sizes.add(sizes)
+        self._frequent.add(frequent)
+        self._best.add(best[frequent])
+        self._extensions.add(onward)
+        self.conclusions += int(np.count_nonzero(frequent))
+
+    def level(self) -> Level:
+        return Level(
+            self._premises.array(),
+            self._keys.array(),
+            self._sizes.array(),
+            self._frequent.sparse(),
+            self._best.array(),
+            self._extensions.sparse(),
+        )
+
+
+class _GrowingSparse:
+    def __init__(self, width: int) -> None:
+        self._width, self._lengths, self._columns = width, Collector(np.int64), Collector(np.int32)
+
+    def add(self, rows: Flags) -> None:
+        crosses = Sparse.of(rows)
+        self._lengths.add(crosses.lengths)
+        self._columns.add(crosses.columns)
+
+    def sparse(self) -> Sparse:
+        starts = np.append(0, np.cumsum(self._lengths.array()))
+        return Sparse(starts, self._columns.array(), self._width)

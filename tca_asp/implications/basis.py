@@ -1,4 +1,7 @@
-"""Implication bases, and association rules beside them."""
+"""Implication bases, and association rules beside them.
+
+The basis is Guigues and Duquenne's, and the rules are Luxenburger's (cited from memory).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,6 +1,12 @@
 """The compact basis: implications whose models are exactly the rows, none of them spare.
 
 A set of literals is a Python integer: the attributes, then their negations.
+
+The method is ours. If rows have both of two attributes or neither, to lack one is to lack both:
+
+>>> [(premises, closures)] = compact_basis(np.array([[1, 1, 0, 0], [0, 0, 1, 1]], bool), Deadline())
+>>> np.hstack([premises, closures]).tolist()
+[[8, 12], [4, 12]]
 """
 
 from collections.abc import Iterator

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TooLarge, checks_flags, counted, quoted
@@ -11,12 +13,14 @@ from tca_asp.base.message import Message
 from tca_asp.base.results import Result
 from tca_asp.bits.sets import mask_of, members
 from tca_asp.data.context import Context, Data, Literals, as_context
+from tca_asp.data.scaling import scale_columns
+from tca_asp.implications.basis import find_basis
 from tca_asp.implications.check import Implication
 from tca_asp.implications.knowledge import Knowledge
 from tca_asp.implications.logic import Pair, halves, row_literals
 from tca_asp.implications.questions import classical_questions, mixed_questions
-from tca_asp.implications.scales import scale_implications
 from tca_asp.names.names import Signed, handles, named
+from tca_asp.schema.columns import Column
 from tca_asp.solvers.sat import Formula
 
 UNFINISHED = "unfinished"
@@ -256,3 +260,24 @@ class Explorer:
         premise, conclusion = pair
         support = self._known.rows.extent(premise).bit_count()
         return Implication(self._signed(premise), self._signed(conclusion), support)
+
+
+def scale_implications(data: Data) -> Iterator[Implication]:
+    """What a scaling says, whatever the rows: each column has exactly one of its values."""
+    context = as_context(data)
+    if not isinstance(data, Context):
+        columns, scale = [*data.conditions, *data.decisions], None
+    elif (scaling := context.crosses.scaling) is not None:
+        columns = [*scaling.settled.conditions, *scaling.settled.decisions]
+        scale = scaling.choices.scale
+    else:
+        return
+    attributes = list(zip(handles(context.attributes), context.columns))
+    for column in columns:
+        names = [name for name, source in attributes if source == column.name]
+        if len(names) > 1:  # A lone attribute may be had or lacked, whichever the rows show.
+            schema = column.resolved("value").schema
+            size = len(schema.values)
+            each_value = Column(schema, np.arange(size))
+            has = scale_columns([each_value], size, scale or "nominal", lost_lacks=False).has
+            yield from find_basis(Context.from_flags(None, names, has), compact=True)

@@ -2,6 +2,11 @@
 
 Each generator yields a premise and the conclusion that is still open. It reads the answer from
 what is known when it is asked for the next.
+
+The order with negation is ours. Ganter's is that of his Next Closure (cited from memory):
+
+>>> bin(_ClosedSets(2, [(0b10, 0b01)]).after(0b00))
+'0b1'
 """
 
 from collections.abc import Iterator

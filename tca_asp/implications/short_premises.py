@@ -3,6 +3,8 @@
 The canonical basis cannot be cut by size for this: a pseudo-intent may be far larger than the
 premise that generates it. So this is the canonical basis of what the short premises say, with each
 of its pseudo-closed sets written as a shortest premise that leads to it.
+
+The method is ours. `find_basis` reaches it through `max_premise`.
 """
 
 from collections.abc import Iterator

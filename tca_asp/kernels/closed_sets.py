@@ -1,4 +1,10 @@
-"""The closed-set lister: every intersection of rows of a matrix, each once."""
+"""The closed-set lister: every intersection of rows of a matrix, each once.
+
+The search is Kuznetsov's Close-by-One (cited from memory). Without arrays, it comes to this:
+
+>>> sorted(few_closed_sets([0b011, 0b110], everything=0b111, most=10))
+[2, 3, 6, 7]
+"""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass

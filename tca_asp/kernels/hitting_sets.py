@@ -1,11 +1,17 @@
-"""The hitting-set lister: every minimal set of items that meets each of some clauses."""
+"""The hitting-set lister: every minimal set of items that meets each of some clauses.
+
+The search is Murakami and Uno's MMCS (cited from memory). A few items need only Berge's method:
+
+>>> tiny_hitting_sets([0b011, 0b110])
+[2, 5]
+"""
 
 from collections.abc import Iterable, Iterator, Sized
 
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.bits.sets import Words, distinct, members, sizes
+from tca_asp.bits.sets import Words, distinct, members, minimal_sets, sizes
 from tca_asp.kernels.runner import Runner
 from tca_asp.kernels.words import (
     ONE,
@@ -33,7 +39,7 @@ def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | Non
     Past `effort` comparisons the rest is kept as it is, which changes no hitting set.
     """
     if clauses.shape[1] == 1 and len(clauses) <= _FEW_TO_ABSORB:
-        return np.array(_minimal(clauses[:, 0].tolist()), np.uint64)[:, None]
+        return np.array(minimal_sets(sorted(clauses[:, 0].tolist())), np.uint64)[:, None]
     rest = distinct(clauses)
     rest = rest[sizes(rest).astype(np.uint16).argsort(kind="stable")]
     kept, step = [rest[:0].copy()], 4
@@ -50,24 +56,13 @@ def absorbed(clauses: Words, effort: int | None = None, deadline: Deadline | Non
     return np.concatenate([*kept, rest])
 
 
-def _minimal(sets: Iterable[int]) -> list[int]:
-    kept: list[int] = []
-    for items in sorted(sorted(sets), key=int.bit_count):
-        for smaller in kept:
-            if smaller & items == smaller:
-                break
-        else:
-            kept.append(items)
-    return kept
-
-
 def tiny_hitting_sets(clauses: Iterable[int]) -> list[int]:
     """The minimal hitting sets over a few items, by multiplying the clauses out (Berge)."""
     sets = [0]
     for clause in clauses:
         if missing := [each for each in sets if not each & clause]:
             grown = [each | 1 << item for item in members(clause) for each in missing]
-            sets = _minimal([each for each in sets if each & clause] + grown)
+            sets = minimal_sets(sorted([each for each in sets if each & clause] + grown))
     return sets
 
 

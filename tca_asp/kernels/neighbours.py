@@ -1,4 +1,10 @@
-"""The covers among closed sets: for each, the closed sets just above it."""
+"""The covers among closed sets: for each, the closed sets just above it.
+
+The test is that of Lindig's Fast Concept Analysis (cited from memory).
+
+>>> closed_set_covers(np.eye(2, dtype=bool), np.uint64([[0], [1], [2], [3]]), Deadline()).tolist()
+[[0, 1], [0, 2], [1, 3], [2, 3]]
+"""
 
 from collections.abc import Sized
 

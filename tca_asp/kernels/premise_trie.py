@@ -4,6 +4,8 @@ A node has the items that are common to all premises under it, and those that an
 if the common ones are a premise, it has that rule. Node 0 is the root, and has nothing in common.
 A child has more in common than its parent, and the first such item is its key. A node's children
 stand together in `children`, in the order of their keys, with room up to a power of two.
+
+The layout is ours. `pseudo_closed.py` searches it, and has an example.
 """
 
 from collections.abc import Sized

@@ -1,4 +1,8 @@
-"""The closed-set lister on sparse data, whose branches keep only the items that are common in them."""
+"""The closed-set lister on sparse data, whose branches keep only the items that are common in them.
+
+The idea is that of Uno, Kiyomi and Arimura's LCM (cited from memory). It always runs compiled, and
+lists the same sets as `closed_sets.py`, which has an example.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,12 @@
-"""The pseudo-closed sets of a matrix: the premises of its Duquenne-Guigues basis."""
+"""The pseudo-closed sets of a matrix: the premises of its Duquenne-Guigues basis.
+
+It is Close-by-One, as in Janostik, Konecny and Krajča's LinCbO (cited from memory), with a trie
+in place of their counters. Here the second item implies the first:
+
+>>> rows = np.array([[0, 0], [1, 0], [1, 1]], bool)
+>>> np.hstack([*pseudo_closed_sets(rows, rows[:0], 0, Deadline())]).ravel().tolist()
+[2, 3]
+"""
 
 from collections.abc import Iterator, Sized
 

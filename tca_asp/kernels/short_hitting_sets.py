@@ -3,6 +3,12 @@
 The lister in `hitting_sets.py` carries every clause down its tree, which is what lets it visit
 minimal sets only. Under a tight bound on the size nearly every branch fails, and a dozen short
 clauses show it, so this search carries a few and reads the others only when those do not suffice.
+
+The branching is the usual one, on a short clause; the way to carry few clauses is ours.
+
+>>> clauses, (nothing, everything) = np.uint64([[0b011], [0b110]]), np.uint64([[0], [0b111]])
+>>> np.vstack([*short_hitting_sets(clauses, nothing, everything, 1, Deadline())]).tolist()
+[[2]]
 """
 
 from collections.abc import Iterator, Sized

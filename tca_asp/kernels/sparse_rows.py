@@ -8,6 +8,8 @@ A branch's projection is a copy of its rows with only the items that enough of t
 are equal on the open items are always selected together, so neighbours like that are merged into
 their intersection. Where at most 64 items are left, the rows become words for `advance`. Otherwise
 each open item gets a branch, with its occurrences: the places of the rows that hold it.
+
+The layout is ours. `projections.py` says whose the idea is, and runs it.
 """
 
 from collections.abc import Sized

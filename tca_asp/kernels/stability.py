@@ -1,4 +1,10 @@
-"""The stability of every concept of a whole lattice, by a fast Möbius inversion."""
+"""The stability of every concept of a whole lattice, by a fast Möbius inversion.
+
+The measure is Kuznetsov's (cited from memory); this way to compute it is ours. In a chain of two:
+
+>>> lattice_stabilities(np.array([[1, 0]]), np.array([3, 1]), Deadline()).tolist()
+[0.75, 1.0]
+"""
 
 import numpy as np
 

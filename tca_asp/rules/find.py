@@ -136,7 +136,7 @@ def table_note(method: str, table: DecisionTable) -> Message:
 
 
 def _naming_objects(rules: RuleSet, request: Request) -> RuleSet:
-    from tca_asp.rules.coverage import covered_objects
+    from tca_asp.rules.prediction import covered_objects
 
     items, deadline = list(rules), request.deadline.extended(GRACE_SECONDS)
     for at, own in enumerate(covered_objects(rules, request.data)):

@@ -1,8 +1,8 @@
-"""Applying a rule set to new data."""
+"""Applying a rule set to new data, and finding the objects that each rule stands on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -13,9 +13,10 @@ from tca_asp.base.errors import TcaError, checks_flags, counted, listed
 from tca_asp.base.fractions import Number, exact
 from tca_asp.base.message import Message
 from tca_asp.base.results import TupleItems
-from tca_asp.data.context import Context, as_table
+from tca_asp.data.context import Context, Data, as_table, with_decisions
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import Parsing, naming, read_file
+from tca_asp.names.names import Signed
 from tca_asp.rules.deciding import NO_RULE, Decider
 from tca_asp.rules.methods import method_named, predicting_methods
 from tca_asp.rules.rule_set import Rule, RuleSet, spelt
@@ -145,6 +146,31 @@ def predict_sheet(
     return Predictions(items=tuple(answers), classes=tuple(rules.class_sizes), notes=tuple(notes))
 
 
+def covered_objects(rules: RuleSet, data: Data) -> Iterator[tuple[str, ...]]:
+    """For each rule, the objects whose known cells meet it or, in a list, those that it decides."""
+    if rules.encoding:
+        raise TcaError(Message("{objects} does not go with {encoding}; tca concepts names them"))
+    if not method_named(rules.method).predicts:
+        context = with_decisions(data)
+        yield from (tuple(map(str, context.extent(Signed(*rule.premise)))) for rule in rules)
+        return
+    table = as_table(data)
+    if rules.ordered:
+        answers = predict_sheet(rules, table.sheet, Choices(), Deadline()) if len(rules) else ()
+        numbers = np.array([each.number if each.basis == "match" else 0 for each in answers])
+        yield from (tuple(compress(table.objects, numbers == at + 1)) for at in range(len(rules)))
+        return
+    columns = {
+        own.name: (own.schema, read.codes) for own, read in zip(table.conditions, table.resolved)
+    }
+    for rule in rules:
+        met = np.ones(len(table), bool)
+        for each in rule.conditions:
+            schema, codes = columns[each.column]
+            met &= each.met(codes, schema) & (codes != STAR)
+        yield tuple(table.objects[row] for row in np.flatnonzero(met).tolist())
+
+
 def _answers(
     rules: RuleSet,
     objects: Sequence[str],
@@ -166,11 +192,8 @@ def _answers(
     for row, (label, number, matched, contested, chances) in enumerate(rows):
         rule = None if number == NO_RULE else rules.items[number]
         failed: tuple[str, ...] = ()
-        if rule is None:
-            basis = "majority"
-        elif matched and not is_rounded[row]:
-            basis = "conflict" if contested else "match"
-        else:
+        basis = "majority" if rule is None else "conflict" if contested else "match"
+        if rule is not None and (not matched or is_rounded[row]):
             failed = spelt(
                 [
                     each
@@ -178,7 +201,7 @@ def _answers(
                     if not meets[positions[each], row] or cells[each.column].rounded[row]
                 ]
             )
-            basis = "nearest" if failed else "conflict" if contested else "match"
+            basis = "nearest" if failed else basis
         decision = classes[label] if chances[label] >= threshold else DEFER
         yield Prediction(
             objects[row],

@@ -2,6 +2,12 @@
 
 If no set's elements cost more than one together, a cover needs as many sets as all elements cost.
 Floating point only proposes prices. They are whole numbers, `UNIT` to the one, so a bound is exact.
+The method is Chambolle and Pock's (cited from memory). Three pairs in a ring need two to cover them:
+
+>>> ring = FractionalCover(SetLists.of(np.array([[0b011], [0b110], [0b101]], np.uint64)), Deadline())
+>>> ring.improve("")
+>>> proven_bound(ring.affordable_prices())
+2
 """
 
 import math
@@ -118,7 +124,7 @@ def _iterate(
     price_sums: Floats,
     steps: int,
 ) -> None:
-    """The primal-dual method of Chambolle and Pock. `done` counts its iterations.
+    """The primal-dual iterations, which `done` counts.
 
     A set's share grows while its elements cost more than one, and an element's price grows while
     its sets' shares, extrapolated by their last change, add up to less than one. Both stay

@@ -1,4 +1,4 @@
-"""Shortens the code of a rule list by simulated annealing.
+"""Shortens the code of a rule list by simulated annealing, with moves of our own.
 
 Rows are bits, laid out so that each word holds rows of one class: a count of bits is then a count of a
 class. A rule lives in a *slot*. Slot 0 is the last rule, which has no conditions.

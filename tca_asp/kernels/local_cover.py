@@ -1,4 +1,12 @@
-"""A good set cover without a proof: greedy, then improved by a seeded local search."""
+"""A good set cover without a proof: greedy, then improved by a seeded local search.
+
+That is the row-weighting search of Gao, Yao, Weise and Li (cited from memory).
+
+>>> sets = SetLists.of(np.array([[0b011110], [0b000111], [0b111000]], np.uint64))
+>>> start = greedy_cover(sets, np.ones(3, int), Deadline())
+>>> start, improved_cover(sets, start, 2, 1_000, Deadline(), "sets")
+([0, 1, 2], [1, 2])
+"""
 
 from contextlib import suppress
 
@@ -32,7 +40,7 @@ def greedy_cover(sets: SetLists, weights: Ints, deadline: Deadline) -> list[int]
 
 
 def improved_cover(
-    sets: SetLists, start: list[int], bound: int, most_steps: int, deadline: Deadline
+    sets: SetLists, start: list[int], bound: int, most_steps: int, deadline: Deadline, noun: str
 ) -> list[int]:
     """The best cover within the budget or by the deadline, or the first with only `bound` > 0 sets."""
     if len(start) <= bound:
@@ -51,7 +59,7 @@ def improved_cover(
     swap = Runner(_swap, deadline, large=sets.large)
     with suppress(TimeLimit):
         while not swap(state, *given, elements, uncovered, scores, moved, chosen, best):
-            deadline.check(f"improving a cover of {state[_BEST_SIZE]:,} rules")
+            deadline.check(f"improving a cover of {state[_BEST_SIZE]:,} {noun}")
     return sorted(best[: state[_BEST_SIZE]].tolist())
 
 
@@ -92,7 +100,7 @@ def _swap(
     best: Array,
     steps: int,
 ) -> bool:
-    """Row-weighting local search (Gao, Yao, Weise and Li). Returns whether it has ended.
+    """The local search. Returns whether it has ended.
 
     It keeps one set fewer than the best cover: it drops the set that loses least, and adds the one
     that gains most among those that hold a random uncovered element, while uncovered elements grow

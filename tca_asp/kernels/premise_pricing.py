@@ -1,4 +1,7 @@
-"""The certain premises whose rows cost most, and a proof that no other costs more."""
+"""The certain premises whose rows cost most, and a proof that no other costs more.
+
+The branch and bound is our own.
+"""
 
 from collections.abc import Sized
 from typing import NamedTuple

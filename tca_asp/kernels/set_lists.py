@@ -40,6 +40,12 @@ class SetLists(NamedTuple):
     def large(self) -> bool:
         return len(self.members) > _FEW_MEMBERS
 
+    def without_gaps(self) -> "SetLists":
+        """With the elements numbered anew, so that each has a set that holds it."""
+        if (is_held := np.bincount(self.members) > 0).all():
+            return self
+        return SetLists(self.starts, (is_held.cumsum() - 1).astype(np.uint32)[self.members])
+
     def members_of(self, each: int) -> Ints:
         return self.members[self.starts[each] : self.starts[each + 1]]
 

@@ -1,4 +1,4 @@
-"""Which rule decides each row, given the conditions that the rows meet."""
+"""Which rule decides each row, given the conditions that the rows meet. The vote is our own."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The local search for the splits of least code length. Its budgets count work, never time."""
+"""Our own local search for the splits of least code length. Its budgets count work, never time."""
 
 from collections.abc import Iterator, Sequence
 

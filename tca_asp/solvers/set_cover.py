@@ -1,4 +1,7 @@
-"""The one module that talks to HiGHS: the fewest sets that cover, and the lightest of those."""
+"""The one module that talks to HiGHS: the fewest sets that cover, and the lightest of those.
+
+The steps are the usual ones, in an order of our own: reduce, bound by prices, search locally, branch.
+"""
 
 import math
 from contextlib import suppress
@@ -25,7 +28,7 @@ _IMPROVEMENTS = 15
 _SWAPPED_SETS = 5
 """The local search uses so many of the dearest sets for each element."""
 _SWAP_STEPS_FOR_AN_ELEMENT, _MOST_SWAP_STEPS = 400_000, 500_000_000
-"""Its budget. The most is for all classes together, and takes about half a second."""
+"""Its budget. The most, at an effort of 1, takes about half a second."""
 _MOST_ENTRIES = 150_000
 """The largest problem that goes to HiGHS."""
 _NODE_ENTRIES = 5_000_000
@@ -67,23 +70,44 @@ class Cover(NamedTuple):
     """No cover from these sets is smaller, or as small and lighter."""
 
 
-def least_cover(
-    sets: Words, weights: Ints, deadline: Deadline, *, branching: Branching, effort: float
-) -> Cover:
-    """Cover every element. The work is bounded by counts, so a run repeats exactly.
+class _Search(NamedTuple):
+    deadline: Deadline
+    effort: float
+    branching: Branching
+    noun: str
 
-    `effort` is this problem's part of the local search's budget.
-    At the deadline the best cover so far is the answer; `TimeLimit` means that there is none yet.
+
+def least_cover(
+    sets: Words,
+    weights: Ints | None = None,
+    *,
+    deadline: Deadline,
+    effort: float = 1,
+    branching: Branching = Branching.BRIEF,
+    noun: str = "sets",
+) -> Cover:
+    """Cover every element that some set holds. Progress calls the sets by the `noun`.
+
+    The budget is `effort`, a part of the local search's most, and `branching`. It counts work, so a
+    run repeats exactly. At the deadline the best cover so far is the answer; `TimeLimit` means that
+    there is none yet.
+
+    >>> least_cover(np.array([[0b0011], [0b0110], [0b1100]], np.uint64), deadline=Deadline())
+    Cover(chosen=[0, 2], lower_bound=2, optimal=True)
     """
+    if not sets.any():
+        return Cover([], 0, True)
+    weights = np.zeros(len(sets), int) if weights is None else weights
     different = _lightest_of_equals(sets, weights)
+    different = different[sets[different].any(axis=1)]
     sets, weights = sets[different], weights[different]
-    lists = rest = SetLists.of(sets)
+    lists = rest = SetLists.of(sets).without_gaps()
     forced: list[int] = []
     kept: Ints = np.arange(len(sets))
     if len(sets) <= _MANY_SETS or len(lists.members) >= _SMALL_SET * len(sets):
         forced, kept, reduced = _reduced(sets, weights, deadline)
         rest = SetLists.of(reduced)
-    cover = _searched(rest, weights[kept], deadline, branching, effort)
+    cover = _searched(rest, weights[kept], _Search(deadline, effort, branching, noun))
     chosen = widened(lists, weights, forced + kept[cover.chosen].tolist(), deadline)
     return Cover(different[chosen].tolist(), len(forced) + cover.lower_bound, cover.optimal)
 
@@ -117,24 +141,24 @@ def _reduced(sets: Words, weights: Ints, deadline: Deadline) -> tuple[list[int],
             return forced, kept, sets
 
 
-def _searched(
-    sets: SetLists, weights: Ints, deadline: Deadline, branching: Branching, effort: float
-) -> Cover:
+def _searched(sets: SetLists, weights: Ints, search: _Search) -> Cover:
     """A good cover and a bound, which HiGHS improves if few sets can be in a best cover."""
     if not len(weights):
         return Cover([], 0, True)
     if not sets.large:
-        start = Cover(greedy_cover(sets, weights, deadline), 1, False)
-        return _solved(sets, weights, start, _nodes(sets, 0, Branching.FULL), deadline)
-    cover, prices = _estimated(sets, weights, deadline, effort)
+        start = Cover(greedy_cover(sets, weights, search.deadline), 1, False)
+        return _solved(sets, weights, start, _nodes(sets, 0, Branching.FULL), search)
+    cover, prices = _estimated(sets, weights, search)
+    if len(cover.chosen) == cover.lower_bound and not weights.any():
+        return cover._replace(optimal=True)
     # A cover's size is at least the sum of all prices, plus what its sets cost less than one.
     spare = len(cover.chosen) * UNIT - int(prices.sum())
     useful = np.flatnonzero(UNIT - sets.sums(prices) <= spare)
     sets = sets.taken(useful)
-    if not (nodes := _nodes(sets, len(cover.chosen) - cover.lower_bound, branching)):
+    if not (nodes := _nodes(sets, len(cover.chosen) - cover.lower_bound, search.branching)):
         return cover
     start = cover._replace(chosen=np.searchsorted(useful, cover.chosen).tolist())
-    cover = _solved(sets, weights[useful], start, nodes, deadline)
+    cover = _solved(sets, weights[useful], start, nodes, search)
     return cover._replace(chosen=useful[cover.chosen].tolist())
 
 
@@ -154,18 +178,16 @@ def _nodes(sets: SetLists, gap: int, branching: Branching) -> int:
     return min(_NODE_SETS // count, _NODE_ENTRIES // entries)
 
 
-def _estimated(
-    sets: SetLists, weights: Ints, deadline: Deadline, effort: float
-) -> tuple[Cover, Array]:
+def _estimated(sets: SetLists, weights: Ints, search: _Search) -> tuple[Cover, Array]:
     """A good cover by the sets that the relaxation favours, and the prices that prove its bound."""
-    relaxation = FractionalCover(sets, deadline)
+    relaxation = FractionalCover(sets, search.deadline)
     for _ in range(_IMPROVEMENTS):
-        relaxation.improve("bounding the number of rules")
+        relaxation.improve(f"bounding the number of {search.noun}")
     prices, promising = relaxation.affordable_prices(), relaxation.promising(_SWAPPED_SETS)
     sets, bound = sets.taken(promising), max(proven_bound(prices), 1)
-    steps = min(_SWAP_STEPS_FOR_AN_ELEMENT * len(prices), int(effort * _MOST_SWAP_STEPS))
-    start = greedy_cover(sets, weights[promising], deadline)
-    chosen = improved_cover(sets, start, bound, steps, deadline)
+    steps = min(_SWAP_STEPS_FOR_AN_ELEMENT * len(prices), int(search.effort * _MOST_SWAP_STEPS))
+    start = greedy_cover(sets, weights[promising], search.deadline)
+    chosen = improved_cover(sets, start, bound, steps, search.deadline, search.noun)
     return Cover(promising[chosen].tolist(), bound, False), prices
 
 
@@ -186,7 +208,7 @@ def _undominated(sets: Words, weights: Ints, deadline: Deadline) -> Ints:
     return order[kept]
 
 
-def _solved(sets: SetLists, weights: Ints, cover: Cover, nodes: int, deadline: Deadline) -> Cover:
+def _solved(sets: SetLists, weights: Ints, cover: Cover, nodes: int, search: _Search) -> Cover:
     """First the number of sets, whose bound HiGHS can round up, and then their weight."""
     import highspy
 
@@ -208,12 +230,12 @@ def _solved(sets: SetLists, weights: Ints, cover: Cover, nodes: int, deadline: D
     def minimise(costs: Ints, known: list[int]) -> tuple[list[int], bool]:
         solver.changeColsCost(count, everything, costs.astype(float))
         solver.setSolution(count, everything, np.isin(everything, known).astype(float))
-        deadline.run(solver.run, "choosing the fewest rules", solver.cancelSolve)
+        search.deadline.run(solver.run, f"choosing the fewest {search.noun}", solver.cancelSolve)
         chosen = np.flatnonzero(np.array(solver.getSolution().col_value) > 0.5).tolist()
         return chosen or known, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
 
     with suppress(TimeLimit):
-        deadline.check()
+        search.deadline.check()
         fewest = cover.chosen
         if len(fewest) > cover.lower_bound:
             fewest, proven = minimise(np.ones(count, int), fewest)
@@ -221,6 +243,8 @@ def _solved(sets: SetLists, weights: Ints, cover: Cover, nodes: int, deadline: D
                 bound = max(solver.getInfo().mip_dual_bound, cover.lower_bound)
                 return Cover(fewest, math.ceil(bound - 1e-6), False)
         cover = Cover(fewest, len(fewest), False)
+        if not weights.any():
+            return cover._replace(optimal=True)
         solver.addRow(len(fewest), len(fewest), count, everything, ones)
         lightest, proven = minimise(weights, fewest)
         cover = Cover(lightest, len(fewest), proven)

@@ -18,7 +18,6 @@ from tca_asp.kernels.set_lists import SetLists
 from tca_asp.rules.certain import fewest
 from tca_asp.rules.certain.space import RuleSpace
 from tca_asp.solvers import set_cover
-from tca_asp.solvers.set_cover import Branching
 
 
 def noisy_pair(seed, height=30, width=5):
@@ -106,9 +105,28 @@ def test_prices_rule_out_no_set_of_a_best_cover(reduce, little_work, monkeypatch
             for chosen in combinations(range(len(cells)), size)
             if cells[list(chosen)].any(axis=0).all()
         )
-        cover = set_cover.least_cover(
-            sets, weights, Deadline(), branching=Branching.BRIEF, effort=1
-        )
+        cover = set_cover.least_cover(sets, weights, deadline=Deadline())
         assert unpack(sets[cover.chosen], cells.shape[1]).any(axis=0).all()
         assert (len(cover.chosen), weights[cover.chosen].sum()) == least, seed
         assert cover.optimal and cover.lower_bound == least[0]
+
+
+@pytest.mark.parametrize("reduce", [True, False])
+@pytest.mark.parametrize("few", [0, 500], ids=["priced", "plain"])
+def test_any_sets_are_covered_without_weights(reduce, few, little_work, monkeypatch):
+    """Some sets are empty, some elements are in none, and at first there are no sets."""
+    monkeypatch.setattr(set_lists, "_FEW_MEMBERS", few)
+    if not reduce:
+        monkeypatch.setattr(set_cover, "_MANY_SETS", 0)
+    for seed in range(36):
+        cells = np.random.default_rng(seed).random((seed // 3, 10)) < 0.25
+        held = cells.any(axis=0)
+        least = next(
+            size
+            for size in range(len(cells) + 1)
+            for chosen in combinations(range(len(cells)), size)
+            if (cells[list(chosen)].any(axis=0) == held).all()
+        )
+        cover = set_cover.least_cover(pack(cells), deadline=Deadline())
+        assert (cells[cover.chosen].any(axis=0) == held).all(), seed
+        assert cover.optimal and len(cover.chosen) == cover.lower_bound == least, seed

@@ -12,7 +12,7 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TimeLimit
 from tca_asp.bits.sets import pack
 from tca_asp.kernels import runner
-from tca_asp.solvers.set_cover import Branching, least_cover
+from tca_asp.solvers.set_cover import least_cover
 
 TICK = 1e-4
 
@@ -76,9 +76,7 @@ def test_a_timeout_in_the_compiler_leaves_a_cover(monkeypatch):
 def test_a_timeout_in_the_solver_leaves_its_start(monkeypatch):
     monkeypatch.setattr(Deadline, "run", give_up)
     ring = np.eye(7, dtype=bool) | np.roll(np.eye(7, dtype=bool), 1, axis=1)
-    cover = least_cover(
-        pack(ring), np.ones(7, int), Deadline(), branching=Branching.BRIEF, effort=0.01
-    )
+    cover = least_cover(pack(ring), np.ones(7, int), deadline=Deadline(), effort=0.01)
     assert ring[cover.chosen].any(axis=0).all()
     assert cover.lower_bound <= len(cover.chosen) == 4 and not cover.optimal
 

@@ -1,4 +1,11 @@
-"""The published procedure: simplest rules from the first central concepts, layer by layer."""
+"""The published procedure: simplest rules from the first central concepts, layer by layer.
+
+It is that of the third of the five papers.
+
+>>> from tca_asp import DecisionTable, find_rules
+>>> print(*find_rules(DecisionTable({"a": list("xxy"), "d": list("ppq")}), "central"), sep="; ")
+a=x -> d=p; a=y -> d=q
+"""
 
 from collections.abc import Iterator
 
@@ -95,8 +102,5 @@ class CentralProcedure:
         of_one_row = to_int(self._space.rows[extent.bit_length() - 1])
         intent = list(members(self._space.known.intent(extent, of_one_row)))
         in_class = self._space.members(self._label(extent))
-        return (
-            self._space.simplest(intent, in_class)
-            if self._space.reaches(intent, in_class)
-            else None
-        )
+        is_central = self._space.reaches(intent, in_class)
+        return self._space.simplest(intent, in_class) if is_central else None

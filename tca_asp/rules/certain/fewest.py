@@ -1,11 +1,17 @@
-"""The fewest certain rules that cover each class, or the best that are known when time runs out."""
+"""The fewest certain rules that cover each class, or the best that are known when time runs out.
+
+The search is our own: a set cover by all minimal rules or, if they are too many, by a pool of them.
+`find_rules` shows an example.
+"""
 
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 import numpy as np
 
+from tca_asp.base.deadline import GRACE_SECONDS
 from tca_asp.base.errors import TimeLimit
 from tca_asp.bits.derivation import Derivation
 from tca_asp.bits.sets import Flags, Ints, Words, sizes
@@ -26,15 +32,15 @@ _SMALL_CLASS = 220
 """Up to so many rows, branching often proves a cover of noisy data within seconds."""
 _BOUND_ROWS = 300
 
-_GREEDY_GRACE_SECONDS, _BOUND_GRACE_SECONDS = 0.4, 0.1
-"""How long the first covers and then the bounds may run late: half of the second that is allowed."""
-
 
 class FewestSearch:
     """Under a deadline every class first gets a greedy cover, which stands until one is better."""
 
     def __init__(self, space: RuleSpace) -> None:
         self._space, self._lister = space, HittingSets(space.deadline)
+        self._late = copy(space)
+        """For the greedy covers and the quick bounds, which share one grace period."""
+        self._late.deadline = space.deadline.extended(GRACE_SECONDS)
         self._labels = range(len(space.table.classes))
         self._share = 1 / max(len(self._labels), 1)
         self._lister_steps = _LISTER_STEPS
@@ -56,7 +62,7 @@ class FewestSearch:
         # Growing a rule shows whether a row has one, so all are tried if that is not yet known.
         coverable = np.ones(space.size, bool)
         try:
-            coverable = space.coverable
+            coverable = self._late.coverable = space.coverable
             if space.deadline.remaining is not None:
                 self._cover_greedily(coverable)
             while waiting:
@@ -76,11 +82,10 @@ class FewestSearch:
 
     def _cover_greedily(self, among: Flags) -> None:
         """The classes take turns, so that each has rules even if these covers are cut short."""
-        space = self._space.with_grace(_GREEDY_GRACE_SECONDS)
         self._greedy = {label: [] for label in self._labels}
 
         def cover(label: int) -> Iterator[Premise]:
-            yield from space.one_by_one(self._rows(label, among), label)
+            yield from self._late.one_by_one(self._rows(label, among), label)
 
         turns = deque((label, cover(label)) for label in self._labels)
         with suppress(TimeLimit):
@@ -96,7 +101,7 @@ class FewestSearch:
 
     def _bound_quickly(self, labels: deque[int]) -> None:
         """A class with a rule needs one; where time allows, rows that share none say more."""
-        space = self._space.with_grace(_BOUND_GRACE_SECONDS)
+        space = self._late
         for label in labels:
             self._raise_bound(label, min(len(self._greedy[label]), 1))
         with suppress(TimeLimit):
@@ -119,9 +124,10 @@ class FewestSearch:
             cover = least_cover(
                 sets,
                 sizes(candidates),
-                space.deadline,
-                branching=self._branching,
+                deadline=space.deadline,
                 effort=self._share,
+                branching=self._branching,
+                noun="rules",
             )
             self._best[label] = candidates[cover.chosen]
             self._raise_bound(label, cover.lower_bound)
@@ -153,10 +159,9 @@ class FewestSearch:
     def _cover_from_pool(self, label: int, rows: Ints) -> None:
         """The class gets its rows' part of the budget that is left."""
         space = self._space
-        greedy = space.packed(list(space.one_by_one(rows, label)))
         waiting = np.count_nonzero(space.coverable & (space.table.labels >= label))
         budget = max(self._pool_steps, 0) * len(rows) // int(waiting)
-        pool = RulePool(space, label, rows, greedy)
+        pool = RulePool(space, label, rows, space.greedy_cover(rows, label))
         with suppress(TimeLimit):
             pool.raise_bound(int(_PROOF_PART * budget))
             pool.shorten_cover(budget - pool.steps)

@@ -25,18 +25,10 @@ def partition_rules(request: Request) -> RuleSet:
     wanted = np.flatnonzero(usable[granules.firsts] & reach)
 
     def rule(at: int) -> Rule:
-        row, support, matching = (
-            granules.firsts[at],
-            granules.supports[at],
-            granules.class_sizes[at],
-        )
-        return table_rule(
-            table,
-            conditions_of_row(columns, row),
-            int(table.labels[row]),
-            int(support),
-            int(matching),
-        )
+        row = granules.firsts[at]
+        conditions = conditions_of_row(columns, row)
+        support, matching = int(granules.supports[at]), int(granules.class_sizes[at])
+        return table_rule(table, conditions, int(table.labels[row]), support, matching)
 
     ordered = wanted[granules.firsts[wanted].argsort()]
     rules: list[Rule] = []

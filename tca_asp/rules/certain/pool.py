@@ -1,4 +1,7 @@
-"""Good rules for a class that has too many to list, and a bound on all: column generation."""
+"""Good rules for a class that has too many to list, and a bound on all: column generation.
+
+The method is the textbook's; the pricing and the dives are our own.
+"""
 
 import math
 
@@ -108,7 +111,7 @@ class RulePool:
             self._relaxation.restart(prices)
             chosen = self._dive(kept, budget // _DIVE_SEARCHES, last_step)
             sets, deadline = self._relaxation.sets, self._space.deadline
-            chosen = improved_cover(sets, chosen, self.lower_bound, swap_steps, deadline)
+            chosen = improved_cover(sets, chosen, self.lower_bound, swap_steps, deadline, "rules")
             self._own_steps += swap_steps
             self._chosen = min(chosen, self._chosen, key=len)
             kept = self._chance.permutation(self._chosen)[: int(_KEPT * len(self._chosen))].tolist()
@@ -121,8 +124,7 @@ class RulePool:
             self._own_steps += rule_steps * len(self._chosen)
             if self.steps > last_step:
                 return
-            rows = self._chance.permutation(self._rows)
-            self._add(space.packed(list(space.one_by_one(rows, self._label))))
+            self._add(space.greedy_cover(self._chance.permutation(self._rows), self._label))
 
     def _dive(self, kept: list[int], allowance: int, last_step: int) -> list[int]:
         """Choose the rules with the largest shares, find rules for the rows left, and so on."""

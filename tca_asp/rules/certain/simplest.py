@@ -54,7 +54,7 @@ def quick_rules(request: Request) -> RuleSet:
     def premises() -> Premises:
         for label in range(len(space.table.classes)):
             rows = np.flatnonzero(space.coverable & (space.table.labels == label))
-            yield space.packed(list(space.one_by_one(rows, label))), label
+            yield space.greedy_cover(rows, label), label
 
     return _rule_set(replace(request, covers_all=True), space, premises())
 

@@ -1,7 +1,6 @@
 """A table as the search for rules sees it: every value an item, and the rows that each matches."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from fractions import Fraction
 from functools import cached_property
 
@@ -35,30 +34,18 @@ class RuleSpace:
         self.items = len(self.conditions)
         self.has, self.may_have = scaled.has, scaled.has | scaled.unknown
         self.known, self._possible = Derivation(self.has), Derivation(self.may_have)
-        self.rows, self.holders, self.matchers = (
-            self.known.rows,
-            self.known.columns,
-            self._possible.columns,
-        )
+        self.rows, self.holders = self.known.rows, self.known.columns
+        self.matchers = self._possible.columns
         self.everyone = pack(np.ones(self.size, bool))
-
-    def with_grace(self, seconds: float) -> "RuleSpace":
-        """The same space with so much more time."""
-        space = copy(self)
-        space.deadline = self.deadline.extended(seconds)
-        return space
 
     def members(self, label: int) -> Words:
         return pack(self.table.labels == label)
-
-    def covered(self, premises: Words) -> Words:
-        return self.known.extents_of(premises)
 
     def reached(self, premises: Words) -> Words:
         """The rows that any of the premises covers."""
         reached = np.zeros_like(self.everyone)
         for part in chunks(len(premises), len(self.everyone)):
-            reached |= np.bitwise_or.reduce(self.covered(premises[part]))
+            reached |= np.bitwise_or.reduce(self.known.extents_of(premises[part]))
         return reached
 
     def covered_by(self, premise: Premise) -> Words:
@@ -150,19 +137,18 @@ class RuleSpace:
                     wanted &= ~self.covered_by(premise)
                     yield premise
 
+    def greedy_cover(self, rows: Ints, label: int) -> Words:
+        return self.packed(list(self.one_by_one(rows, label)))
+
     def rules(self, premises: Words, labels: Ints) -> Iterator[Rule]:
         for part in chunks(len(premises), max(len(self.everyone), self.items)):
             chosen = premises[part]
-            members = pack(np.unique(labels[part])[:, None] == self.table.labels)
-            members = members[np.unique(labels[part], return_inverse=True)[1]]
-            supports = sizes(self.covered(chosen) & members)
+            present, places = np.unique(labels[part], return_inverse=True)
+            members = pack(present[:, None] == self.table.labels)[places]
+            supports = sizes(self.known.extents_of(chosen) & members)
             against = sizes(self._possible.extents_of(chosen) & ~members)
-            for flags, label, support, faults in zip(
-                unpack(chosen, self.items),
-                labels[part].tolist(),
-                supports.tolist(),
-                against.tolist(),
-            ):
+            figures = zip(labels[part].tolist(), supports.tolist(), against.tolist())
+            for flags, (label, support, faults) in zip(unpack(chosen, self.items), figures):
                 conditions = (self.conditions[item] for item in flags.nonzero()[0].tolist())
                 yield table_rule(self.table, conditions, label, support, support + faults)
 

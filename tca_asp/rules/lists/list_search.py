@@ -1,4 +1,13 @@
-"""The search for a rule list of least code length: a greedy list, and then annealing."""
+"""The search for a rule list of least code length: a greedy list, and then annealing.
+
+The search is our own. Premises grow by the gain of Quinlan's FOIL (cited from memory).
+
+>>> labels = np.arange(40) % 2
+>>> search = ListSearch(labels, 2, ListBounds(), Deadline())
+>>> search.run(search.packed(np.array([np.arange(40) < 20, labels == 1])), np.ones(2), effort=0)
+>>> search.best
+[[1]]
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Makes a list from few and noisy rows depend less on the chance of those rows.
+"""Makes a list from few and noisy rows depend less on the chance of those rows, in a way of our own.
 
 Many lists have nearly the least code length there, and the very least has fitted some noise. So a
 committee of quick lists, each learned on a part of the rows, labels the rows and blends of them. The

@@ -1,9 +1,16 @@
-"""Rules from the concepts of a decision context. Their sides are sets of literals."""
+"""Rules from the concepts of a decision context. Their sides are sets of literals.
+
+They are those of the second of the five papers. Listing only the decisions' concepts is our way.
+
+>>> from tca_asp import find_rules, read_context
+>>> find_rules(read_context("example:decision-context", decision="g, h, k"), "merged").consistent
+True
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tca_asp.base.deadline import Deadline
+from tca_asp.base.deadline import GRACE_SECONDS
 from tca_asp.base.errors import TimeLimit
 from tca_asp.bits.sets import from_ints, mask_of, unpack
 from tca_asp.concepts.order import Inclusion
@@ -14,11 +21,6 @@ from tca_asp.rules.of_contexts.consistency import inconsistent_extent
 from tca_asp.rules.of_contexts.decision_context import DecisionContext, Extent, MergedSide
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import Rule, RuleSet, strongest_first
-
-_MARKING_GRACE_SECONDS = 0.5
-"""How long rules are still marked after the deadline. Any that are not reached are left out."""
-_CHECKING_GRACE_SECONDS = 0.1
-"""A witness of inconsistency is usually among the first extents."""
 
 
 class _Found(NamedTuple):
@@ -35,20 +37,16 @@ def concept_rules(kind: Kind, request: Request) -> RuleSet:
     request.listing.notes.append(context.note)
     sides = DecisionContext(context, request.deadline)
     found = list(request.bounded(_different_rules(sides, kind)))
+    sides.deadline = request.deadline.extended(GRACE_SECONDS)
     marked: list[Rule] = []
     try:
-        marked.extend(_marked(sides, found, request.deadline.extended(_MARKING_GRACE_SECONDS)))
-    except TimeLimit:
-        request.listing.stopped = "timeout"
-    rules = strongest_first(marked)
-    # The check can take as long as the search, so it comes last and costs no rules.
-    sides.deadline = request.deadline.extended(_CHECKING_GRACE_SECONDS)
-    try:
+        marked.extend(_marked(sides, found))
+        # The check can take as long as the search, so it comes last and costs no rules.
         witness = inconsistent_extent(sides, kind)
     except TimeLimit:
         request.listing.stopped = "timeout"
-        return RuleSet(items=rules)
-    return RuleSet(items=rules, consistent=witness is None, witness=witness)
+        return RuleSet(items=strongest_first(marked))
+    return RuleSet(items=strongest_first(marked), consistent=witness is None, witness=witness)
 
 
 def _different_rules(sides: DecisionContext, kind: Kind) -> Iterator[_Found]:
@@ -77,10 +75,8 @@ def _classical_rules(sides: DecisionContext, extent: Extent) -> Iterator[_Found]
 
 def _oe_rules(sides: DecisionContext, extent: Extent) -> Iterator[_Found]:
     objects = extent.having
-    has, lacks = (
-        sides.had(objects, sides.conditions),
-        sides.negated(sides.lacked(objects, sides.conditions)),
-    )
+    has = sides.had(objects, sides.conditions)
+    lacks = sides.negated(sides.lacked(objects, sides.conditions))
     if sides.extent(has | lacks) == objects:
         yield _repaired(sides, has, sides.had(objects, sides.decisions), has | lacks)
         yield _repaired(
@@ -136,11 +132,11 @@ def _repaired(sides: DecisionContext, premise: int, conclusion: int, whole: int)
     return _Found(premise if holds else whole, conclusion)
 
 
-def _marked(sides: DecisionContext, found: list[_Found], deadline: Deadline) -> Iterator[Rule]:
+def _marked(sides: DecisionContext, found: list[_Found]) -> Iterator[Rule]:
     """The rules with their supports and redundancy marks."""
     literals = 2 * sides.width
     for done, (rule, redundant) in enumerate(zip(found, _are_redundant(sides, found))):
-        deadline.check(f"marking redundant rules: {done:,} of {len(found):,}")
+        sides.deadline.check(f"marking redundant rules: {done:,} of {len(found):,}")
         if not (redundant and rule.optional):
             flags = unpack(from_ints(rule[:2], literals), literals)
             premise, conclusion = (signed(sides.context.attributes, side) for side in flags)

@@ -42,6 +42,12 @@ class Deadline:
     def extended(self, seconds: float) -> "Deadline":
         return Deadline(None if self.remaining is None else self.remaining + seconds)
 
+    def overtime(self) -> "Deadline":
+        """One that ends a grace period after this, however late it is now: steps share that."""
+        late = Deadline()
+        late.end = self.end + GRACE_SECONDS
+        return late
+
     def share(self, share: float) -> "Deadline":
         """One that ends when this share of the time left has passed."""
         return Deadline(None if self.remaining is None else self.remaining * share)

@@ -12,9 +12,8 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TimeLimit
 from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.labels import KINDS, Label, Placed, place_labels, rim_of, usual_place
-from tca_asp.diagram.layout import CLEARANCE, RADIUS, Box, Layout
+from tca_asp.diagram.layout import CLEARANCE, RADIUS, REFINING_SHARE, Box, Layout
 from tca_asp.diagram.lettering import FONT_SIZE, broken, label_lines, text_width
-from tca_asp.diagram.pace import halved
 from tca_asp.diagram.saved_layout import SavedLayout, concept_keys
 from tca_asp.diagram.scene import ROLES, Scene, Word
 from tca_asp.diagram.segments import clearance
@@ -85,7 +84,7 @@ class Figure:
         care: Deadline,
     ) -> _Drawing:
         """The drawing at the size at which its labels read best for the room that it takes."""
-        best, least, deadline = None, math.inf, halved(care)
+        best, least, deadline = None, math.inf, care.share(REFINING_SHARE)
         for step in steps:
             size_cost = len(labels) * _size_cost(points, step) if step else 0
             if size_cost >= least:

@@ -3,7 +3,8 @@
 from functools import partial
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.diagram.foreign import graphml, within
+from tca_asp.base.processes import call_within
+from tca_asp.diagram.converters import graphml
 from tca_asp.diagram.scene import Scene, Word
 from tca_asp.diagram.svg import FILLS, PATH_COLOURS
 from tca_asp.output.text import phrase, printable
@@ -65,7 +66,7 @@ def diagram_graphml(scene: Scene, deadline: Deadline) -> str:
             labels["caption"] = node.caption
         nodes.append({**sides, "role": node.role, "tag": node.tag, **labels})
     call = partial(graphml, about, nodes, lattice.edges.tolist())
-    return call() if len(lattice.edges) <= _FEW_EDGES else within(deadline, call)
+    return call() if len(lattice.edges) <= _FEW_EDGES else call_within(deadline, call, "drawing")
 
 
 def _marked(kind: str, black_and_white: bool) -> str:

@@ -13,9 +13,10 @@ from tca_asp.base.message import Message
 from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.additive import additive_points, is_chain_product
 from tca_asp.diagram.layers import layers_of
-from tca_asp.diagram.pace import halved, with_grace
 from tca_asp.diagram.segments import clearance, crossings_by, distances, sides, slopes
 
+REFINING_SHARE = 0.5
+"""Of the time left, for a refinement, which must leave time for the steps after it."""
 RADIUS = 6.0
 CLEARANCE = RADIUS + 5
 """No edge comes nearer than this to the centre of a node that it does not join."""
@@ -53,7 +54,7 @@ class Layout:
         if self._style is None and not _may_be_additive(count, edges):
             return None
         try:
-            points = additive_points(count, edges, halved(self._deadline))
+            points = additive_points(count, edges, self._deadline.share(REFINING_SHARE))
         except TimeLimit:
             self.hurried = True
             return None
@@ -78,7 +79,7 @@ class Layout:
     def route(self, points: Floats, edges: Ints) -> list[Floats]:
         """A polyline for each edge. Those that there is no time for are straight."""
         paths: list[Floats] = []
-        deadline = halved(with_grace(self._deadline))
+        deadline = self._deadline.overtime().share(REFINING_SHARE)
         try:
             paths.extend(_routes(points, edges, deadline))
         except TimeLimit:

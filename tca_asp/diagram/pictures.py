@@ -18,15 +18,15 @@ from tca_asp.base.errors import (
 )
 from tca_asp.base.limits import LISTING
 from tca_asp.base.message import Message
+from tca_asp.base.processes import call_within
 from tca_asp.bits.sets import Floats
 from tca_asp.concepts.lattice import Lattice, build_lattice
 from tca_asp.data.context import Data
+from tca_asp.diagram.converters import image
 from tca_asp.diagram.explorer import diagram_html
 from tca_asp.diagram.figure import Figure
-from tca_asp.diagram.foreign import image, within
 from tca_asp.diagram.graphs import diagram_dot, diagram_graphml
-from tca_asp.diagram.layout import STYLES, Layout
-from tca_asp.diagram.pace import halved, with_grace
+from tca_asp.diagram.layout import REFINING_SHARE, STYLES, Layout
 from tca_asp.diagram.saved_layout import read_layout
 from tca_asp.diagram.scene import Look, scene_of
 from tca_asp.diagram.svg import diagram_svg
@@ -70,7 +70,9 @@ class Picture:
         if deadline.remaining is not None:
             lattice = _largest(lattice, max(MOST_NODES, int(deadline.remaining * _NODES_A_SECOND)))
         try:
-            self._scene = scene_of(lattice, look, halved(deadline), _last(lattice, deadline))
+            self._scene = scene_of(
+                lattice, look, deadline.share(REFINING_SHARE), _last(lattice, deadline)
+            )
         except TimeLimit:
             self._shrink()
         self._seconds = deadline.remaining
@@ -144,7 +146,7 @@ class Picture:
             if affordable < scale:
                 scale = affordable
                 self._shortcuts["time ran short: the image has a lower resolution"] = None
-        return within(last, partial(image, svg, format, scale))
+        return call_within(last, partial(image, svg, format, scale), "drawing")
 
     def _placed(self, deadline: Deadline) -> Figure:
         if len(self._asked) > MOST_NODES:
@@ -153,7 +155,7 @@ class Picture:
             layout = Layout(deadline, str(self._layout) if self._layout in STYLES else None)
             source = layout if self._saved is None else self._saved
             last = _last(self.lattice, deadline)
-            self._figure = Figure(self._scene, source, with_grace(deadline), last)
+            self._figure = Figure(self._scene, source, deadline.overtime(), last)
             if layout.hurried:
                 self._shortcuts[
                     "time ran short: the layout is rough, and edges may pass through nodes"
@@ -168,7 +170,7 @@ class Picture:
 
 def _last(lattice: Lattice, deadline: Deadline) -> Deadline:
     """When to give up on drawing all these concepts. A few are always drawn."""
-    return with_grace(deadline) if len(lattice) > _FEW_NODES else Deadline()
+    return deadline.overtime() if len(lattice) > _FEW_NODES else Deadline()
 
 
 def _largest(lattice: Lattice, count: int) -> Lattice:

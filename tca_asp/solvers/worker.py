@@ -1,24 +1,23 @@
 """The process in which users' ASP runs, so that no program can crash, fill or hold up this one.
 
-It is started as a plain program (`serving.py`), since `multiprocessing` would run the caller's script
-again. A request is a method, its arguments and a memory limit; a reply is a value or an error.
+It runs `serving.py`. A request is a method, its arguments and a memory limit; a reply is a
+value or an error.
 """
 
 import atexit
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TooLarge
+from tca_asp.base.processes import start_python
 
 OUT_OF_MEMORY = 77
 """The status with which a worker ends itself."""
@@ -35,21 +34,9 @@ _idle: dict[int, list["Worker"]] = defaultdict(list)
 
 class Worker:
     def __init__(self) -> None:
-        package_root = str(Path(__file__).parents[2])
-        search_path = os.pathsep.join(os.path.abspath(each or package_root) for each in sys.path)  # noqa: PTH100
         self.most_bytes = limits.SOLVER_BYTES
         """It ends itself past this."""
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tca_asp.solvers.serving"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=sys.prefix,  # Windows cannot delete a folder that a process stands in.
-            env=os.environ | {"PYTHONPATH": search_path},
-            # Ctrl-C is for this process to act on.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_python("-m", "tca_asp.solvers.serving")
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies: SimpleQueue[object] = SimpleQueue()
         self._has_started = False

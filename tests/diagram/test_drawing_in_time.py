@@ -8,8 +8,8 @@ import pytest
 import tca_asp as tca
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TimeLimit
-from tca_asp.diagram import graphs, pace
-from tca_asp.diagram.foreign import within
+from tca_asp.base.processes import call_within
+from tca_asp.diagram import graphs
 
 SVG = "{http://www.w3.org/2000/svg}"
 NAMES = list("abcdefg")
@@ -24,7 +24,7 @@ def test_a_timeout_that_is_not_reached_changes_nothing(monkeypatch):
 
 
 def test_without_time_the_layout_is_rough_but_true(monkeypatch):
-    monkeypatch.setattr(pace, "GRACE_SECONDS", 1000)
+    monkeypatch.setattr("tca_asp.base.deadline.GRACE_SECONDS", 1000)
     cube = tca.build_lattice(tca.Context(~np.eye(6, dtype=bool)), "classical")
     picture = tca.draw(cube, timeout=0)
     root = ElementTree.fromstring(picture.text())
@@ -38,9 +38,9 @@ def test_without_time_the_layout_is_rough_but_true(monkeypatch):
 @pytest.mark.parametrize("late", ["labelling", "writing"])
 @pytest.mark.parametrize("format", ["svg", "html", "tikz", "dot", "graphml"])
 def test_at_worst_the_largest_concepts_are_drawn_and_marked(format, late, monkeypatch):
-    monkeypatch.setattr(pace, "GRACE_SECONDS", 0 if late == "labelling" else 1000)
+    monkeypatch.setattr("tca_asp.base.deadline.GRACE_SECONDS", 0 if late == "labelling" else 1000)
     picture = tca.draw(CUBE, highlight="a -> b", timeout=0)
-    monkeypatch.setattr(pace, "GRACE_SECONDS", 0)
+    monkeypatch.setattr("tca_asp.base.deadline.GRACE_SECONDS", 0)
     text = picture.text(format)
     assert "INCOMPLETE" in text and "highlight is left out" in text
     part = picture.lattice
@@ -52,7 +52,7 @@ def test_at_worst_the_largest_concepts_are_drawn_and_marked(format, late, monkey
 @pytest.mark.parametrize("timeout", [0, 1000])
 def test_images_are_written_with_or_without_time(format, start, timeout, tmp_path, monkeypatch):
     pytest.importorskip("vl_convert")
-    monkeypatch.setattr(pace, "GRACE_SECONDS", 0)
+    monkeypatch.setattr("tca_asp.base.deadline.GRACE_SECONDS", 0)
     picture = tca.draw(tca.build_lattice(CUBE.context, "classical", top=31), timeout=timeout)
     picture.save(path := tmp_path / f"cube.{format}")
     assert path.read_bytes().startswith(start) and picture.lattice.complete == bool(timeout)
@@ -60,6 +60,6 @@ def test_images_are_written_with_or_without_time(format, start, timeout, tmp_pat
 
 def test_a_child_process_is_ended_at_the_deadline_and_its_failure_told():
     with pytest.raises(TimeLimit):
-        within(Deadline(0.05), partial(time.sleep, 1000))
-    with pytest.raises(TcaError, match="invalid literal"):
-        within(Deadline(1000), partial(int, "x"))
+        call_within(Deadline(0.05), partial(time.sleep, 1000), "drawing")
+    with pytest.raises(TcaError, match=r"drawing failed: .*invalid literal"):
+        call_within(Deadline(1000), partial(int, "x"), "drawing")

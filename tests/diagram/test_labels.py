@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import tca_asp as tca
-from tca_asp.diagram import pace
 from tca_asp.diagram.lettering import text_width
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -206,7 +205,7 @@ def test_black_and_white_has_no_colour():
 
 
 def test_labels_without_time_are_backed_and_said_to_be_rough(monkeypatch):
-    monkeypatch.setattr(pace, "GRACE_SECONDS", 0)
+    monkeypatch.setattr("tca_asp.base.deadline.GRACE_SECONDS", 0)
     picture = tca.draw(LIVING_BEINGS, timeout=0)
     assert 'class="paper" data-label' in picture.text()
     assert "time ran short: labels may lie on edges" in picture.notes

@@ -1,41 +1,64 @@
 """The `tca` command: its subcommands, and how every failure becomes one line and a status."""
 
-import importlib
 import logging
-import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
 from contextvars import copy_context
-from itertools import chain
 
 import click
 
 import tca_asp
-from tca_asp import cli
 from tca_asp.base.deadline import log
 from tca_asp.base.errors import TcaError, TimeLimit
 from tca_asp.base.message import Message
+from tca_asp.cli import (
+    concept_commands,
+    encoding_commands,
+    file_commands,
+    implication_commands,
+    reduct_commands,
+    structure_commands,
+    table_commands,
+)
 from tca_asp.cli.console import Console
 from tca_asp.cli.help import Group, alternatives
 from tca_asp.cli.job import BAD_INPUT, DONE, INTERNAL_ERROR, INTERRUPTED, TIMED_OUT
 
 _MOST_COMMANDS_NAMED = 7
 """More would not fit in a line of an error."""
-
-
-def _commands() -> list[click.Command]:
-    """Those of the modules named `*_commands`, other than the members of a group."""
-    names = [each.name for each in pkgutil.iter_modules(cli.__path__) if "_commands" in each.name]
-    values = (vars(importlib.import_module(f"{cli.__name__}.{name}")).values() for name in names)
-    found = [value for value in chain(*values) if isinstance(value, click.Command)]
-    grouped = [each.commands.values() for each in found if isinstance(each, click.Group)]
-    return [each for each in found if each not in chain(*grouped)]
+_COMMANDS = (
+    file_commands.inspect,
+    file_commands.analyze,
+    file_commands.report,
+    file_commands.convert,
+    concept_commands.concepts,
+    concept_commands.lattice,
+    concept_commands.facts,
+    structure_commands.irreducibles,
+    structure_commands.arrows,
+    structure_commands.generators,
+    implication_commands.associations,
+    implication_commands.implies,
+    implication_commands.basis,
+    implication_commands.explore,
+    table_commands.rules,
+    table_commands.consistent,
+    table_commands.predict,
+    table_commands.evaluate,
+    table_commands.trend,
+    reduct_commands.approximate,
+    reduct_commands.reducts,
+    reduct_commands.discernibility,
+    table_commands.select,
+    encoding_commands.encodings,
+)
+"""The help lists those of one subject in this order."""
 
 
 @click.group(
     cls=Group,
-    commands=_commands(),
+    commands=_COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nStart with:\n  tca analyze\n  tca inspect FILE\n  tca COMMAND --help",
 )

@@ -1,6 +1,5 @@
-"""The commands on contexts: concepts, lattices, implications and bases."""
+"""The commands on contexts: concepts, lattices and facts."""
 
-import json
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from tca_asp.base.errors import TcaError, optional_module
 from tca_asp.base.limits import LISTING
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
-from tca_asp.cli.job import DONE, FAILS, Job, command
+from tca_asp.cli.job import DONE, Job, command
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
@@ -169,69 +168,6 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
             file.write(picture.text(format))
     job.say(*picture.notes)
     return job.finish(picture.lattice)
-
-
-@command(
-    "implies",
-    Subject.IMPLICATIONS,
-    "implies example:mixed 'd -> b, not c'",
-    "implies example:mixed '1 -> 2' --objects",
-)
-@options.file
-@click.argument("implication")
-@options.objects
-@options.result(searches=False)
-@options.context
-def implies(job: Job, implication: str, objects: bool) -> int:
-    """Check an implication; exit with 1 if it fails.
-
-    Put a name in double quotes if it has a comma or could be read as a negation.
-    """
-    verdict = tca.check_implication(job.context(), implication, objects=objects)
-    job.show(verdict)
-    return DONE if verdict else FAILS
-
-
-@command(
-    "basis",
-    Subject.IMPLICATIONS,
-    "basis example:mixed",
-    "basis example:mixed --compact --follows 'a -> not d'",
-)
-@options.file
-@options.kind(
-    "The kind of basis: oe (default, with negation) or classical (Duquenne-Guigues, without)."
-)
-@options.objects
-@options.flag("--compact", "A basis whose models are exactly the rows.")
-@options.max_premise()
-@options.min_support()
-@options.min_confidence()
-@options.option("--follows", "'a -> b'", "Say only whether this follows; exit with 1 if not.")
-@options.count
-@options.limit
-@options.result()
-@options.context
-def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settings: Any) -> int:
-    """Find the fewest implications from which all others follow."""
-    if follows is not None:
-        idle.refuse("--follows", "count", "notation", "min_confidence")
-        if job.format() not in ("text", "json", "jsonl"):
-            raise TcaError("--follows answers only in text, json or jsonl")
-    found = tca.find_basis(job.context(), kind, timeout=job.timeout, **settings)
-    if follows is None:
-        return job.show_length(found) if count else job.show(found)
-    holds = found.follows(follows)
-    with job.opened("text") as file:
-        if job.format() in ("json", "jsonl"):
-            print(json.dumps({"follows": holds, "complete": found.complete}), file=file)
-        else:
-            print(
-                "follows from" if holds else "does not follow from",
-                f"these {len(found):,} implications",
-                file=file,
-            )
-    return job.finish(found) or (DONE if holds else FAILS)
 
 
 @command("facts", Subject.ASP, "facts example:mixed -o mixed.lp", "facts example:cars --kind table")

@@ -196,8 +196,8 @@ class Job:
         return status
 
     def _print_count(self, total: int, notes: tuple[str, ...], stopped: str | None) -> None:
-        from tca_asp.output.count_views import Count
         from tca_asp.output.formats import write
+        from tca_asp.output.views import Count
 
         format = "json" if self.format() == "json" else "text"
         with self.opened(format) as file:

@@ -1,4 +1,4 @@
-"""The commands on decision tables: rules, predictions and trends."""
+"""The commands on decision tables: rules, predictions, trends and the columns that matter."""
 
 from typing import Any
 
@@ -123,3 +123,15 @@ def evaluate(job: Job, **settings: Any) -> int:
 def trend(job: Job, **settings: Any) -> int:
     """Follow rules and approximations as columns come and go."""
     return job.show(tca.find_trend(job.table(), timeout=job.timeout, **settings))
+
+
+@command(
+    "select", Subject.REDUCTS, "select example:weather", "select example:weather --format json"
+)
+@options.file
+@options.seed
+@options.result(notated=())
+@options.table
+def select(job: Job, seed: int) -> int:
+    """Find the columns that matter for the class, despite noise."""
+    return job.show(tca.select_columns(job.table(), seed=seed, timeout=job.timeout))

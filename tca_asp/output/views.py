@@ -1,14 +1,12 @@
 """Every result as plain data: a summary and a list of records, from which all formats are made."""
 
 import importlib
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, is_dataclass
 from fractions import Fraction
 from functools import singledispatch
 from typing import Any, NamedTuple
 
-from tca_asp import output
 from tca_asp.base.errors import TcaError
 from tca_asp.base.listing import Stream
 from tca_asp.base.results import Result
@@ -16,6 +14,19 @@ from tca_asp.output.notation import Formulas
 from tca_asp.schema.lazy_tuples import Deferred
 
 Record = dict[str, Any]
+_VIEW_MODULES = {
+    "builtins": ["data_views"],
+    "concepts": ["concept_views", "structure_views"],
+    "conjectures": ["encoding_views"],
+    "data": ["data_views"],
+    "implications": ["implication_views"],
+    "reducts": ["reduct_views"],
+    "rough": ["reduct_views"],
+    "rules": ["rule_views"],
+    "selection": ["selection_views"],
+    "trends": ["trend_views"],
+}
+"""By the folder that defines a result's type: the modules that may register its view."""
 
 
 class Table(NamedTuple):
@@ -56,6 +67,19 @@ def view(result: object, items: Iterable[Any]) -> View:
     raise TcaError(f"there is no way to show a {type(result).__name__}")
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Count(Result):
+    """The number of a listing's results, as a result of its own."""
+
+    count: int
+
+
+@view.register
+def _count(result: Count, _: object) -> View:
+    record = {"count": result.count}
+    return View("count", tuple(record), [record], [str(result.count)], record, listed=False)
+
+
 def view_of(result: object) -> View:
     """The view of a result, a stream, a context or a table."""
     if isinstance(result, Stream):
@@ -68,15 +92,12 @@ def view_of(result: object) -> View:
 
 
 def _registered(result: object, items: Iterable[Any]) -> View:
-    """Import modules of views until one has the result's type.
-
-    Each loads its whole subject, which a small job would notice, so the likeliest comes first.
-    """
-    names = [each.name for each in pkgutil.iter_modules(output.__path__)]
-    subjects = [name.removesuffix("_views") for name in names if name.endswith("_views")]
-    for subject in sorted(subjects, key=lambda subject: subject not in type(result).__module__):
-        if view.dispatch(type(result)) is view.dispatch(object):
-            importlib.import_module(f"{output.__name__}.{subject}_views")
+    """A module of views loads its whole subject, so none is imported before it is needed."""
+    for base in type(result).__mro__:
+        subject = base.__module__.removeprefix("tca_asp.").partition(".")[0]
+        for module in _VIEW_MODULES.get(subject, ()):
+            if view.dispatch(type(result)) is view.dispatch(object):
+                importlib.import_module(f"tca_asp.output.{module}")
     return view(result, items)
 
 

@@ -1,16 +1,20 @@
-"""The command for attribute exploration, and the files that it reads and keeps."""
+"""The commands on implications: checks, bases, association rules and exploration."""
 
+import json
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import click
 
 import tca_asp as tca
 from tca_asp.base.errors import TcaError, counted
-from tca_asp.cli import options
+from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
-from tca_asp.cli.job import DONE, INTERRUPTED, Job, command, is_classical
+from tca_asp.cli.job import DONE, FAILS, INTERRUPTED, Job, command, is_classical
 
+_SCREENFUL = 20
 if TYPE_CHECKING:
     from tca_asp.implications.exploration import Exploration
 
@@ -139,3 +143,109 @@ def _beside(file: str) -> str:
 
 def _differ(path: str, other: str) -> bool:
     return Path(path).resolve() != Path(other).resolve()
+
+
+@command(
+    "associations",
+    Subject.IMPLICATIONS,
+    "associations example:weather",
+    "associations example:weather --max-premise 1 --min-support 20% --top 5 --by confidence",
+    "associations example:weather --classical --min-confidence 0.9 -o rules.csv",
+)
+@options.file
+@options.kind(
+    "The kind of rule: oe (with negation) or classical (without). The default is oe, except for "
+    "baskets: contexts with crosses in under 2% of the cells.",
+    negatable=True,
+)
+@options.max_premise(2)
+@options.min_support("5%; for baskets 0.5%")
+@options.min_confidence("0.6")
+@options.top(f"{_SCREENFUL} for text without -o, else all")
+@options.by("lift", "confidence", "support", default="lift")
+@options.flag("--keep-pointless", "Also rules that a shorter one or a column's scale explains.")
+@options.limit
+@options.count
+@options.result()
+@options.context
+def associations(
+    job: Job, kind: str | None, count: bool, top: int | None, limit: int | None, **query: Any
+) -> int:
+    """Find association rules, with support, confidence and lift."""
+    if count:
+        idle.refuse("a count", "by")
+    query["classical"] = None if kind is None else is_classical(kind)
+    unbounded = top is None and limit is None
+    on_screen = job.format() == "text" and not job.output
+    if unbounded and (count or on_screen):  # Neither needs all the rules kept.
+        top = _SCREENFUL
+    found = tca.find_associations(job.context(), top=top, limit=limit, timeout=job.timeout, **query)
+    if count:
+        return job.show_length(found, found.total if unbounded else None)
+    status = job.show(found)
+    if unbounded and len(found) < found.total:
+        job.say("--top N shows more, and --limit 0 or -o FILE gives all")
+    return status
+
+
+@command(
+    "implies",
+    Subject.IMPLICATIONS,
+    "implies example:mixed 'd -> b, not c'",
+    "implies example:mixed '1 -> 2' --objects",
+)
+@options.file
+@click.argument("implication")
+@options.objects
+@options.result(searches=False)
+@options.context
+def implies(job: Job, implication: str, objects: bool) -> int:
+    """Check an implication; exit with 1 if it fails.
+
+    Put a name in double quotes if it has a comma or could be read as a negation.
+    """
+    verdict = tca.check_implication(job.context(), implication, objects=objects)
+    job.show(verdict)
+    return DONE if verdict else FAILS
+
+
+@command(
+    "basis",
+    Subject.IMPLICATIONS,
+    "basis example:mixed",
+    "basis example:mixed --compact --follows 'a -> not d'",
+)
+@options.file
+@options.kind(
+    "The kind of basis: oe (default, with negation) or classical (Duquenne-Guigues, without)."
+)
+@options.objects
+@options.flag("--compact", "A basis whose models are exactly the rows.")
+@options.max_premise()
+@options.min_support()
+@options.min_confidence()
+@options.option("--follows", "'a -> b'", "Say only whether this follows; exit with 1 if not.")
+@options.count
+@options.limit
+@options.result()
+@options.context
+def basis(job: Job, kind: str | None, follows: str | None, count: bool, **settings: Any) -> int:
+    """Find the fewest implications from which all others follow."""
+    if follows is not None:
+        idle.refuse("--follows", "count", "notation", "min_confidence")
+        if job.format() not in ("text", "json", "jsonl"):
+            raise TcaError("--follows answers only in text, json or jsonl")
+    found = tca.find_basis(job.context(), kind, timeout=job.timeout, **settings)
+    if follows is None:
+        return job.show_length(found) if count else job.show(found)
+    holds = found.follows(follows)
+    with job.opened("text") as file:
+        if job.format() in ("json", "jsonl"):
+            print(json.dumps({"follows": holds, "complete": found.complete}), file=file)
+        else:
+            print(
+                "follows from" if holds else "does not follow from",
+                f"these {len(found):,} implications",
+                file=file,
+            )
+    return job.finish(found) or (DONE if holds else FAILS)

@@ -17,6 +17,7 @@ from tca_asp.cli.job import DONE, Job, command
 if TYPE_CHECKING:
     from tca_asp.data.context import Context
 
+_NOT_FOR_SHARDS = ("top", "by", "where", "include", "encoding", "const", "best", "limit")
 _PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
 _PICTURE_OPTIONS = ("labels", "highlight", "layout", "captions", "no_legend", "black_and_white")
 
@@ -50,7 +51,7 @@ def concepts(
         if not (count or shards):
             raise TcaError("--scheduler works with --count or --shards")
     if shards:
-        idle.refuse("shards", "notation")
+        idle.refuse("shards", "notation", *_NOT_FOR_SHARDS)
     _refuse_scale(kind)
     format, context = job.format(), job.context()
     query["timeout"] = job.timeout
@@ -63,8 +64,9 @@ def concepts(
         with _cluster(scheduler) as executor:
             if shards:
                 shard_format = "jsonl" if format == "text" else format
+                taken = {key: query[key] for key in query.keys() - _NOT_FOR_SHARDS}
                 return tca.write_shards(
-                    context, shards, kind, format=shard_format, executor=executor, **query
+                    context, shards, kind, format=shard_format, executor=executor, **taken
                 )
             return tca.count_concepts(context, kind, executor=executor, **query)
 

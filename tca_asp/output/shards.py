@@ -1,7 +1,7 @@
 """Writes a huge listing as one file for each unit of work, on any executor."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
@@ -11,7 +11,7 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TimeLimit, check_choice, checks_flags
 from tca_asp.base.fractions import Number
 from tca_asp.concepts.lister import ConceptLister
-from tca_asp.concepts.query import Measure, Query
+from tca_asp.concepts.query import Query
 from tca_asp.concepts.search import run_units, shared_search
 from tca_asp.data.context import Data, Literals
 from tca_asp.data.kinds import Kind
@@ -24,7 +24,6 @@ from tca_asp.output.formats import write_records
 from tca_asp.output.views import Record, View
 from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
-from tca_asp.solvers.program_text import Constants
 
 
 @checks_flags
@@ -45,16 +44,8 @@ def write_shards(
     max_intent: int | None = None,
     min_positive: int | None = None,
     min_negative: int | None = None,
-    top: int | None = None,
-    by: Measure | str | None = None,
-    where: str | Iterable[str] | None = None,
-    include: PathName | Iterable[PathName] | None = None,
-    encoding: PathName | None = None,
-    const: Constants | None = None,
-    best: bool = False,
     engine: Engine | str = Engine.AUTO,
     jobs: int = 1,
-    limit: int | None = None,
     timeout: float | None = None,
 ) -> int:
     """Write all concepts into a new or empty folder, and return their number.

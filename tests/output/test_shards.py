@@ -75,3 +75,9 @@ def test_a_dask_cluster_loses_a_worker_and_no_concept(tmp_path, tca_command):
     assert 8 <= killed_at[0] < len(list(folder.glob("part-*")))
     assert written(folder) == listing("oe")
     assert int(result.out) == int(counted.out) == len(written(folder))
+
+
+@pytest.mark.parametrize("option", [("--top", "3"), ("--limit", "3"), ("--where", ":- a.")])
+def test_the_command_refuses_what_cannot_be_split(option, tmp_path, tca_command):
+    result = tca_command("concepts", "example:mixed", "--shards", tmp_path / "shards", *option)
+    assert option[0] in result.err and not (tmp_path / "shards").exists()

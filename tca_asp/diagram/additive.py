@@ -2,6 +2,13 @@
 
 A node's own are the meet-irreducibles above it and the join-irreducibles that are not below it. Both sets
 grow along every edge downwards. The y axis points down.
+
+Additive line diagrams are commonly credited to Ganter and Wille (Formal Concept Analysis, 1999); this
+was not checked against the book. The vectors are found by simulated annealing.
+
+>>> top, left, right, bottom = additive_points(4, np.array([[1, 0], [2, 0], [3, 1], [3, 2]]), Deadline())
+>>> bool(np.allclose(left + right, top + bottom))
+True
 """
 
 from collections.abc import Iterable, Iterator, Sequence

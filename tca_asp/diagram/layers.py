@@ -1,4 +1,11 @@
-"""Sorts the nodes of a large diagram into rows, in an order that makes few edges cross."""
+"""Sorts the nodes of a large diagram into rows, in an order that makes few edges cross.
+
+This is the barycentre heuristic, commonly credited to Sugiyama, Tagawa and Toda (1981). It was
+not checked against their paper.
+
+>>> [sorted(row) for row in layers_of(4, np.array([[1, 0], [2, 0], [3, 1], [3, 2]]))]
+[[0], [1, 2], [3]]
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""The geometry of straight edges."""
+"""The geometry of straight edges. Two cross if each has the other's ends on different sides.
+
+>>> crossings(np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([[0, 1], [2, 3]]))
+1
+"""
 
 import numpy as np
 

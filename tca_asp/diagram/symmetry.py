@@ -1,4 +1,11 @@
-"""The ways in which an ordered set could be its own mirror image."""
+"""The ways in which an ordered set could be its own mirror image, by plain backtracking.
+
+The two middle nodes of a diamond can change places:
+
+>>> below = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 1, 1]], bool)
+>>> [images.tolist() for images in mirrorings(below, np.array([1, 2]))]
+[[0, 2, 1, 3]]
+"""
 
 from collections.abc import Iterator
 from itertools import islice

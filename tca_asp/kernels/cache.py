@@ -39,7 +39,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         try:
             return super().load_overload(signature, context)
         except Exception:
-            with suppress(OSError):
+            with suppress(Exception):
                 self.flush()
             return None
 

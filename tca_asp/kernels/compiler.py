@@ -11,10 +11,8 @@ import numpy as np
 from numba.core import cgutils, event, types
 from numba.extending import intrinsic, overload, register_jitable
 
-from tca_asp.base.deadline import Deadline, log
+from tca_asp.base.deadline import Deadline, compiler_status, log
 from tca_asp.kernels import premise_trie, words
-from tca_asp.kernels.cache import KernelCache
-from tca_asp.kernels.status import compiler_status
 
 _dispatchers: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
@@ -28,7 +26,11 @@ def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...], deadline: D
         if kernel not in _dispatchers:
             dispatcher = _dispatchers[kernel] = numba.njit(kernel, nogil=True, error_model="numpy")
             try:
+                from tca_asp.kernels.cache import KernelCache
+
                 dispatcher._cache = KernelCache(kernel)
+            except (ImportError, AttributeError):  # The cache rests on private parts of numba.
+                log.warning("compiled code cannot be kept with numba %s", numba.__version__)
             except RuntimeError:
                 log.warning("no folder can hold compiled code; set NUMBA_CACHE_DIR to keep it")
     dispatcher = _dispatchers[kernel]

@@ -4,9 +4,8 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from tca_asp.base.deadline import Deadline
+from tca_asp.base.deadline import Deadline, compiler_status
 from tca_asp.base.errors import TimeLimit
-from tca_asp.kernels.status import compiler_status
 
 T = TypeVar("T")
 

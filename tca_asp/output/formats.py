@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
-from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError, TimeLimit, check_choice, optional_module
+from tca_asp.base.deadline import GRACE_SECONDS, Deadline
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, counted, optional_module
 from tca_asp.base.listing import Stream
 from tca_asp.base.message import for_command_line
 from tca_asp.base.results import Result
@@ -21,7 +21,6 @@ from tca_asp.files.source import PathName
 from tca_asp.output.notation import Notation, in_text
 from tca_asp.output.text import flat, printable
 from tca_asp.output.views import Record, Table, View, incomplete, plain, status_of, view_of
-from tca_asp.output.writing_time import WritingTime
 
 FORMATS = ("text", "json", "jsonl", "csv", "tsv", "latex")
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
@@ -37,6 +36,38 @@ _SUFFIXES = {
 _DATA_SUFFIXES = (".cxt", ".cex", ".arff", ".dat")
 _FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "webp", "eps", "ps")
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
+T = TypeVar("T")
+
+
+class WritingTime:
+    """Reports the progress of one output, and cuts it short at the deadline."""
+
+    def __init__(self, deadline: Deadline, *, quiet: bool) -> None:
+        self._deadline, self._quiet = deadline, quiet
+        self.cut_after: int | None = None
+        """How many lines or records were written, if those were not all."""
+        self._note = ""
+
+    def paced(self, items: Iterable[T], noun: str = "record") -> Iterator[T]:
+        grace = None
+        for count, item in enumerate(items):
+            if grace is None and self._deadline.remaining == 0:
+                grace = Deadline(GRACE_SECONDS)
+            elif grace is not None and grace.remaining == 0:
+                self.cut_after = count
+                self._note = f"time ran out while writing, after {counted(count, noun)}"
+                return
+            if not self._quiet:
+                self._deadline.report(f"writing {noun} {count + 1:,}")
+            yield item
+
+    def status(self, result: object) -> Result | None:
+        """The notes and completeness of what was written."""
+        status = status_of(result)
+        if self.cut_after is None:
+            return status
+        notes = () if status is None else status.notes
+        return Result(notes=(*notes, self._note), stopped="timeout")
 
 
 def render(result: object, format: str = "text", *, notation: str = "plain") -> str:

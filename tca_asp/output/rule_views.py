@@ -1,4 +1,4 @@
-"""Views of rules, predictions, evaluations and consistency."""
+"""Views of rules, predictions and evaluations."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -10,7 +10,6 @@ from tca_asp.output.text import aligned, confidence_text, phrase
 from tca_asp.output.views import Record, Table, View, view
 from tca_asp.rules.evaluation import Evaluation, Fold
 from tca_asp.rules.methods import METHODS
-from tca_asp.rules.of_contexts.consistency import Consistency
 from tca_asp.rules.prediction import Prediction, Predictions
 from tca_asp.rules.rule_set import Rule, RuleSet
 
@@ -198,15 +197,3 @@ def verdict_on(result: Evaluation) -> str:
 
 def choice_line(result: RuleSet | Evaluation) -> str:
     return f"auto chose the {result.method} method, since {result.chosen_because}"
-
-
-@view.register
-def _consistency(result: Consistency, _: object) -> View:
-    record = {"kind": result.kind, "consistent": result.consistent, "witness": result.witness}
-
-    def lines(formulas: Formulas) -> Iterator[str]:
-        yield consistency_line(result.kind, result.witness, formulas)
-
-    return View(
-        "consistency", tuple(record), [record], lines(PLAIN), record, listed=False, notated=lines
-    )

@@ -22,7 +22,7 @@ _VIEW_MODULES = {
     "implications": ["implication_views"],
     "reducts": ["reduct_views"],
     "rough": ["reduct_views"],
-    "rules": ["rule_views"],
+    "rules": ["rule_views", "consistency_views"],
     "selection": ["selection_views"],
     "trends": ["trend_views"],
 }

@@ -12,7 +12,7 @@ import tca_asp as tca
 from tca_asp.base import deadline
 from tca_asp.base.deadline import Deadline
 from tca_asp.cli import job
-from tca_asp.output import formats, writing_time
+from tca_asp.output import formats
 
 LISTINGS = [
     "concepts",
@@ -33,7 +33,7 @@ LISTINGS = [
 def no_time_to_write(monkeypatch):
     """The search has all the time that it needs, and the output stops after one line or record."""
     write = formats.write
-    monkeypatch.setattr(writing_time, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(formats, "GRACE_SECONDS", 0)
     monkeypatch.setattr(formats, "write", lambda *given: write(*given[:4], Deadline(0)))
 
 
@@ -71,14 +71,14 @@ def test_a_cut_rule_set_opens_as_a_partial_one(tca_command):
 
 
 def test_what_a_search_found_is_still_written_after_its_time(monkeypatch):
-    monkeypatch.setattr(writing_time, "GRACE_SECONDS", 1_000)
+    monkeypatch.setattr(formats, "GRACE_SECONDS", 1_000)
     found, file = tca.find_concepts(tca.read_context("example:weather")), io.StringIO()
     assert formats.write(found, file, "csv", deadline=Deadline(0)).complete
     assert file.getvalue() == tca.render(found, "csv")
 
 
 def test_the_command_gives_its_own_deadline_to_the_writing(tca_command, monkeypatch):
-    monkeypatch.setattr(writing_time, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(formats, "GRACE_SECONDS", 0)
     monkeypatch.setattr(job.Job, "timeout", None)
     done = tca_command("generators", "example:weather", "--timeout", 0, "-o", "out.txt")
     assert done.status == 3 and len(Path("out.txt").read_text().splitlines()) == 2

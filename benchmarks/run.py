@@ -108,7 +108,7 @@ def whole_jobs():
     all_rules = "rules", tables / "mushroom.arff", "--method", "all", "--missing", "value"
     jobs = [
         ("`build_lattice`, mushroom", partial(tca.build_lattice, mushroom, "classical"), 3),
-        ("`find_basis`, mushroom, classical", partial(tca.find_basis, mushroom, True), 3),
+        ("`find_basis`, mushroom, classical", partial(tca.find_basis, mushroom, "classical"), 3),
         (
             "`find_reducts`, dermatology, kernel",
             partial(tca.find_reducts, skin, engine="kernel"),

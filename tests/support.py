@@ -106,4 +106,5 @@ def as_sets(concept, context):
 def run_kernels(monkeypatch, *, compiled):
     """All kernels of small jobs run compiled from the start, or never do."""
     monkeypatch.setattr(runner, "SHORT_SLICES", 0 if compiled else math.inf)
+    monkeypatch.setattr(runner, "UNCOMPILED_SECONDS", math.inf)
     monkeypatch.setattr(runner, "_ready", set())

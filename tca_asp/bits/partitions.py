@@ -1,14 +1,20 @@
 """Partitions of the rows, as a class number for each row."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from tca_asp.bits.sets import Ints, Words
 
+_FEW_ROWS = 16
+"""Up to here, Python sorts the rows in less time than numpy takes to be called for each column."""
+
 
 def renumber(keys: Ints, span: int) -> tuple[Ints, int]:
     """Number the different keys, which lie in `range(span)`, from 0 in rising order."""
+    if len(keys) <= _FEW_ROWS:
+        return _numbered(keys.tolist())
     if span <= 4 * len(keys) + 1024:
         used = np.zeros(span, bool)
         used[keys] = True
@@ -23,6 +29,8 @@ def partition(columns: Iterable[tuple[Ints, int]], size: int) -> tuple[Ints, int
 
     Each column comes with its number of values. A row with a negative code is alone in its class.
     """
+    if size <= _FEW_ROWS:
+        return _partition_of_few([codes.tolist() for codes, _ in columns], size)
     keys, span = np.zeros(size, np.int64), 1
     alone = np.zeros(size, bool)
     for codes, values in columns:
@@ -40,9 +48,21 @@ def partition(columns: Iterable[tuple[Ints, int]], size: int) -> tuple[Ints, int
     return renumber(keys, span + singles)
 
 
+def _partition_of_few(columns: list[list[int]], size: int) -> tuple[Ints, int]:
+    rows = zip(*columns) if columns else [(0,)] * size
+    return _numbered([(at + 1, ()) if min(row) < 0 else (0, row) for at, row in enumerate(rows)])
+
+
+def _numbered(keys: list[Any]) -> tuple[Ints, int]:
+    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
+    return np.array([numbers[key] for key in keys], np.int32), len(numbers)
+
+
 def equal_rows(sets: Words) -> tuple[Ints, int]:
     """The classes of equal sets, and how many there are."""
     pieces = np.ascontiguousarray(sets).view(np.uint16).T
+    if len(sets) <= _FEW_ROWS:
+        return _numbered(list(map(tuple, pieces.T.tolist())))
     return partition([(piece, int(piece.max(initial=0)) + 1) for piece in pieces], len(sets))
 
 

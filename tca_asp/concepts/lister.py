@@ -239,10 +239,10 @@ class ConceptLister:
     def _filtered(
         self, batches: Iterable[tuple[Words, Ints, Ints | None]], deadline: Deadline
     ) -> Iterator[tuple[Words, Ints]]:
-        """A refinement unfolds extents, so it goes by chunks, which also let a limit end it."""
+        """Merging unfolds extents, so it goes by chunks, which also let a limit end it."""
         for keys, rows, positives in batches:
-            refined = self.packing.kind not in LATTICE_KINDS and len(keys)
-            for part in self.packing.chunks(len(keys)) if refined else [slice(None)]:
+            merging = self.packing.kind is Kind.MERGED and len(keys)
+            for part in self.packing.chunks(len(keys)) if merging else [slice(None)]:
                 yield self._selected(
                     keys[part], rows[part], None if positives is None else positives[part]
                 )

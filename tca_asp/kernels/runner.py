@@ -5,6 +5,7 @@ work end alike, whether or not numba was loaded before.
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue
@@ -17,8 +18,8 @@ from tca_asp.base.deadline import Deadline
 T = TypeVar("T")
 U = TypeVar("U")
 
-SHORT_SLICES = 120
-"""Uncompiled, so many take about a tenth of a second. Loading numba takes four times that."""
+SHORT_SLICES, UNCOMPILED_SECONDS = 120, 0.12
+"""So many slices are short, and may run uncompiled for so long. Loading numba takes three times that."""
 _SHORT_STEPS, _LONG_STEPS = 1_000, 10_000_000
 """The work between two looks at the clock. A long slice, compiled, is some hundredths of a second."""
 _ready: set[tuple[Callable[..., Any], int]] = set()
@@ -31,14 +32,18 @@ class Runner:
     ) -> None:
         self._kernel, self._deadline = kernel, deadline
         self._short_slices = 0 if large else SHORT_SLICES
+        self._spent = 0.0
         self._compiled: Callable[..., Any] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
         variant, is_short = (self._kernel, len(arguments[0])), self._short_slices > 0
         self._short_slices -= 1
-        if is_short and variant not in _ready:
+        if is_short and variant not in _ready and self._spent < UNCOMPILED_SECONDS:
+            start = time.perf_counter()
             with np.errstate(over="ignore"):
-                return self._kernel(*arguments, _SHORT_STEPS)
+                result = self._kernel(*arguments, _SHORT_STEPS)
+            self._spent += time.perf_counter() - start
+            return result
         if self._compiled is None:
             from tca_asp.kernels.compiler import compiled
 

@@ -110,3 +110,8 @@ from .trends.trend import Trend as Trend
 from .trends.trend import find_trend as find_trend
 
 __version__: str
+from .reducts.greedy import GreedyStep as GreedyStep
+from .rough.numeric import Dominance as Dominance
+from .rough.numeric import Fuzzy as Fuzzy
+from .rough.numeric import Neighborhood as Neighborhood
+from .rough.numeric import Relation as Relation

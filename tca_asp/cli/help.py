@@ -22,6 +22,7 @@ class Section(Enum):
     """The headings of a command's options, in their order."""
 
     OWN = "Options"
+    RELATION = "Numbers and order"
     PICTURES = "Pictures"
     ASP = "Your own ASP"
     OUTPUT = "Output"

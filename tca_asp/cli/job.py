@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError, TimeLimit, check_choice
+from tca_asp.base.errors import TcaError, TimeLimit, check_choice, refuse_idle
+from tca_asp.base.message import Message
 from tca_asp.cli.console import Console
 from tca_asp.cli.help import Command, Section, Subject, examples_text, section_of
 from tca_asp.names.names import assignments
@@ -39,6 +40,15 @@ def command(
         return click.command(name, cls=Command, subject=subject, epilog=epilog)(callback)
 
     return make
+
+
+def _one_relation(relation: str | None, **settings: Any) -> object:
+    if relation is None:
+        refuse_idle(Message("a job without {relation}"), settings)
+        return None
+    from tca_asp.rough.numeric import as_relation
+
+    return as_relation(relation, **settings)
 
 
 def _one_kind(kind: str | None, classical: bool | None) -> str | None:
@@ -69,6 +79,9 @@ class Job:
         self._deadline = Deadline(values.pop("timeout", None))
         if "classical" in values:
             values["kind"] = _one_kind(values["kind"], values.pop("classical"))
+        if "relation" in values:
+            names = [str(p.name) for p in call.command.params if section_of(p) is Section.RELATION]
+            values["relation"] = _one_relation(**{name: values.pop(name) for name in names})
         names = [str(p.name) for p in call.command.params if section_of(p) is Section.READING]
         self.reading = {
             name: value for name in names if (value := values.pop(name)) not in (None, ())

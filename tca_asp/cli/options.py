@@ -264,10 +264,49 @@ beta = proportion(
     "The precision of approximations: above 0.5, at most 1 (default: 1).",
     default="1",
 )
+relation = together(
+    option(
+        "--relation",
+        "neighborhood|fuzzy|dominance",
+        "Relate numbers, in place of equality.",
+        Section.RELATION,
+    ),
+    option(
+        "--radius", "R", "A neighborhood's radius (default: 0.15).", Section.RELATION, type=float
+    ),
+    option(
+        "--metric",
+        "NAME",
+        "Its metric: euclidean (default), manhattan or chebyshev.",
+        Section.RELATION,
+    ),
+    option("--t-norm", "lukasiewicz|min", "For fuzzy (default: lukasiewicz).", Section.RELATION),
+    option(
+        "--normalize",
+        "range|std|none",
+        "Each column's unit (default: range, and std for fuzzy).",
+        Section.RELATION,
+    ),
+    names(
+        "--lower-is-better",
+        "COLS",
+        "For dominance: turn these columns' order round.",
+        Section.RELATION,
+    ),
+)
+"""`Job` makes one `relation` of these options."""
+three_way = together(
+    option(
+        "--thresholds",
+        "A,B",
+        "The shares from which a class is accepted, and up to which rejected.",
+    ),
+    option("--losses", "PP,BP,NP,PN,BN,NN", "The six losses that give the thresholds."),
+)
 criterion = together(
     option("--preserve", "NAME", "What a reduct must keep", choices=criterion_names),
     beta,
-    proportion("--epsilon", "E", "For gini and entropy: the share that may be lost (default: 0)."),
+    proportion("--epsilon", "E", "The share of the measure that may be lost (default: 0)."),
 )
 reduct_kind = concept_kind(purpose=", for a criterion on a context")
 rule_bounds = together(

@@ -1,5 +1,6 @@
 """The commands on what columns can tell: approximations, reducts and discernibility."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import tca_asp as tca
@@ -10,8 +11,21 @@ from tca_asp.cli.job import DONE, FAILS, Job, command
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Data
+    from tca_asp.data.table import DecisionTable
+    from tca_asp.files.reading import Opened
 
-_DEFINING = ("beta", "preserve", "kind", "epsilon", "encoding", "const", "monotone")
+_DEFINING = (
+    "beta",
+    "preserve",
+    "kind",
+    "epsilon",
+    "encoding",
+    "const",
+    "monotone",
+    "relation",
+    "thresholds",
+    "losses",
+)
 
 
 @command(
@@ -37,16 +51,21 @@ def approximate(job: Job, **settings: Any) -> int:
     "reducts example:cars --beta 0.7",
     "reducts example:weather --cost temperature=0.5,humidity=2 --limit 1",
     "reducts example:weather --preserve gini --epsilon 0.5",
+    "reducts example:fuzzy --relation neighborhood --radius 0.4 --shortest",
+    "reducts example:fuzzy --relation fuzzy --greedy",
     "reducts example:mixed --preserve lattice --kind oe",
     "reducts example:cars --beta 0.7 --check P,S,X",
 )
 @options.file
 @options.criterion
+@options.three_way
+@options.relation
 @options.reduct_kind
 @options.encoding("Keep the clauses of this file's discerns/2, or the extents of its concepts.")
 @options.flag("--monotone", "Assume that more attributes never lose those extents.", Section.ASP)
 @options.flag("--published", "The published method's sets, marked right or wrong.")
 @options.count
+@options.flag("--greedy", "Only the greedy search's reduct, with its steps.")
 @options.flag("--shortest", "Only those of least size.")
 @options.names("--cost", "a=3,b=0.5", "Cheapest first; other columns cost 1.")
 @options.names("--require", "COLS", "Only reducts with these columns.")
@@ -64,9 +83,12 @@ def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
     the lattice.
     """
     format, definition = job.format(), {name: query.pop(name) for name in _DEFINING}
-    data = _data_for(job, definition)
     if check is not None:
         idle.refuse("--check", "count", *query)
+    else:
+        definition["greedy"] = query.pop("greedy")
+    data = _data_for(job, definition)
+    if check is not None:
         verdict = tca.check_reduct(data, check, timeout=job.timeout, **definition)
         job.show(verdict)
         return DONE if verdict else FAILS
@@ -74,7 +96,11 @@ def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
     if count:
         idle.refuse("a count", "cost")
         return job.show_count(
-            lambda: tca.count_reducts(data, **query), lambda: data.note, query["limit"]
+            lambda: tca.count_reducts(data, **query),
+            lambda: (
+                (definition["relation"].prepared(data) if definition["relation"] else data).note
+            ),
+            query["limit"],
         )
     if (
         format == "jsonl"
@@ -87,7 +113,7 @@ def reducts(job: Job, count: bool, check: str | None, **query: Any) -> int:
 
 def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
     """Whether to show each reduct as it comes."""
-    if isinstance(data, tca.Context) or query["published"] or query["encoding"]:
+    if isinstance(data, tca.Context) or query["published"] or query["encoding"] or query["greedy"]:
         return False
     return data.has_stars or data.reading == "dont-care"
 
@@ -101,6 +127,8 @@ def _proofs_take_time(data: "Data", query: dict[str, Any]) -> bool:
 )
 @options.file
 @options.criterion
+@options.three_way
+@options.relation
 @options.reduct_kind
 @options.encoding("Take the clauses from this file's discerns/2.")
 @options.flag("--published", "The published function, even where * makes it wrong.")
@@ -128,6 +156,8 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
         given(Definition, definition | {"timeout": job.timeout}), undecided=opened.undecided
     )
     definition["preserve"] = goal.preserve
+    if goal.relation:
+        return _table_for_relation(job, opened)
     if goal.reads_table:
         idle.refuse(goal.described, "scale")
         if not goal.decides:
@@ -136,3 +166,16 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
         idle.refuse("consistency without --decision", "scale")
     with naming(job.file):
         return table_of(opened) if goal.reads_table else context_of(opened)
+
+
+def _table_for_relation(job: Job, opened: "Opened") -> "DecisionTable":
+    from tca_asp.files.reading import naming, table_of
+
+    choices = opened.choices
+    with naming(job.file):
+        table = table_of(opened._replace(choices=replace(choices, for_relation=True)))
+    cut = {column.name for column in table.decisions if column.schema.cuts is not None}
+    idle_cuts = ["cuts"] * (not cut.issuperset(choices.cuts))
+    idle_method = ["discretize"] * (not cut and choices.discretize != "none")
+    idle.refuse("a relation, which cuts no condition", "scale", *idle_cuts, *idle_method)
+    return table

@@ -11,11 +11,11 @@ from tca_asp.base.display import Displayed
 from tca_asp.base.errors import TcaError, counted
 from tca_asp.base.message import Message
 from tca_asp.bits.partitions import by_appearance, renumber
-from tca_asp.bits.sets import Ints
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.names.names import NameList, written
 from tca_asp.names.statements import Names
 from tca_asp.schema.columns import STAR, Column, Role, Schema, missing_note
-from tca_asp.schema.cutting import cuts_note, learn_cuts
+from tca_asp.schema.cutting import cuts_note, learn_cuts, left_uncut
 from tca_asp.schema.frames import to_sheet
 from tca_asp.schema.options import Choices, Cuts, given, guessing_no_decision
 from tca_asp.schema.roles import LAST
@@ -192,6 +192,43 @@ class DecisionTable(Displayed):
         gaps = missing_note(self.conditions, missing_as, star_as) if self.has_gaps else []
         notes = [self.sheet.origin, shape, *self.settled.notes, *self.settled.remarks, *gaps]
         return tuple(filter(None, notes))
+
+    def numbers(self) -> Floats:
+        """The conditions as floats, objects by columns, whether or not their numbers were cut.
+
+        A date is its day, no is 0 and yes 1, and a category its rank or code. NaN is missing or `*`.
+
+        >>> days = {"heat": [20.5, None, 31], "wet": ["yes", "no", "no"], "d": list("pqq")}
+        >>> DecisionTable(days).numbers().tolist()
+        [[20.5, 1.0], [nan, 0.0], [31.0, 0.0]]
+        """
+        columns = [column.numbers() for column in self.settled.uncut]
+        return np.column_stack(columns) if columns else np.zeros((len(self), 0))
+
+    def with_numbers(self, note: str) -> "DecisionTable":
+        """The table as a relation reads it: with no condition cut, and missing cells as don't care."""
+        whole = self.settled
+        conditions, old = (
+            left_uncut(whole.uncut).columns,
+            cuts_note([*self.conditions, *self.decisions]),
+        )
+        read = {column.name: column.schema for column in conditions}
+        columns = tuple(read.get(column.name, column) for column in self.schema.columns)
+        about_cuts = (each for each in whole.remarks if isinstance(each, Message))
+        old += [each for each in about_cuts if each.parameter == "discretize"]
+        return self._part(
+            replace(
+                whole,
+                schema=Schema(columns, "dont-care", "a relation reads it so"),
+                conditions=conditions,
+                notes=[
+                    *(each for each in whole.notes if each not in old),
+                    *cuts_note(self.decisions),
+                    note,
+                ],
+                remarks=tuple(each for each in whole.remarks if each not in old),
+            )
+        )
 
     def take(self, rows: Ints) -> "DecisionTable":
         """The table of some rows, with any cuts of the conditions learned from those alone."""

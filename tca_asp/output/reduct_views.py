@@ -161,7 +161,14 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
         noun = "published set" if final.published else "reduct"
-        yield f"{counted(count if final.minimal else 0, noun)} for {final.described} ({final.engine} engine)"
+        how = "greedy search" if final.greedy else f"{final.engine} engine"
+        yield f"{counted(count if final.minimal else 0, noun)} for {final.described} ({how})"
+        if final.greedy:
+            yield from _step_lines(final)
+            return
+        if final.steps and final.steps[0].kept is not None:
+            kept = sum(bool(step.kept) for step in final.steps)
+            yield f"the greedy search adds {counted(len(final.steps), 'column')}, and keeps {kept}"
         if final.lower_bound is not None:
             yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
         for role in _ROLES:
@@ -181,14 +188,30 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     )
     fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
     records = (dict(zip(fields, reduct)) for reduct in items)
+    summary = {name: getattr(result, name) for name in names}
+    if result.relation:
+        summary["relation"] = {"name": result.relation.name, **vars(result.relation)}
+    if result.measure:
+        summary |= {"measure": result.measure, "steps": result.steps}
     return View(
         "reducts",
         fields,
         records,
         lines(PLAIN),
-        {name: getattr(result, name) for name in names},
+        summary,
         notated=lines,
     )
+
+
+def _step_lines(result: Reducts) -> Iterable[str]:
+    rows, idle = [["step", "column", str(result.measure), ""]], None
+    for number, step in enumerate(result.steps, 1):
+        remarks = [] if step.gains else ["gains nothing"]
+        if remarks and idle is None:
+            idle, remarks = number, ["gains nothing: most published searches stop before it"]
+        remarks += ["dropped in the end"] * (step.kept is False)
+        rows.append([str(number), step.column, f"{step.measure:.4f}", "; ".join(remarks)])
+    return aligned(rows) if result.steps else []
 
 
 @view.register

@@ -15,6 +15,8 @@ from tca_asp.names.names import NameList, named
 from tca_asp.reducts.criteria.function import Function
 from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import ReductSearch
+from tca_asp.rough.numeric import Relation
+from tca_asp.rough.three_way import Numbers
 from tca_asp.schema.options import given
 from tca_asp.solvers.program_text import Constants
 from tca_asp.solvers.sat import Formula
@@ -52,6 +54,9 @@ def check_reduct(
     *,
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -61,6 +66,7 @@ def check_reduct(
 
     Args:
         data, beta, preserve, kind, epsilon, monotone, encoding, const: As for `find_reducts`.
+        relation, thresholds, losses: Likewise.
         columns: The set to check.
         timeout: The seconds after which `TimeLimit` is raised.
 

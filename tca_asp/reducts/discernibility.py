@@ -20,6 +20,8 @@ from tca_asp.reducts.criteria.pairs import PairCriterion, between_blocks
 from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import learned_function
 from tca_asp.rough.blocks import Blocks
+from tca_asp.rough.numeric import Relation
+from tca_asp.rough.three_way import Numbers
 from tca_asp.schema.options import given
 from tca_asp.solvers import engines
 from tca_asp.solvers.program_text import Constants
@@ -54,6 +56,9 @@ def discernibility(
     *,
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     encoding: PathName | None = None,
     const: Constants | None = None,
     published: bool = False,
@@ -64,6 +69,7 @@ def discernibility(
 
     Args:
         data, beta, preserve, kind, epsilon, encoding, const: As for `find_reducts`.
+        relation, thresholds, losses: Likewise.
         published: The published function of `upper`, `lower`, `pessimistic-lower` or `blocks`, even
             with `*`, where its minimal models need not be the reducts.
         matrix: Whether to give the matrix too, which is limited to 500 by 500 entries.

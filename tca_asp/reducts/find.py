@@ -29,8 +29,11 @@ from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList, named
 from tca_asp.reducts.criteria.function import Function
+from tca_asp.reducts.greedy import GreedyStep
 from tca_asp.reducts.listing import ListingState, list_reducts, start_listing
 from tca_asp.reducts.query import Costs, ReductJob, ReductQuery, identifying_note
+from tca_asp.rough.numeric import Relation
+from tca_asp.rough.three_way import Numbers
 from tca_asp.schema.options import given
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.program_text import Constants
@@ -72,6 +75,12 @@ class Reducts(Items[Reduct]):
     """Those that are in none; None unless proven."""
     lower_bound: int | None
     """With `shortest`: no wanted reduct has fewer columns."""
+    relation: Relation | None
+    greedy: bool
+    steps: tuple[GreedyStep, ...]
+    """The columns that the greedy search added. It also runs for `shortest`, where there is one."""
+    measure: str | None
+    """What the steps measure."""
 
     def __len__(self) -> int:
         return len(self.sets)
@@ -93,11 +102,15 @@ def find_reducts(
     *,
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
     cap: int | None = None,
     published: bool = False,
+    greedy: bool = False,
     shortest: bool = False,
     cost: Costs | None = None,
     require: NameList | None = None,
@@ -115,11 +128,15 @@ def find_reducts(
         preserve: What is kept. Of a table: every class's `upper` (the default), `lower` or
             `pessimistic-lower` approximation, the `blocks`, the `positive-region`, the
             `generalized-decision`, the `distribution`, the `max-distribution`, the `dependency`,
-            or most of the `gini` index or `entropy`. Of a context: the `lattice` (the default for
-            plain crosses), the `granules` or `consistency`. Or a function, which gets the data on
-            some columns and returns the value to keep.
+            the three `regions`, or most of the `gini` index or `entropy`. Of a context: the
+            `lattice` (the default for plain crosses), the `granules` or `consistency`. Or a
+            function, which gets the data on some columns and returns the value to keep.
         kind: For a context's criteria: `oe` (the default), `ae` or `classical`.
-        epsilon: For `gini` and `entropy`: the share of what all columns explain that may be lost.
+        epsilon: For `positive-region`, `gini` and `entropy`: the share of what all columns explain
+            that may be lost.
+        relation: A `Neighborhood`, `Fuzzy` or `Dominance`, or its name, in place of equality. The
+            default criterion is then `positive-region`.
+        thresholds, losses: For `regions`: the pair (α, β), or the six losses that give it.
         monotone: That a function keeps its value on every superset of a set on which it does. The
             search is then far quicker, and raises `TcaError` if it sees that this is not so.
         encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`; or one that gives
@@ -127,6 +144,8 @@ def find_reducts(
         const: Values for its constants, such as `"k=2"`.
         cap: Unless a `limit` is given, refuse more reducts than this.
         published: The published method's sets, each marked with whether it keeps that.
+        greedy: Only the reduct of the greedy search, with its `steps`. It is for `positive-region`
+            (the default then), `gini` and `entropy`.
         shortest: Only those of least size.
         cost: Cheapest first, given costs such as `"a=3,b=0.5"`. Other columns cost 1.
         require, forbid, max_size: Only those with these columns, without those, or so small.
@@ -157,11 +176,15 @@ def iter_reducts(
     *,
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
     cap: int | None = None,
     published: bool = False,
+    greedy: bool = False,
     shortest: bool = False,
     cost: Costs | None = None,
     require: NameList | None = None,
@@ -202,10 +225,14 @@ def count_reducts(
     *,
     kind: Kind | str | None = None,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
     published: bool = False,
+    greedy: bool = False,
     shortest: bool = False,
     cost: Costs | None = None,
     require: NameList | None = None,
@@ -263,6 +290,10 @@ def _result(job: ReductJob, progress: ListingState, batches: Iterable[Batch]) ->
         relative=relative,
         unnecessary=unnecessary,
         lower_bound=progress.lower_bound,
+        relation=goal.relation,
+        greedy=bool(job.query.greedy),
+        steps=progress.greedy.steps(names) if progress.greedy else (),
+        measure=progress.greedy.measure.name if progress.greedy else None,
         notes=tuple(progress.listing.notes),
         stopped=progress.listing.stopped,
     )

@@ -16,6 +16,8 @@ from tca_asp.files.source import PathName
 from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.function import Function, SameValue
 from tca_asp.reducts.criteria.named import CRITERIA, SETTINGS, Preserved
+from tca_asp.rough.numeric import Relation
+from tca_asp.rough.three_way import Numbers
 from tca_asp.schema.options import Choices, guessing_no_decision
 from tca_asp.solvers.program_text import Constants
 
@@ -35,7 +37,11 @@ class Definition:
     monotone: bool = False
     encoding: PathName | None = None
     const: Constants | None = None
+    relation: Relation | str | None = None
+    thresholds: Numbers | None = None
+    losses: Numbers | None = None
     published: bool = False
+    greedy: bool = False
     timeout: float | None = None
 
 
@@ -51,7 +57,7 @@ class Goal:
         """The user's ASP, if any; and the same as a criterion, unless it gives concepts."""
         preserve = definition.preserve
         if preserve is None and self.encoding is None:
-            preserve = "lattice" if undecided or definition.kind or self.program else "upper"
+            preserve = "lattice" if self.program else _usual_criterion(definition, undecided)
         self.preserve = (
             getattr(preserve, "__name__", "function") if callable(preserve) else preserve
         )
@@ -64,12 +70,20 @@ class Goal:
         )
         options = {name: own for name, own in given.items() if own != SETTINGS[name].default}
         # A kind has no default until it has chosen the criterion.
-        options |= {"kind": definition.kind, "published": definition.published or None}
+        options |= {
+            "kind": definition.kind,
+            "published": definition.published or None,
+            "greedy": definition.greedy or None,
+        }
         self.settings = {
             name: given.get(name, SETTINGS[name].default) for name in takes if name in SETTINGS
         }
         """Those that the criterion takes."""
         refuse_idle(self.described, options, takes, CRITERIA)
+        self.relation: Relation | None = self.settings.get("relation")
+        if self.relation and self.preserve and self.preserve not in self.relation.keeps:
+            template = "under the {} relation, {preserve} must be {}"
+            raise TcaError(Message(template, self.relation.name, " or ".join(self.relation.keeps)))
 
     @classmethod
     def for_data(cls, data: Data, definition: Definition) -> "Goal":
@@ -89,8 +103,11 @@ class Goal:
     def described(self) -> str:
         if self.program or callable(self.definition.preserve):  # Their names are the user's text.
             return self._preserved.described
-        shown = {name: _shown(value) for name, value in self.settings.items()}
-        return self._preserved.described.format_map(shown)
+        template = self._preserved.described
+        for name, value in self.settings.items():
+            if value != SETTINGS[name].default and f"{{{name}}}" not in template:
+                template += SETTINGS[name].phrase.replace("{}", f"{{{name}}}")
+        return template.format_map({name: _shown(value) for name, value in self.settings.items()})
 
     def prepared(self, data: Data) -> Any:
         """The data in the form that the criterion reads."""
@@ -100,7 +117,8 @@ class Goal:
             scaling = data.crosses.scaling
             sheet, choices = scaling[:2] if scaling else (data.crosses.to_sheet(), Choices())
             return DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))
-        return self._preserved.prepared(data)
+        prepared = self._preserved.prepared(data)
+        return self.relation.prepared(prepared) if self.relation else prepared
 
     def criterion(self, data: Data, deadline: Deadline) -> Criterion:
         return self._preserved.criterion(data, deadline, **self.settings)
@@ -149,6 +167,14 @@ class Goal:
             return Preserved(f"the value of {self.preserve}", criterion, ("monotone",), checked)
         check_choice(str(preserve), "preserve", CRITERIA)
         return CRITERIA[str(preserve)]
+
+
+def _usual_criterion(definition: Definition, undecided: bool) -> str:
+    if definition.thresholds is not None or definition.losses is not None:
+        return "regions"
+    if definition.relation is not None or definition.greedy:
+        return "positive-region"
+    return "lattice" if undecided or definition.kind else "upper"
 
 
 def _given_settings(definition: Definition) -> dict[str, Any]:

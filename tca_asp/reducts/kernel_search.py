@@ -20,6 +20,8 @@ _FEW_CLAUSES = 120
 
 def prepare_clauses(criterion: Criterion, deadline: Deadline) -> bool:
     """Find all clauses, unless that takes too much work or room. Returns whether it was done."""
+    if criterion.pairs is None:
+        return False
     if not engines.lister_can_compare(criterion.count_different_pairs(), criterion.width):
         return False
     try:
@@ -39,7 +41,8 @@ class Handover:
     def is_due(self) -> bool:
         if self._patience is not None and self._search.effort >= self._patience:
             self._patience = None
-            self.happened = prepare_clauses(self._search.criterion, self._deadline)
+            criterion = self._search.criterion
+            self.happened = criterion.adds_up or prepare_clauses(criterion, self._deadline)
         return self.happened
 
 

@@ -16,10 +16,12 @@ from tca_asp.kernels.hitting_sets import MOST_FOR_PLAIN_PYTHON, tiny_hitting_set
 from tca_asp.reducts import roles
 from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.pairs import published_criterion
+from tca_asp.reducts.greedy import GreedySearch
 from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than, prepare_clauses
 from tca_asp.reducts.query import ReductJob
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.reducts.shortest import ShortestSearch
+from tca_asp.reducts.sum_search import SumSearch
 from tca_asp.solvers import engines
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Formula
@@ -50,6 +52,7 @@ class ListingState:
     """The smallest wanted set that was seen to pass."""
     stand_in: int | None = None
     """That set, once time has run out before any reduct."""
+    greedy: GreedySearch | None = None
 
 
 def start_listing(
@@ -85,7 +88,7 @@ def list_reducts(
             yield batch
         if job.wants_all and listing.stopped is None:
             progress.core, progress.used = shared, used
-        elif with_roles:
+        elif with_roles and not job.query.greedy:
             with suppress(TimeLimit):
                 _find_roles(job, search, progress, used, grace)
     _conclude(job, progress, count)
@@ -105,7 +108,7 @@ def _find_roles(
         if used == criterion.everything:
             progress.used = used
             return
-        if criterion.pairs is None or not prepare_clauses(criterion, job.deadline):
+        if not prepare_clauses(criterion, job.deadline):
             progress.used = roles.searched_used(search, used)
             return
     clauses = criterion.all_clauses(grace)
@@ -136,12 +139,16 @@ def _wanted_sets(
 ) -> Iterator[Words]:
     """The solver's reducts, until the lister may take over."""
     criterion = search.criterion
+    if job.query.greedy:
+        progress.listing.engine = "greedy"
+        yield from_ints([_greedy_reduct(job, search, progress, grace) or 0], criterion.width)
+        return
     obstacle = _why_no_kernel(criterion, by_cost=by_cost and not job.query.shortest)
     engines.check_possible(job.engine, obstacle)
     patience = None
     if not job.wants_all:  # The solver may then work long between two reducts.
         patience = engines.proposals_before_handover(
-            job.engine, obstacle, criterion.pairs, criterion.width
+            job.engine, obstacle, criterion.pairs or 0, criterion.width
         )
     handover = Handover(search, patience, job.deadline)
     if job.query.shortest:
@@ -168,12 +175,16 @@ def _wanted_sets(
                 return
     progress.listing.engine = Engine.KERNEL
     rare = handover.happened and len(given) * _RARE < search.effort
-    yield from other_than(given, _from_kernel(job, criterion, progress, rare=rare), criterion.width)
+    yield from other_than(given, _from_kernel(job, search, progress, rare=rare), criterion.width)
 
 
 def _from_kernel(
-    job: ReductJob, criterion: Criterion, progress: ListingState, *, rare: bool
+    job: ReductJob, search: ReductSearch, progress: ListingState, *, rare: bool
 ) -> Iterator[Words]:
+    criterion = search.criterion
+    if criterion.adds_up:
+        sums = SumSearch(search, job.wanted, job.deadline)
+        return sums.up_to(sums.largest)
     if criterion.width <= MOST_FOR_PLAIN_PYTHON:
         sets = tiny_hitting_sets(criterion.all_clauses(job.deadline)[:, 0].tolist())
         return iter([from_ints(filter(job.wanted.admits, sets), criterion.width)])
@@ -196,7 +207,7 @@ def _finds_all_clauses_first(job: ReductJob, criterion: Criterion) -> bool:
 
 
 def _why_no_kernel(criterion: Criterion, *, by_cost: bool) -> str | None:
-    if criterion.pairs is None:
+    if criterion.pairs is None and not criterion.adds_up:
         return "here every candidate needs the solver and a test"
     return Message("{cost} needs the solver") if by_cost else None
 
@@ -204,7 +215,19 @@ def _why_no_kernel(criterion: Criterion, *, by_cost: bool) -> str | None:
 def _first_set(
     job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline
 ) -> int | None:
-    """A passing set, from which spare columns are dropped until a little past the deadline."""
+    """A passing set from which no column can go. Its search may run a little past the deadline."""
+    start = _greedy_reduct(job, search, progress, grace) if job.query.shortest else None
+    if start is None:
+        start = _shrunk(job, search, progress, grace)
+    if _finds_all_clauses_first(job, search.criterion):
+        prepare_clauses(search.criterion, job.deadline)
+    return start
+
+
+def _shrunk(
+    job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline
+) -> int | None:
+    """All allowed columns, less those that can be spared."""
     wanted, criterion = job.wanted, search.criterion
     # Dear columns go first, and required ones last.
     order = sorted(
@@ -214,9 +237,20 @@ def _first_set(
     for start in search.descent(wanted.within, order, grace):
         if wanted.admits(start) and not job.query.published:
             progress.passing = start
-    if _finds_all_clauses_first(job, criterion):
-        prepare_clauses(criterion, job.deadline)
     return start
+
+
+def _greedy_reduct(
+    job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline
+) -> int | None:
+    """None if the criterion has no greedy search, or the query does not want its reduct."""
+    if search.criterion.measure is None:
+        return None
+    progress.greedy = GreedySearch(search, search.criterion.measure)
+    for columns in progress.greedy.passing_sets(grace):
+        if job.wanted.admits(columns):
+            progress.passing = columns
+    return columns if job.wanted.admits(columns) else None
 
 
 def _from_solver(

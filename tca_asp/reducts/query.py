@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError, check_natural, listed, quoted
+from tca_asp.base.errors import TcaError, check_natural, listed, quoted, refuse_idle
 from tca_asp.base.fractions import Number, exact
 from tca_asp.base.message import Message
 from tca_asp.bits.partitions import partition
@@ -42,6 +42,14 @@ class ReductJob:
         check_natural(max_size=query.max_size)
         self.query, self.engine = query, Engine.of(query.engine, "engine")
         self.deadline, self.goal = Deadline(query.timeout), Goal.for_data(data, query)
+        if query.greedy:
+            names = "shortest", "cost", "require", "forbid", "max_size", "engine", "limit"
+            asked = {
+                name: own
+                for name in names
+                if (own := getattr(query, name)) != getattr(ReductQuery, name)
+            }
+            refuse_idle("the greedy search", asked)
         self.data = self.goal.prepared(data)
         self._items = self.goal.items(self.data)
         self.columns = tuple(self._items.names)
@@ -57,7 +65,7 @@ class ReductJob:
     @property
     def wants_all(self) -> bool:
         bounded = self._forbid or self.wanted.require or self.wanted.max_size is not None
-        return not bounded and not self.query.shortest
+        return not (bounded or self.query.shortest or self.query.greedy)
 
     def _selected(self, names: NameList | None) -> int:
         return 0 if names is None else mask_of(self._items.select(names))
@@ -106,7 +114,7 @@ def identifying_note(job: ReductJob, reduct: Collection[str]) -> list[str]:
     table = job.data
     if not isinstance(table, DecisionTable) or len(table) < _LEAST_OBJECTS:
         return []
-    if not table.decisions or job.goal.preserve == "blocks":
+    if not table.decisions or job.goal.preserve == "blocks" or job.goal.relation:
         return []
     columns = (column for column in table.conditions if column.name in reduct)
     _, count = partition(((c.codes + 2, len(c.values) + 2) for c in columns), len(table))

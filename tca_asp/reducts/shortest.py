@@ -7,6 +7,7 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Words, from_ints, sizes, to_int
 from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than
 from tca_asp.reducts.search import ReductSearch, Wanted
+from tca_asp.reducts.sum_search import SumSearch
 from tca_asp.solvers.engines import Engine
 from tca_asp.solvers.sat import Undecided
 
@@ -22,7 +23,7 @@ class ShortestSearch:
         self.lower_bound = 0
         self.best: list[int] = []
         """The shortest wanted reducts so far."""
-        self._kernel: KernelSearch | None = None
+        self._kernel: KernelSearch | SumSearch | None = None
 
     @property
     def engine(self) -> Engine:
@@ -62,7 +63,11 @@ class ShortestSearch:
                 yield sets
 
     def use_kernel(self) -> None:
-        self._kernel = KernelSearch(self._search.criterion, self._wanted, self._deadline)
+        search, wanted, deadline = self._search, self._wanted, self._deadline
+        if search.criterion.adds_up:
+            self._kernel = SumSearch(search, wanted, deadline)
+        else:
+            self._kernel = KernelSearch(search.criterion, wanted, deadline)
 
     def _hands_over(self) -> bool:
         if self._kernel is None and self._handover.is_due():

@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TooLarge
 from tca_asp.bits.partitions import first_rows, partition
 from tca_asp.bits.sets import (
     Flags,
@@ -32,7 +30,7 @@ from tca_asp.bits.sets import (
 from tca_asp.data.table import DecisionTable
 from tca_asp.rough.distribution import Distribution
 from tca_asp.rough.equality import ConditionCodes, agree
-from tca_asp.rough.relation import Counts, Related
+from tca_asp.rough.relation import Counts, Related, check_counts
 from tca_asp.schema.columns import STAR
 
 _SETS_AT_A_TIME = 512
@@ -65,11 +63,7 @@ class CharacteristicSets:
 
     def own_counts(self, labels: Ints, classes: int) -> Ints:
         """For each set and class, how many of the rows whose set it is are in the class."""
-        if self.total * classes > limits.CLASS_COUNTS:
-            raise TooLarge(
-                f"{self.total:,} different rows by {classes:,} classes is past the limit of "
-                f"{limits.CLASS_COUNTS:,} counts"
-            )
+        check_counts(self.total, classes)
         keys = self.set_of.astype(np.int64) * classes + labels
         return np.bincount(keys, minlength=self.total * classes).reshape(self.total, classes)
 
@@ -121,6 +115,7 @@ class Equal(Related):
         return counts
 
     def excluding(self, rows: Ints) -> Words:
+        """For each of these rows and every row, the columns that keep it out of the set."""
         apart = self.cells.disagreement(rows[:, None], np.arange(self.size))
         return apart & self.cells.known[rows, None]
 

@@ -4,9 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tca_asp.base import limits
 from tca_asp.base.deadline import Deadline
-from tca_asp.bits.sets import Ints, Words
+from tca_asp.base.errors import TooLarge
+from tca_asp.bits.sets import Ints
 from tca_asp.data.table import DecisionTable
+
+TOLERANCE = 1e-9
+"""Two values that differ by less are equal."""
 
 
 class Counts(NamedTuple):
@@ -35,12 +40,16 @@ class Related(ABC):
     def counter(self, row: int) -> Callable[[int], list[int]]:
         """The same for one row, quickly, on one set of columns after another."""
 
-    @abstractmethod
-    def excluding(self, rows: Ints) -> Words:
-        """For each of these rows and every row, the columns that alone keep it out of the granule."""
-
     def whole(self, deadline: Deadline) -> Counts:
         """The counts on all columns."""
         if self._whole is None:
             self._whole = self.counts((1 << self.width) - 1, deadline)
         return self._whole
+
+
+def check_counts(granules: int, classes: int) -> None:
+    if granules * classes > limits.CLASS_COUNTS:
+        raise TooLarge(
+            f"{granules:,} different rows by {classes:,} classes is past the limit of "
+            f"{limits.CLASS_COUNTS:,} counts"
+        )

@@ -34,6 +34,8 @@ from tca_asp.schema.sheet import FEW_TEXTS, TEXT, RawColumn, Sheet, number_text
 
 _MOST_STRAY_TEXTS, _MOST_STRAY_SHARE = 3, 0.05
 """Numbers beside no more other texts, or beside so small a share, are measurements with a slip."""
+AS_WRITTEN = Message("{categories}")
+"""Why a column holds categories, if the user said so."""
 _DECLARED = "the source declares it"
 
 
@@ -109,9 +111,7 @@ class ColumnTypes:
         if not (known.positions >= 0).any():
             return Typed(self._without_known_cells(raw, schema, known))
         if at in self._as_written:
-            return _categories(
-                raw, replace(schema, exact=True, why_type=Message("{categories}")), known
-            )
+            return _categories(raw, replace(schema, exact=True, why_type=AS_WRITTEN), known)
         if at not in self._to_cut:
             meanings = marks and self._meanings(marks, known, listed=listed)
             if meanings and not _puts_yes_below_no(raw.declared.order or (), meanings):

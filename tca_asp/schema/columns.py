@@ -123,9 +123,11 @@ class Column:
         return self.schema.values
 
     def numbers(self) -> Floats:
-        """Each row's number, or NaN."""
-        assert self.measured is not None
-        return np.append(self.measured, [np.nan, np.nan])[self.codes]
+        """Each row's number, or NaN. No is 0 and yes 1, and a category or an interval its code."""
+        schema, meanings = self.schema, self.measured
+        if meanings is None:
+            meanings = np.asarray(schema.levels or schema.truth or range(len(self.values)), float)
+        return np.append(meanings, [np.nan, np.nan])[self.codes]
 
     def settling(self, **facts: Any) -> "Column":
         """The column with more of its schema settled."""

@@ -30,7 +30,7 @@ def planned(column: Column, choices: Choices, *, discerning: bool) -> Column:
     `discerning` says that the default cuts will keep objects apart, and so may be used freely.
     """
     if (given := choices.cuts.get(column.name)) is not None:
-        return discretize.cut(column.settling(cut_by=GIVEN), _given_cuts(column, given))
+        return column.settling(cut_by=GIVEN, cuts=tuple(_given_cuts(column, given)))
     if column.measured is None:
         return column
     method, why = _method(column, choices, discerning=discerning)
@@ -77,6 +77,10 @@ def classes_of(decisions: Sequence[Column], size: int) -> Ints:
 def learn_cuts(columns: Sequence[Column], labels: Ints | None, reading: str) -> Cut:
     """Cut the `planned` columns that still hold numbers. Without `labels`, `discern` starts from
     quantiles and keeps all objects apart."""
+    columns = [
+        column if column.schema.cuts is None else discretize.cut(column, column.schema.cuts)
+        for column in columns
+    ]
     methods = {
         at: str(column.schema.cut_by)
         for at, column in enumerate(columns)
@@ -107,6 +111,19 @@ def learn_cuts(columns: Sequence[Column], labels: Ints | None, reading: str) -> 
         for at, column in enumerate(columns)
     ]
     return Cut(done, notes)
+
+
+def left_uncut(columns: Sequence[Column]) -> Cut:
+    """The `planned` columns with each of their numbers as a value."""
+    return Cut(
+        [
+            each
+            if each.measured is None
+            else discretize.as_values(each.settling(cut_by=None, cuts=None))
+            for each in columns
+        ],
+        [],
+    )
 
 
 def cuts_note(columns: Sequence[Column]) -> list[str]:

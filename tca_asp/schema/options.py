@@ -59,6 +59,8 @@ class Choices:
     dates: DateOrder | None = None
     discretize: str | None = None
     cuts: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    for_relation: bool = False
+    """The job needs no cuts of the conditions, so no time goes into learning them."""
 
     def __post_init__(self) -> None:
         if not hasattr(self.cuts, "items"):

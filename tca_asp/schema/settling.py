@@ -98,7 +98,11 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
     labels = cutting.classes_of(decisions, sheet.size) if deciding else None
     others = [at for at in columns if at not in deciding]
     uncut = [columns[at] for at in others]
-    conditions, budget_notes = cutting.learn_cuts(uncut, labels, missing)
+    conditions, budget_notes = (
+        cutting.left_uncut(uncut)
+        if choices.for_relation
+        else cutting.learn_cuts(uncut, labels, missing)
+    )
     notes += cutting.cuts_note([*conditions, *decisions])
     remarks += _spelling_notes([*conditions, *decisions]) + budget_notes
 

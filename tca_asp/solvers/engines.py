@@ -110,10 +110,10 @@ def reducts_before_handover(
 
 
 def proposals_before_handover(
-    asked: Engine, obstacle: str | None, pairs: int | None, width: int
+    asked: Engine, obstacle: str | None, pairs: int, width: int
 ) -> int | None:
     """After how many proposals the kernel may take over a selective query; None for never."""
-    if asked is not Engine.AUTO or obstacle or pairs is None:
+    if asked is not Engine.AUTO or obstacle:
         return None
     words = word_count(width)
     comparing = min(pairs * words, MOST_COMPARING) // _WORDS_FOR_A_PROPOSAL

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,12 +12,15 @@ from tca_asp.bits.sets import Flags, Ints, Words, members
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import written
 from tca_asp.reducts.criteria.clauses import ExclusionCriterion
-from tca_asp.reducts.criteria.criterion import Clause, Criterion
+from tca_asp.reducts.criteria.criterion import Clause, Criterion, Measure, OpaqueCriterion
+from tca_asp.reducts.criteria.distances import same_classes_met, same_memberships
 from tca_asp.reducts.criteria.pairs import PairCriterion
 from tca_asp.rough.characteristic import Equal
 from tca_asp.rough.distribution import Approximating, Distribution
 from tca_asp.rough.equality import ConditionCodes
+from tca_asp.rough.numeric import Relation, related_by
 from tca_asp.rough.relation import Counts, Related
+from tca_asp.rough.three_way import Losses, Thresholds, chosen_thresholds
 
 Summary = Callable[[Ints], Ints]
 """From the class counts of sets, one set to a row, to what is to be kept of each."""
@@ -26,26 +29,75 @@ _INTERVALS = 4
 """A failed test rules out an interval of sets for each of so many misplaced rows."""
 
 
-def positive_region(table: DecisionTable, deadline: Deadline) -> Criterion:
-    return _keeping(Equal(table), _sole_class, OtherClassesStayOut, deadline)
+def positive_region(
+    table: DecisionTable,
+    deadline: Deadline,
+    relation: Relation | None = None,
+    epsilon: Fraction = Fraction(0),
+) -> Criterion:
+    criterion: Criterion
+    if relation:
+        criterion = same_memberships(relation.on(table, deadline), deadline)
+    else:
+        related = Equal(table)
+        criterion = _keeping(related, _sole_class, partial(OtherClassesStayOut, related), deadline)
+        criterion.measure = Measure("dependency degree", partial(_dependency_degree, related))
+    assert criterion.measure is not None
+    return (
+        EnoughDependency(criterion.width, criterion.measure, epsilon, deadline)
+        if epsilon
+        else criterion
+    )
 
 
-def generalized_decision(table: DecisionTable, deadline: Deadline) -> Criterion:
-    return _keeping(Equal(table), _classes_met, OtherClassesStayOut, deadline)
+def generalized_decision(
+    table: DecisionTable, deadline: Deadline, relation: Relation | None
+) -> Criterion:
+    if relation:
+        return same_classes_met(relation.on(table, deadline), deadline)
+    related = Equal(table)
+    return _keeping(related, _classes_met, partial(OtherClassesStayOut, related), deadline)
 
 
-def distribution(table: DecisionTable, deadline: Deadline) -> Criterion:
-    return _keeping(Equal(table), _proportions, SameShares, deadline)
+def distribution(
+    table: DecisionTable, deadline: Deadline, relation: Relation | None = None
+) -> Criterion:
+    return _keeping(related_by(relation, table, deadline), _proportions, SameShares, deadline)
 
 
-def max_distribution(table: DecisionTable, deadline: Deadline) -> Criterion:
-    return _keeping(Equal(table), _most_frequent, SameMostFrequent, deadline)
+def max_distribution(
+    table: DecisionTable, deadline: Deadline, relation: Relation | None
+) -> Criterion:
+    return _keeping(
+        related_by(relation, table, deadline), _most_frequent, SameMostFrequent, deadline
+    )
 
 
-def dependency(table: DecisionTable, deadline: Deadline, beta: Fraction) -> Criterion:
+def regions(
+    table: DecisionTable,
+    deadline: Deadline,
+    relation: Relation | None,
+    thresholds: Thresholds | None,
+    losses: Losses | None,
+) -> Criterion:
+    pair = chosen_thresholds(thresholds, losses) or Thresholds(Fraction(1), Fraction(0))
+    return _keeping(
+        related_by(relation, table, deadline), pair.regions, partial(SameRegions, pair), deadline
+    )
+
+
+def dependency(
+    table: DecisionTable, deadline: Deadline, relation: Relation | None, beta: Fraction
+) -> Criterion:
     if beta == 1:  # The region only shrinks, so its size tells whether it stays.
-        return positive_region(table, deadline)
-    return SameDependency(Equal(table), beta, deadline)
+        return positive_region(table, deadline, relation)
+    return SameDependency(related_by(relation, table, deadline), beta, deadline)
+
+
+def _dependency_degree(related: Related, columns: int, deadline: Deadline) -> float:
+    found = related.counts(columns, deadline)
+    certain = np.count_nonzero(found.classes, axis=1) == 1
+    return int(np.count_nonzero(certain[found.set_of])) / max(related.size, 1)
 
 
 def _classes_met(counts: Ints) -> Ints:
@@ -105,9 +157,9 @@ class SameSummaries(PairCriterion):
 class OtherClassesStayOut(ExclusionCriterion):
     """A row's set must take in no row of a class that its summary does not mark."""
 
-    def __init__(self, kept: Summaries) -> None:
-        self._kept, self._related = kept, kept.related
-        super().__init__(self._related.width, self._related.size, self._related.size)
+    def __init__(self, related: Equal, kept: Summaries) -> None:
+        super().__init__(related.width, related.size, related.size)
+        self._kept, self._related = kept, related
 
     def excluding(self, subjects: Ints) -> Words:
         clauses = self._related.excluding(subjects)
@@ -176,6 +228,34 @@ class SameMostFrequent(_ByIntervals):
         return any(
             low > at_best if wanted == top else low >= at_best for low, wanted in zip(inner, target)
         )
+
+
+class SameRegions(_ByIntervals):
+    def __init__(self, thresholds: Thresholds, kept: Summaries) -> None:
+        super().__init__(kept)
+        self._region = thresholds.region
+
+    def surely_wrong(self, inner: list[int], outer: list[int], target: list[int]) -> bool:
+        size, least, most, region = sum(target), sum(inner), sum(outer), self._region
+        return any(
+            not region(low, low + most - high)
+            <= region(wanted, size)
+            <= region(high, high + least - low)
+            for low, high, wanted in zip(inner, outer, target)
+        )
+
+
+class EnoughDependency(OpaqueCriterion):
+    """The dependency degree loses at most the share ε of what all columns add to it."""
+
+    def __init__(self, width: int, measure: Measure, epsilon: Fraction, deadline: Deadline) -> None:
+        super().__init__(width, monotone=True)
+        self.measure, self._reaches = measure, measure.reaches
+        least, most = measure.of(0, deadline), measure.of(self.everything, deadline)
+        self._bound = most - float(epsilon) * (most - least)
+
+    def test(self, columns: int, deadline: Deadline) -> bool:
+        return self._reaches(columns, self._bound, deadline)
 
 
 class SameDependency(Criterion):

@@ -1,7 +1,7 @@
 """What the search for reducts needs to know of what a reduct must keep."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TooLarge
 from tca_asp.base.message import Message
-from tca_asp.bits.sets import Flags, Words, from_ints, word_count
+from tca_asp.bits.sets import Flags, Floats, Words, from_ints, word_count
+from tca_asp.rough.relation import TOLERANCE
 
 Clause = tuple[int, int]
 """`(some_of, not_all_of)` holds for a set that has one of the first columns or misses one of the
@@ -24,6 +25,33 @@ class Matrix(NamedTuple):
     rows: Sequence[str]
     columns: Sequence[str]
     entries: Sequence[Words]
+
+
+class Measure:
+    """A number for each set of columns, which more columns never make worse. Greedy goes by it."""
+
+    def __init__(
+        self, name: str, of: Callable[[int, Deadline], float], *, falls: bool = False
+    ) -> None:
+        self.name, self.of, self._sign = name, of, -1 if falls else 1
+
+    def best_addition(
+        self, columns: int, candidates: list[int], deadline: Deadline
+    ) -> tuple[int, float]:
+        """The candidate that gives the best measure with the columns, and that measure."""
+        values = [self.of(columns | 1 << candidate, deadline) for candidate in candidates]
+        best = self.first_best(values)
+        return candidates[best], values[best]
+
+    def first_best(self, values: Sequence[float]) -> int:
+        best = max(values, key=lambda value: self._sign * value)
+        return next(at for at, value in enumerate(values) if not self.is_better(best, value))
+
+    def is_better(self, value: float, other: float) -> bool:
+        return self._sign * (value - other) > TOLERANCE
+
+    def reaches(self, columns: int, bound: float, deadline: Deadline) -> bool:
+        return not self.is_better(bound, self.of(columns, deadline))
 
 
 class TooManyClauses(Exception):
@@ -41,6 +69,10 @@ class Criterion(ABC):
     """How many comparisons `all_clauses` makes, at most; None if it is not available."""
     opaque: bool = False
     """A failure shows no more than `plain_objection`, so the search looks for larger sets that fail."""
+    measure: Measure | None = None
+    """What a greedy search raises or lowers until the criterion holds, if it has such a thing."""
+    adds_up: bool = False
+    """A set passes if its columns' values reach a sum in each of many lines; see `unmet_sums`."""
 
     @abstractmethod
     def objections(self, columns: int, deadline: Deadline) -> list[Clause]:
@@ -51,6 +83,10 @@ class Criterion(ABC):
 
         `TooManyClauses` is raised as soon as they take more than `most_words`.
         """
+        raise NotImplementedError
+
+    def unmet_sums(self, columns: int, deadline: Deadline) -> tuple[Floats, Floats]:
+        """Some of the lines that these columns do not meet, if any: their values, and their needs."""
         raise NotImplementedError
 
     @property

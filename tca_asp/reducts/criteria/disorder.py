@@ -1,5 +1,6 @@
 """Criteria that allow the classes to get a little more mixed, by the Gini index or the entropy."""
 
+import math
 from collections.abc import Callable
 from decimal import Context as DecimalContext
 from fractions import Fraction
@@ -14,7 +15,7 @@ from tca_asp.base.message import Message
 from tca_asp.bits.sets import Ints
 from tca_asp.data.table import DecisionTable
 from tca_asp.reducts.criteria.characteristic import distribution
-from tca_asp.reducts.criteria.criterion import Criterion, OpaqueCriterion
+from tca_asp.reducts.criteria.criterion import Criterion, Measure, OpaqueCriterion
 from tca_asp.rough.characteristic import Equal
 
 _TOO_CLOSE_FOR_FLOATS = 1e-9
@@ -27,6 +28,9 @@ _EQUAL = Fraction(1, 10**50)
 class Disorder(NamedTuple):
     """The disorder of a partition, summed over its rows, from the class counts of its parts."""
 
+    name: str
+    unit: float
+    """What a measure of 1 is: for the entropy, a bit."""
     roughly: Callable[[Ints], float]
     precisely: Callable[[Ints], Fraction]
     tolerance: Fraction
@@ -61,8 +65,8 @@ def _precise_entropy(counts: Ints) -> Fraction:
     return sum((weight * Fraction(_LOGARITHMS.ln(number)) for number, weight in terms), Fraction())
 
 
-GINI = Disorder(_rough_gini, _precise_gini, Fraction(0))
-ENTROPY = Disorder(_rough_entropy, _precise_entropy, _EQUAL)
+GINI = Disorder("Gini index", 1, _rough_gini, _precise_gini, Fraction(0))
+ENTROPY = Disorder("entropy", math.log(2), _rough_entropy, _precise_entropy, _EQUAL)
 
 
 def exact_epsilon(epsilon: Number) -> Fraction:
@@ -73,7 +77,7 @@ def exact_epsilon(epsilon: Number) -> Fraction:
 
 
 def little_disorder(
-    measure: Disorder, table: DecisionTable, deadline: Deadline, epsilon: Fraction
+    disorder: Disorder, table: DecisionTable, deadline: Deadline, epsilon: Fraction
 ) -> Criterion:
     related = Equal(table)
     if related.cells.gapped:
@@ -83,24 +87,34 @@ def little_disorder(
                 "use {missing:value} if no cell is *, or {preserve:distribution}"
             )
         )
-    if not epsilon:  # Merging parts adds disorder unless their shares are the same.
-        return distribution(table, deadline)
-    return LittleDisorder(measure, related, epsilon, deadline)
+
+    def mean(columns: int, deadline: Deadline) -> float:
+        total = disorder.roughly(related.counts(columns, deadline).classes)
+        return max(total, 0) / disorder.unit / max(related.size, 1)
+
+    # Merging parts adds disorder unless their shares are the same.
+    criterion = (
+        LittleDisorder(disorder, related, epsilon, deadline)
+        if epsilon
+        else distribution(table, deadline)
+    )
+    criterion.measure = Measure(disorder.name, mean, falls=True)
+    return criterion
 
 
 class LittleDisorder(OpaqueCriterion):
     def __init__(
-        self, measure: Disorder, related: Equal, epsilon: Fraction, deadline: Deadline
+        self, disorder: Disorder, related: Equal, epsilon: Fraction, deadline: Deadline
     ) -> None:
         super().__init__(related.width, monotone=True)
-        self._measure, self._related = measure, related
-        least = measure.precisely(related.whole(deadline).classes)
-        most = measure.precisely(related.counts(0, deadline).classes)
+        self._disorder, self._related = disorder, related
+        least = disorder.precisely(related.whole(deadline).classes)
+        most = disorder.precisely(related.counts(0, deadline).classes)
         self._bound = least + epsilon * (most - least)
 
     def test(self, columns: int, deadline: Deadline) -> bool:
         counts = self._related.counts(columns, deadline).classes
-        excess = self._measure.roughly(counts) - float(self._bound)
+        excess = self._disorder.roughly(counts) - float(self._bound)
         if abs(excess) > _TOO_CLOSE_FOR_FLOATS * self._related.size:
             return excess < 0
-        return self._measure.precisely(counts) <= self._bound + self._measure.tolerance
+        return self._disorder.precisely(counts) <= self._bound + self._disorder.tolerance

@@ -15,19 +15,26 @@ from tca_asp.reducts.criteria.distribution import DistributionCriterion
 from tca_asp.reducts.criteria.pairs import same_blocks
 from tca_asp.reducts.items import column_names
 from tca_asp.rough.distribution import Approximating, exact_beta
+from tca_asp.rough.numeric import as_relation
+from tca_asp.rough.three_way import Losses, Thresholds
 
 
 class Setting(NamedTuple):
     default: Any
     checked: Callable[[Any], Any]
     """From what the user gave to what a criterion gets."""
+    phrase: str = ""
+    """What a heading adds for a value other than the default, unless it names the setting anyway."""
 
 
 SETTINGS = {
     "beta": Setting(Fraction(1), exact_beta),
-    "epsilon": Setting(Fraction(0), exact_epsilon),
+    "epsilon": Setting(Fraction(0), exact_epsilon, " within epsilon {}"),
     "kind": Setting(Kind.OE, lattice_kind),
     "monotone": Setting(False, bool),
+    "thresholds": Setting(None, Thresholds.of, " at the thresholds {}"),
+    "losses": Setting(None, Losses.of, " at the losses {}"),
+    "relation": Setting(None, as_relation, " under {}"),
 }
 
 
@@ -56,20 +63,31 @@ CRITERIA = {
         for name in Approximating
     },
     "blocks": Preserved("the blocks", same_blocks, ("published",), decides=False),
-    "positive-region": Preserved("the positive region", characteristic.positive_region),
-    "generalized-decision": Preserved(
-        "the generalized decision", characteristic.generalized_decision
+    "positive-region": Preserved(
+        "the positive region", characteristic.positive_region, ("epsilon", "relation", "greedy")
     ),
-    "distribution": Preserved("each class's share", characteristic.distribution),
-    "max-distribution": Preserved("the most frequent classes", characteristic.max_distribution),
+    "generalized-decision": Preserved(
+        "the generalized decision", characteristic.generalized_decision, ("relation",)
+    ),
+    "distribution": Preserved("each class's share", characteristic.distribution, ("relation",)),
+    "max-distribution": Preserved(
+        "the most frequent classes", characteristic.max_distribution, ("relation",)
+    ),
     "dependency": Preserved(
-        "the dependency degree at beta {beta}", characteristic.dependency, ("beta",)
+        "the dependency degree at beta {beta}", characteristic.dependency, ("beta", "relation")
+    ),
+    "regions": Preserved(
+        "the three regions", characteristic.regions, ("thresholds", "losses", "relation")
     ),
     "gini": Preserved(
-        "the Gini index within epsilon {epsilon}", partial(little_disorder, GINI), ("epsilon",)
+        "the Gini index within epsilon {epsilon}",
+        partial(little_disorder, GINI),
+        ("epsilon", "greedy"),
     ),
     "entropy": Preserved(
-        "the entropy within epsilon {epsilon}", partial(little_disorder, ENTROPY), ("epsilon",)
+        "the entropy within epsilon {epsilon}",
+        partial(little_disorder, ENTROPY),
+        ("epsilon", "greedy"),
     ),
     "lattice": Preserved(
         "the {kind} lattice", contexts.SameLattice, ("kind",), as_context, decides=False

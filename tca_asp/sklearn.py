@@ -1,7 +1,7 @@
 """Rules as a scikit-learn classifier, and reducts as a feature selector (the `sklearn` extra)."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import replace
 from typing import Any, Self
 
@@ -14,12 +14,14 @@ from tca_asp.base.listing import Listing
 from tca_asp.bits.sets import Flags, Floats, Ints
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import handles
+from tca_asp.rough.numeric import Relation
 from tca_asp.rules.auto import choose
 from tca_asp.rules.lists.weights import weighted_list, weighted_rows
 from tca_asp.rules.methods import AUTO, predicting_methods
 from tca_asp.rules.prediction import Prediction, Predictions
 from tca_asp.rules.request import Request
 from tca_asp.schema.frames import is_frame, to_sheet
+from tca_asp.schema.options import Choices
 from tca_asp.schema.sheet import TEXT, Declared, RawColumn, Sheet
 from tca_asp.schema.variety import numbers_rows, why_texts_are_names
 from tca_asp.selection.missed_columns import missed_columns
@@ -49,12 +51,14 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
     missing: str | None
     discretize: str | None
 
-    def _table(self, X: Any, y: Any, sample_weight: Any) -> DecisionTable:
+    def _table(
+        self, X: Any, y: Any, sample_weight: Any, *, for_relation: bool = False
+    ) -> DecisionTable:
         # scikit-learn's own check would force a frame's columns into one type.
-        array, y = validate_data(self, X, y, skip_check_array=is_frame(X), **_ANY_CELLS)
-        check_consistent_length(array, y := column_or_1d(y, warn=True))
-        check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
+        array, plain_y = validate_data(self, X, y, skip_check_array=is_frame(X), **_ANY_CELLS)
+        check_consistent_length(array, plain_y := column_or_1d(plain_y, warn=True))
+        check_classification_targets(plain_y)
+        self.classes_, labels = np.unique(plain_y, return_inverse=True)
         features = self._sheet(array)
         # A class called `?` must not be missing, nor may two classes be spelt alike.
         texts = (str(label).strip() for label in self.classes_)
@@ -62,14 +66,20 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
         name = "class"
         while name in (column.name for column in features.columns):
             name += "_"
-        target = RawColumn(name, np.array(names, TEXT), labels, Declared("category"))
+        order = tuple(names[at] for at in _worst_first(y, labels)) if for_relation else None
+        target = RawColumn(name, np.array(names, TEXT), labels, Declared("category", order=order))
         sheet = replace(features, columns=(*features.columns, target))
         if sample_weight is not None:
             rows = weighted_rows(_checked_weights(sample_weight, len(labels)), labels)
             sheet, labels = sheet.take(rows), labels[rows]
-        table = DecisionTable(
-            sheet, [name], id="none", missing=self.missing, discretize=self.discretize
+        choices = Choices(
+            [name],
+            id="none",
+            missing=self.missing,
+            discretize=self.discretize,
+            for_relation=for_relation,
         )
+        table = DecisionTable.from_sheet(sheet, choices)
         self._positions: Ints = np.zeros(table.class_count, int)
         """Where each of the table's classes is in `classes_`."""
         self._positions[table.labels] = labels
@@ -89,6 +99,17 @@ class _TableEstimator(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
         return tags
+
+
+def _worst_first(y: Any, labels: Ints) -> Ints:
+    """The labels in the order of `y` if it is an ordered categorical, and else in their own."""
+    classes, rows = np.unique(labels, return_index=True)
+    if isinstance(y, Sized):
+        (column,) = to_sheet(y if is_frame(y) else {"y": y}).columns
+        if order := column.declared.order:
+            texts = column.spellings()
+            return np.argsort([order.index(texts[code]) for code in column.codes[rows]])
+    return classes
 
 
 def _checked_weights(given: Any, size: int, name: str = "sample_weight") -> Floats:
@@ -199,7 +220,9 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
     """Keeps the columns of one reduct, or those of `select_columns`. They are named in `reduct_`.
 
     Args:
-        beta, preserve, shortest, cost: As for `find_reducts`. Any of them asks for a reduct.
+        beta, preserve, relation, epsilon, greedy, shortest, cost: As for `find_reducts`, whose
+            `steps` and `lower_bound` are then in `steps_` and `lower_bound_`. Any of them asks for a
+            reduct. Dominance orders the classes as `classes_`, or as an ordered categorical `y`.
         method: `reduct`, `select`, or `auto`, which selects where `find_rules` would give a list,
             and adds that list's columns if it predicts far worse without them.
             `method_` says which it was, and `selection_` holds the result of `select`.
@@ -213,6 +236,9 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         beta: float | None = None,
         *,
         preserve: str | None = None,
+        relation: Relation | str | None = None,
+        epsilon: float | None = None,
+        greedy: bool = False,
         shortest: bool = False,
         cost: Mapping[str, float] | None = None,
         method: str = AUTO,
@@ -222,6 +248,9 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
     ) -> None:
         self.beta = beta
         self.preserve = preserve
+        self.relation = relation
+        self.epsilon = epsilon
+        self.greedy = greedy
         self.shortest = shortest
         self.cost = cost
         self.method = method
@@ -233,9 +262,11 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         """Whole sample weights repeat their rows. Others resample them."""
         check_choice(self.method, "method", [AUTO, "reduct", "select"])
         deadline = Deadline(self.timeout)
-        table = self._table(X, y, sample_weight)
+        table = self._table(X, y, sample_weight, for_relation=self.relation is not None)
         self.method_ = self._method_for(table, deadline)
         self.selection_: tca_asp.Selection | None = None
+        self.steps_: tuple[tca_asp.GreedyStep, ...] = ()
+        self.lower_bound_: int | None = None
         find = self._selected if self.method_ == "select" else self._reduct
         kept, stopped = find(table, deadline)
         self._note_completeness(stopped)
@@ -264,17 +295,24 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
             table,
             1 if self.beta is None else self.beta,
             self.preserve,
+            relation=self.relation,
+            epsilon=self.epsilon,
+            greedy=self.greedy,
             shortest=self.shortest,
             cost=self.cost,
-            limit=1,
+            limit=None if self.greedy else 1,
             timeout=deadline.remaining,
         )
+        self.steps_, self.lower_bound_ = found.steps, found.lower_bound
         return set(found[0].attributes if found else ()), found.stopped
 
     def _method_for(self, table: DecisionTable, deadline: Deadline) -> str:
-        if self.shortest or any(each is not None for each in (self.beta, self.preserve, self.cost)):
+        values = self.beta, self.preserve, self.relation, self.epsilon, self.cost
+        has_flag = any(flag not in (None, False) for flag in (self.greedy, self.shortest))
+        if has_flag or any(value is not None for value in values):
             if self.method == "select":
-                raise TcaError("beta, preserve, shortest and cost do not go with method='select'")
+                names = "beta, preserve, relation, epsilon, greedy, shortest and cost"
+                raise TcaError(f"{names} do not go with method='select'")
             return "reduct"
         if self.method != AUTO:
             return self.method

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import ROOT
@@ -15,7 +17,9 @@ from tca_asp.rules.lists.weights import weighted_rows
 from tca_asp.sklearn import ReductSelector, RuleClassifier
 
 
-@parametrize_with_checks([RuleClassifier(), ReductSelector()])
+@parametrize_with_checks(
+    [RuleClassifier(), ReductSelector(), ReductSelector(relation=tca.Fuzzy(), greedy=True)]
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -156,6 +160,12 @@ def test_a_timeout_leaves_a_model_that_says_it_is_partial(selecting, method):
         (RuleClassifier(class_weight={"ill": -1}), None, "negative"),
         (RuleClassifier(), -1, "negative"),
         (ReductSelector(method="select", shortest=True), None, "do not go with"),
+        (ReductSelector(method="select", relation="fuzzy"), None, "do not go with"),
+        (ReductSelector(greedy=True, shortest=True), None, "greedy search"),
+        (ReductSelector(greedy="no"), None, "True or False"),
+        (ReductSelector(shortest=""), None, "True or False"),
+        (ReductSelector(relation="near"), None, "neighborhood"),
+        (ReductSelector(relation="dominance"), None, "order"),
     ],
 )
 def test_bad_parameters_are_refused(estimator, weights, words):
@@ -175,3 +185,56 @@ def test_the_selector_keeps_no_row_numbers_of_a_sorted_table():
     y = np.arange(200) // 100
     X = np.column_stack([np.arange(200), y ^ (np.arange(200) % 10 == 0)])
     assert ReductSelector(method="select").fit(X, y).get_support().tolist() == [False, True]
+
+
+def test_the_selector_shows_the_greedy_steps_and_the_proven_bound():
+    X, y = load_breast_cancer(return_X_y=True)
+    greedy = ReductSelector(relation="neighborhood", greedy=True).fit(X, y)
+    assert (len(greedy.steps_), greedy.steps_[-1].measure, greedy.lower_bound_) == (12, 1, None)
+    assert set(greedy.reduct_) == {step.column for step in greedy.steps_ if step.kept}
+    shortest = ReductSelector(relation="neighborhood", shortest=True).fit(X, y)
+    assert shortest.transform(X).shape[1] == shortest.lower_bound_ == 9 and shortest.complete_
+
+
+def test_the_selector_passes_on_epsilon_and_learns_no_cuts(monkeypatch):
+    monkeypatch.setattr("tca_asp.schema.discretize.cut", None)
+    selector = ReductSelector(relation=tca.Neighborhood(0.2), epsilon=0.05, greedy=True)
+    selector.fit(*load_wine(return_X_y=True, as_frame=True))
+    wanted = "proline color_intensity flavanoids alcohol nonflavanoid_phenols magnesium"
+    assert [step.column for step in selector.steps_] == wanted.split()
+
+
+GRADES = pd.CategoricalDtype(["low", "mid", "high", "unseen"], ordered=True)
+
+
+@pytest.mark.parametrize(
+    ("y", "kept"),
+    [
+        ([2, 10, 11], "rising"),
+        (["a", "b", "c"], "rising"),
+        (["low", "mid", "high"], "alphabetical"),
+        (pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"]), "alphabetical"),
+        (pd.Series(["low", "mid", "high"], dtype=GRADES), "rising"),
+        (pd.Categorical([3, 2, 1], [3, 2, 1], ordered=True), "rising"),
+        (pd.Categorical([True, True, False], [True, False], ordered=True), "rising"),
+        ([True, True, False], "alphabetical"),
+        (["N", "Y", "?"], "alphabetical"),
+    ],
+)
+def test_dominance_takes_the_order_of_the_classes(y, kept):
+    X = pd.DataFrame({"rising": [1, 2, 3], "alphabetical": [2, 3, 1]})
+    assert ReductSelector(relation="dominance", shortest=True).fit(X, y).reduct_ == (kept,)
+
+
+def test_a_grid_search_over_relations():
+    X, y = load_wine(return_X_y=True)
+    relations = [None, "fuzzy", tca.Neighborhood(0.1), tca.Dominance(lower_is_better=["x0"])]
+    model = make_pipeline(ReductSelector(greedy=True), KNeighborsClassifier())
+    grid = {"reductselector__relation": relations}
+    search = GridSearchCV(model, grid, cv=2, error_score="raise").fit(X, y)
+    assert len(set(search.cv_results_["mean_test_score"])) > 1
+    for relation in relations:
+        fitted = ReductSelector(relation=relation, greedy=True).fit(X, y)
+        copy = pickle.loads(pickle.dumps(fitted))
+        assert copy.steps_ == fitted.steps_ != ()
+        assert clone(copy).get_params() == fitted.get_params()

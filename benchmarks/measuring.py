@@ -72,6 +72,14 @@ def command(*arguments):
     return process("-m", "tca_asp", *arguments)
 
 
+def peak_memory(code, *arguments):
+    """The most MB that a new process holds while it runs the code, which may use `tca` and `sys`."""
+    # getrusage would count the memory that this process had when it forked.
+    program = f"import sys, tca_asp as tca\n{code}\nprint(open('/proc/self/status').read())"
+    status = process("-c", program, *arguments)().stdout
+    return int(status.split(b"VmHWM:")[1].split()[0]) >> 10
+
+
 @cache
 def yardstick():
     """Y: the seconds in which pyfim counts the concepts of mushroom."""

@@ -6,18 +6,12 @@ from functools import partial
 
 import fim
 from inputs import DATA
-from measuring import PEER_SECONDS, goal_row, peer, process, timed
+from measuring import PEER_SECONDS, goal_row, peak_memory, peer, timed
 
 import tca_asp as tca
 from tca_asp.bits.sparse import Sparse
 
 SUPPORTS = {"retail": (500, 100, 10, 5), "T10I4D100K": (1_000, 100, 20, 5)}
-# getrusage would count the memory that this process had when it forked.
-_PEAK_MEMORY = """
-import pathlib, sys, tca_asp
-tca_asp.read_context(sys.argv[1])
-print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) >> 10)
-"""
 
 
 def rows():
@@ -41,8 +35,8 @@ def rows():
 
 
 def _loading(path):
-    seconds, run = timed(process("-c", _PEAK_MEMORY, path), 2)
-    return goal_row("Start and load retail", f"{int(run.stdout)} MB", seconds, "1.5 s, 500 MB")
+    seconds, peak = timed(partial(peak_memory, "tca.read_context(sys.argv[1])", path), 2)
+    return goal_row("Start and load retail", f"{peak} MB", seconds, "1.5 s, 500 MB")
 
 
 def _counting(context, baskets, support):

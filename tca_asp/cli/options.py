@@ -142,6 +142,12 @@ table = together(
     names("--ignore", "COLS", "Leave out these columns.", Section.READING),
     names("--categories", "COLS", "Read these columns' cells as written.", Section.READING),
     _reading(
+        "--order",
+        "'[COL=]A<B<C'",
+        "Order a column's values, or those of every column that has no others.",
+        multiple=True,
+    ),
+    _reading(
         "--discretize",
         "NAME",
         "How to cut numbers into intervals: discern, mdl, quantile[:N], width[:N] or none.",

@@ -21,6 +21,7 @@ from tca_asp.data.kinds import Kind, lattice_kind, signed
 from tca_asp.data.scaling import as_attributes
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import NameList, Signed
+from tca_asp.names.orders import Orders
 from tca_asp.names.statements import Names
 from tca_asp.schema.columns import Role
 from tca_asp.schema.options import Choices, Cuts, given
@@ -47,7 +48,7 @@ class Context(Displayed):
         scale: How a many-valued column becomes attributes. With `nominal` (the default) it gives
             `column=value` for each value, but a yes/no column stays one attribute; `values` splits
             that too; `ordinal` gives `n>=3`, and `interordinal` also `n<=3`.
-        id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts: As for
+        id, ignore, only, categories, order, missing, na, decimal, dates, discretize, cuts: As for
             `DecisionTable`.
 
     >>> birds = Context([[1, 0], [1, None]], ["duck", "dodo"], ["flies", "extinct"])
@@ -71,6 +72,7 @@ class Context(Displayed):
         ignore: NameList | None = None,
         only: NameList | None = None,
         categories: NameList | None = None,
+        order: Orders | None = None,
         missing: str | None = None,
         na: Sequence[str] | None = None,
         decimal: str | None = None,

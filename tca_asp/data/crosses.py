@@ -217,7 +217,7 @@ def as_chosen(content: Sheet | Crosses, choices: Choices) -> Crosses:
         return _of_sheet(content, choices)
     selects = choices.only is not None or choices.id not in (None, NONE)
     rescales = choices.scale or choices.missing == "value" or choices.cuts or choices.categories
-    if selects or rescales:
+    if selects or rescales or choices.order:
         decision = content.decision_names if choices.decision is None else choices.decision
         choices = replace(choices, decision=decision)
         return _of_sheet(_as_far_as_named(content, choices).to_sheet(), choices)

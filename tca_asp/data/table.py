@@ -13,6 +13,7 @@ from tca_asp.base.message import Message
 from tca_asp.bits.partitions import by_appearance, renumber
 from tca_asp.bits.sets import Floats, Ints
 from tca_asp.names.names import NameList, written
+from tca_asp.names.orders import Orders
 from tca_asp.names.statements import Names
 from tca_asp.schema.columns import STAR, Column, Role, Schema, missing_note
 from tca_asp.schema.cutting import cuts_note, learn_cuts, left_uncut
@@ -39,6 +40,9 @@ class DecisionTable(Displayed):
         ignore: Columns to leave out.
         only: The only columns to use, beside the decisions.
         categories: Columns in which every spelling is a category of its own.
+        order: Values from least to greatest: `"bad<medium<good"` for every column whose values are
+            all among these, `"COL=bad<medium<good"` for one, a list of such texts, or a mapping from
+            columns to their values.
         missing: How to read `?`, empty and NA cells: `value`, `lost` or `dont-care`.
         na: More spellings of a missing cell.
         decimal: The decimal mark: `point` or `comma`.
@@ -72,6 +76,7 @@ class DecisionTable(Displayed):
         ignore: NameList | None = None,
         only: NameList | None = None,
         categories: NameList | None = None,
+        order: Orders | None = None,
         missing: str | None = None,
         na: Sequence[str] | None = None,
         decimal: str | None = None,

@@ -25,6 +25,7 @@ from tca_asp.data.table import DecisionTable
 from tca_asp.files.format import Holds, all_formats, format_to_read
 from tca_asp.files.source import PathName, Source, read_bytes
 from tca_asp.names.names import NameList
+from tca_asp.names.orders import Orders
 from tca_asp.names.spelling import plain
 from tca_asp.schema.columns import STAR, CellType, Column
 from tca_asp.schema.marks import mark_of
@@ -83,6 +84,7 @@ def read_table(
     ignore: NameList | None = None,
     only: NameList | None = None,
     categories: NameList | None = None,
+    order: Orders | None = None,
     missing: str | None = None,
     na: Sequence[str] | None = None,
     decimal: str | None = None,
@@ -100,7 +102,7 @@ def read_table(
 
     Args:
         path: A path, `-` (standard input), `example:NAME`, an open file, or a file's bytes.
-        decision, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts: As
+        decision, id, ignore, only, categories, order, missing, na, decimal, dates, discretize, cuts: As
             for `DecisionTable`.
         input_format: The format's name. By default the content tells, or else the suffix.
         header: Whether the first row names the columns.
@@ -135,6 +137,7 @@ def read_context(
     ignore: NameList | None = None,
     only: NameList | None = None,
     categories: NameList | None = None,
+    order: Orders | None = None,
     missing: str | None = None,
     na: Sequence[str] | None = None,
     decimal: str | None = None,
@@ -152,7 +155,7 @@ def read_context(
 
     Args:
         path, input_format, header, skip, delimiter, charset, sheet: As for `read_table`.
-        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize,
+        decision, scale, id, ignore, only, categories, order, missing, na, decimal, dates, discretize,
             cuts: As for `Context`.
 
     >>> read_context("example:mixed")

@@ -16,10 +16,11 @@ from tca_asp.files.output import refuse_overwrite
 from tca_asp.files.reading import Parsing, context_of, locate, naming, read_file
 from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList
+from tca_asp.names.orders import Orders
 from tca_asp.schema.column_types import ColumnTypes
-from tca_asp.schema.columns import MISSING, STAR, Column
+from tca_asp.schema.columns import MISSING, STAR, CellType, Column
 from tca_asp.schema.options import Choices, Cuts, given
-from tca_asp.schema.roles import Named
+from tca_asp.schema.roles import Named, why_header_identifies
 from tca_asp.schema.settling import Settled
 from tca_asp.schema.sheet import TEXT, RawColumn, Sheet
 
@@ -39,6 +40,7 @@ def convert(
     ignore: NameList | None = None,
     only: NameList | None = None,
     categories: NameList | None = None,
+    order: Orders | None = None,
     missing: str | None = None,
     na: Sequence[str] | None = None,
     decimal: str | None = None,
@@ -62,8 +64,8 @@ def convert(
         source, target: The two files.
         format: The name of the target's format, if its suffix does not tell.
         clarify, reduce, kind: Write what the function of that name gives for `kind`.
-        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts,
-            input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
+        decision, scale, id, ignore, only, categories, order, missing, na, decimal, dates, discretize,
+            cuts, input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
 
     >>> convert("example:mixed", "mixed.cxt")
     'CSV (ascii, comma); 4 objects, 4 attributes; objects named by column 1'
@@ -81,6 +83,9 @@ def convert(
         reshaping = choices.scale or choices.cuts or choices.discretize not in (None, "none")
         stays_table = Holds.VALUES in output.holds and not (reshaping or simplified)
         if isinstance(opened.content, Sheet) and stays_table:
+            if choices.order and Holds.ROLES not in output.holds:
+                template = "the {} format cannot hold {order}; write .json, or give it when reading"
+                raise TcaError(Message(template, output.name))
             content = _as_told(opened.content, choices)
             shape = f"{counted(content.size, 'row')}, {counted(len(content.columns), 'column')}"
             notes = [content.origin, shape, _options_to_give(content, output)]
@@ -130,10 +135,27 @@ def _as_told(sheet: Sheet, choices: Choices) -> Sheet:
         respell = told or raw.declared.dates
         if fault := raw.fault or (respell and types[at].fault):
             raise TcaError(fault)
+        if at in named.ordered or (
+            at in types.orders and not why_header_identifies(raw, types[at].column)
+        ):
+            columns.append(_with_order(raw, types[at].column))
+            continue
         if at in named.as_written:
             raw = replace(raw, declared=replace(raw.declared, type="category", dates=None))
         columns.append(_respelt(raw, types[at].column) if respell else raw)
     return replace(sheet, columns=tuple(columns), decimal=None, na=())
+
+
+def _with_order(raw: RawColumn, column: Column) -> RawColumn:
+    """The column with its order declared, and so with one spelling for each value."""
+    declared = replace(raw.declared, role=raw.declared.role or "condition", order=None, dates=None)
+    if column.schema.type is not CellType.CATEGORY:
+        return replace(_respelt(raw, column), declared=declared)
+    declared = replace(declared, type="category", order=column.schema.order)
+    cells, codes = np.unique(
+        np.array([*column.values, "?", "*"], TEXT)[column.codes], return_inverse=True
+    )
+    return replace(raw, cells=cells, codes=codes, declared=declared)
 
 
 def _respelt(raw: RawColumn, column: Column) -> RawColumn:

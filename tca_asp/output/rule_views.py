@@ -97,6 +97,9 @@ def _rules(rules: RuleSet, items: Iterable[Rule]) -> View:
         _FIELDS if METHODS[rules.method].predicts else (*_FIELDS, "mirrored", "redundant")
     )
     summary = {name: getattr(rules, name) for name in RULE_SET_KEYS}
+    summary["schema"] = [  # In a rule set the values are the whole order.
+        {key: own for key, own in vars(column).items() if key != "order"} for column in rules.schema
+    ]
     if rules.ordered:
         fields = (*fields, "counts")
     if len(rules) and rules[0].objects is not None:

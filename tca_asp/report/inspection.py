@@ -13,6 +13,7 @@ from tca_asp.data.context import Context, Data
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.reading import Parsing, Readable, context_of, naming, read_file, table_of
 from tca_asp.names.names import NameList, written
+from tca_asp.names.orders import Orders
 from tca_asp.output.text import aligned
 from tca_asp.output.views import View, view
 from tca_asp.schema.columns import MISSING, STAR, CellType, Column, ColumnSchema, Role
@@ -37,6 +38,8 @@ class InspectedColumn(NamedTuple):
     why: str = ""
     options: tuple[str, ...] = ()
     """What changes the role or the type."""
+    ordered: bool = False
+    """Whether the values are categories that go from least to greatest."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -60,6 +63,7 @@ def inspect(
     ignore: NameList | None = None,
     only: NameList | None = None,
     categories: NameList | None = None,
+    order: Orders | None = None,
     missing: str | None = None,
     na: Sequence[str] | None = None,
     decimal: str | None = None,
@@ -79,8 +83,8 @@ def inspect(
 
     Args:
         data: What `read_table` takes, or a context or a table that is already read.
-        decision, scale, id, ignore, only, categories, missing, na, decimal, dates, discretize, cuts,
-            input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
+        decision, scale, id, ignore, only, categories, order, missing, na, decimal, dates, discretize,
+            cuts, input_format, header, skip, delimiter, charset, sheet: As for `read_context`.
 
     >>> [(column.name, column.role) for column in inspect("example:cars")][-2:]
     [('X', 'condition'), ('d', 'decision')]
@@ -175,6 +179,7 @@ def _column(schema: ColumnSchema, column: Column | None, condition: str) -> Insp
             dict.fromkeys(map(for_command_line, filter(None, [schema.why_role, schema.why_type])))
         ),
         options=tuple(_options(schema)),
+        ordered=schema.type is CellType.CATEGORY and schema.ordered,
     )
 
 
@@ -188,7 +193,9 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
         return
     else:
         yield "--decision COLS|none" if schema.role is Role.DECISION else "--ignore"
-    if schema.type in (CellType.NUMBER, CellType.DATE):
+    if schema.type is CellType.CATEGORY and schema.ordered:
+        yield "--order"
+    elif schema.type in (CellType.NUMBER, CellType.DATE):
         yield from ("--cuts", "--discretize") if schema.role is Role.CONDITION else ("--cuts",)
     elif schema.type is CellType.YES_NO or (schema.type is CellType.CATEGORY and not schema.exact):
         yield "--categories"
@@ -197,9 +204,12 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
 def cells_words(column: InspectedColumn) -> str:
     if column.cuts is not None:
         return f"cut at {listed(column.cuts, _VALUES_SHOWN) or 'no point'}"
-    return listed(
-        column.marks or [value[:_LONGEST_VALUE] for value in column.values], _VALUES_SHOWN
-    )
+    values = [value[:_LONGEST_VALUE] for value in column.values]
+    if column.ordered:
+        if len(values) > _VALUES_SHOWN + 1:
+            values[_VALUES_SHOWN - 1 : -1] = ["..."]
+        return " < ".join(values)
+    return listed(column.marks or values, _VALUES_SHOWN)
 
 
 @view.register

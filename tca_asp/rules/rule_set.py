@@ -134,10 +134,15 @@ def with_schema(rules: RuleSet, table: DecisionTable) -> RuleSet:
     sizes = np.bincount(table.labels, minlength=len(table.classes)).tolist()
     return replace(
         rules,
-        schema=rules.schema or own,
+        schema=tuple(map(_with_whole_order, rules.schema or own)),
         missing=table.reading,
         class_sizes=dict(zip(table.classes, sizes)),
     )
+
+
+def _with_whole_order(column: ColumnSchema) -> ColumnSchema:
+    """A new row may have a value of the order that no row of the rules' table had."""
+    return replace(column, values=column.order, order=()) if column.order else column
 
 
 def conditions_of_row(columns: Iterable[Column], row: int) -> list[Condition]:

@@ -10,6 +10,7 @@ from tca_asp.base import limits
 from tca_asp.base.errors import TooLarge, quoted
 from tca_asp.base.message import Message
 from tca_asp.bits.sets import Floats
+from tca_asp.names.orders import places
 from tca_asp.names.spelling import identities, plain, tidy
 from tca_asp.schema.amounts import Amounts, read_floats
 from tca_asp.schema.cells import (
@@ -30,12 +31,14 @@ from tca_asp.schema.dates import Dates, have_zones, read_dates
 from tca_asp.schema.discretize import FEW_NUMBERS
 from tca_asp.schema.marks import BLANK, Conventions, mark_of
 from tca_asp.schema.options import Choices
+from tca_asp.schema.ordering import column_orders, gaps_beside
 from tca_asp.schema.sheet import FEW_TEXTS, TEXT, RawColumn, Sheet, number_text
 
 _MOST_STRAY_TEXTS, _MOST_STRAY_SHARE = 3, 0.05
 """Numbers beside no more other texts, or beside so small a share, are measurements with a slip."""
 AS_WRITTEN = Message("{categories}")
 """Why a column holds categories, if the user said so."""
+_ORDERED = Message("{order}")
 _DECLARED = "the source declares it"
 
 
@@ -56,6 +59,8 @@ class ColumnTypes:
         self._na = tuple(map(plain, (*sheet.na, *choices.na)))
         self._typed: dict[int, Typed] = {}
         self._columns = sheet.columns
+        self.orders = column_orders(sheet, choices.order, self._na, self._to_cut)
+        """The values of each column that the user ordered."""
 
     def __getitem__(self, at: int) -> Typed:
         if at not in self._typed:
@@ -101,8 +106,11 @@ class ColumnTypes:
         raw, marks = self._columns[at], self._marks[at]
         listed = raw.declared.type == "category"
         gaps = (*SURE_GAPS, *(() if listed else LIKELY_GAPS), *self._na)
+        if order := self.orders.get(at, ()):
+            raw, gaps = _as_text(raw), gaps_beside(order, self._na)
         known = known_cells(raw, gaps)
-        if "NA" not in self._na and _are_two_letter_codes(known.texts):  # Namibia, or North America
+        # There NA is Namibia, or North America.
+        if not order and "NA" not in self._na and _are_two_letter_codes(known.texts):
             gaps = tuple(gap for gap in gaps if gap != "NA")
             known = known_cells(raw, gaps)
         schema = ColumnSchema(
@@ -110,6 +118,11 @@ class ColumnTypes:
         )
         if not (known.positions >= 0).any():
             return Typed(self._without_known_cells(raw, schema, known))
+        if order:
+            meanings = marks and self._meanings(marks, known, listed=listed)
+            if meanings and at not in self._as_written and _is_no_then_yes(order, meanings):
+                return Typed(_yes_no(raw, schema, meanings))
+            return _categories(raw, replace(schema, why_type=_ORDERED), known, order)
         if at in self._as_written:
             return _categories(raw, replace(schema, exact=True, why_type=AS_WRITTEN), known)
         if at not in self._to_cut:
@@ -196,6 +209,14 @@ def _puts_yes_below_no(order: tuple[str, ...], meanings: dict[str, bool]) -> boo
     return says != sorted(says)
 
 
+def _is_no_then_yes(order: tuple[str, ...], meanings: dict[str, bool]) -> bool:
+    return [meanings.get(str(mark_of(plain(value)))) for value in order] == [False, True]
+
+
+def _as_text(raw: RawColumn) -> RawColumn:
+    return raw if raw.cells.dtype == TEXT else replace(raw, cells=np.array(raw.spellings(), TEXT))
+
+
 def _are_two_letter_codes(texts: list[str]) -> bool:
     codes = all(len(text) == 2 and text.isalpha() and text.isupper() for text in texts)
     return codes and bool(texts)
@@ -230,14 +251,25 @@ def _yes_no(raw: RawColumn, schema: ColumnSchema, meanings: dict[str, bool]) -> 
     return Column(schema, known.coded(raw, [truth.index(each) for each in says], 2))
 
 
-def _categories(raw: RawColumn, schema: ColumnSchema, known: Known) -> Typed:
-    """One value for each different word, in its commonest spelling."""
+def _categories(
+    raw: RawColumn, schema: ColumnSchema, known: Known, given: tuple[str, ...] = ()
+) -> Typed:
+    """One value for each different word, or each of a `given` order, in its commonest spelling."""
     if raw.cells.dtype != TEXT:
-        raw = replace(raw, cells=np.array(raw.spellings(), TEXT))
+        raw = _as_text(raw)
         known = known_cells(raw, schema.gaps)
-    keys = known.texts if schema.exact else list(map(identities(known.texts).get, known.texts))
-    order = _declared_order(raw, known.texts) if raw.declared.type or schema.exact else None
-    positions = {key: at for at, key in enumerate(order or dict.fromkeys(keys))}
+    order: list[str] | None
+    if given:
+        order, keys = list(given), [given[at or 0] for at in places(known.texts, given)]
+    else:
+        keys = (
+            known.texts
+            if schema.exact
+            else [*map(identities(known.texts).__getitem__, known.texts)]
+        )
+        order = _declared_order(raw, known.texts) if raw.declared.type or schema.exact else None
+    used = dict.fromkeys(keys)
+    positions = {key: at for at, key in enumerate(filter(used.__contains__, order or used))}
     meanings = list(map(positions.__getitem__, keys))
     is_known = known.positions >= 0
     spellings = raw.cells[is_known].tolist()
@@ -245,8 +277,10 @@ def _categories(raw: RawColumn, schema: ColumnSchema, known: Known) -> Typed:
     values = [""] * len(positions)
     for at in np.argsort(-counts, kind="stable")[::-1].tolist():
         values[meanings[at]] = spellings[at]
+    values = list(map(tidy, values))
+    whole = tuple(values[positions[key]] if key in used else key for key in order or ())
     schema = replace(
-        schema, type=CellType.CATEGORY, values=tuple(map(tidy, values)), ordered=order is not None
+        schema, type=CellType.CATEGORY, values=tuple(values), ordered=bool(order), order=whole
     )
     column = Column(schema, known.coded(raw, meanings, len(values)))
     try:
@@ -260,8 +294,9 @@ def _declared_order(raw: RawColumn, texts: list[str]) -> list[str] | None:
     """The categories from least to greatest, if the source orders them or they are plain numbers."""
     used = set(texts)
     if raw.declared.order is not None:
-        order = [text for text in dict.fromkeys(map(plain, raw.declared.order)) if text in used]
-        return order if len(order) == len(used) else None
+        stated = dict.fromkeys(map(plain, raw.declared.order))
+        order = [text for text in stated if text not in (*SURE_GAPS, "*")]
+        return order if used.issubset(order) else None
     numbers = read_floats(texts)
     if texts and list(map(number_text, numbers.tolist())) == texts:
         return sorted(used, key=float)

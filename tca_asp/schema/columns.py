@@ -57,6 +57,8 @@ class ColumnSchema:
     """For categories: `Sunny` is not `sunny`."""
     ordered: bool = False
     """The values go from least to greatest."""
+    order: tuple[str, ...] = ()
+    """For categories with a stated order: all its values, also those that no row has."""
     levels: Sequence[float] | None = None
     """For numbers and dates that are not cut: the number of each value."""
     cuts: tuple[float, ...] | None = None

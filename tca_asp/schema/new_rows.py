@@ -8,6 +8,7 @@ import numpy as np
 from tca_asp.base.errors import TcaError, quoted
 from tca_asp.base.message import Message
 from tca_asp.bits.sets import Flags, Floats, Ints
+from tca_asp.names.orders import places
 from tca_asp.names.spelling import plain, word
 from tca_asp.names.statements import Names
 from tca_asp.schema.amounts import are_comparable, read_floats
@@ -120,6 +121,9 @@ class NewRows:
 
 
 def _categories(known: Known, schema: ColumnSchema) -> Ints:
+    if schema.ordered and not schema.exact:
+        found = places(known.texts, schema.values)
+        return np.array([UNSEEN if at is None else at for at in found], int)
     spellings = {plain(value): at for at, value in enumerate(schema.values)}
     words = {} if schema.exact else {word(text): at for text, at in spellings.items()}
     codes = [

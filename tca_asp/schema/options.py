@@ -11,6 +11,7 @@ import numpy as np
 from tca_asp.base.errors import TcaError, check_choice, quoted
 from tca_asp.base.message import Message
 from tca_asp.names.names import NameList
+from tca_asp.names.orders import Order, read_orders
 from tca_asp.schema.sheet import DateOrder, Sheet
 
 READINGS = ("lost", "dont-care", "value")
@@ -53,6 +54,7 @@ class Choices:
     ignore: NameList | None = None
     only: NameList | None = None
     categories: NameList | None = None
+    order: tuple[Order, ...] = ()
     missing: str | None = None
     na: tuple[str, ...] = ()
     decimal: str | None = None
@@ -67,6 +69,7 @@ class Choices:
             raise TcaError(Message("{cuts} must be a mapping from column names to their cuts"))
         vars(self).update(
             id=None if self.id is None else str(self.id),
+            order=read_orders(self.order),
             na=tuple(map(str, _several(self.na))),
             cuts={str(name): _several(ends) for name, ends in self.cuts.items()},
         )

@@ -49,6 +49,7 @@ class Named:
     only: list[int] | None
     as_written: list[int]
     to_cut: list[int]
+    ordered: list[int]
     undecided: bool
     """The user said that there is no decision."""
 
@@ -65,6 +66,7 @@ class Named:
             only=None if choices.only is None else names.select(choices.only),
             as_written=names.select(choices.categories),
             to_cut=[names.find(name) for name in choices.cuts],
+            ordered=[names.find(each.column) for each in choices.order if each.column is not None],
             undecided=undecided,
         )
         if clash := set(named.decisions) & {*named.ignored, named.id}:
@@ -74,7 +76,8 @@ class Named:
         return named
 
     def asks_for(self, at: int) -> bool:
-        return at in (*self.decisions, *(self.only or ()), *self.as_written, *self.to_cut)
+        lists = self.decisions, self.only or (), self.as_written, self.to_cut, self.ordered
+        return any(at in each for each in lists)
 
 
 def _refuse_labels(decision: NameList | None, sheet: Sheet) -> None:
@@ -137,6 +140,8 @@ class Roles:
             return f"its header is {header}"
         if why := self._why_identifier(at):
             return why
+        if at in self._types.orders:
+            return None
         if column.schema.type is not CellType.CATEGORY or not variety.nearly_all_differ(column):
             return None
         # Two words, or a column with only one beside it, show little unless marks follow.
@@ -162,7 +167,7 @@ class Roles:
                 Message("no column is left to be the decision; name one with {decision}")
             )
         at, why = self.likely_decision(free)
-        if objection := self.objection(at, by_place=why == LAST):
+        if at not in self._types.orders and (objection := self.objection(at, by_place=why == LAST)):
             fit = (each for each in filter(self._may_decide, free) if not self.objection(each))
             likely = sorted(fit, key=lambda each: len(variety.counts(self._types[each].column)))
             raise TcaError(

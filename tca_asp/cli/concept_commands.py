@@ -13,9 +13,10 @@ from tca_asp.base.limits import LISTING
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, Job, command
+from tca_asp.cli.reduct_commands import _table_for_relation
 
 if TYPE_CHECKING:
-    from tca_asp.data.context import Context
+    from tca_asp.data.context import Context, Data
 
 _NOT_FOR_SHARDS = ("top", "by", "where", "include", "encoding", "const", "best", "limit")
 _PICTURES = ("svg", "html", "tikz", "dot", "graphml", "png", "pdf")
@@ -176,18 +177,23 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
 @options.file
 @options.kind("Only the facts for one kind: oe, ae, classical, merged, central or table.")
 @options.beta
+@options.relation
 @options.output
 @options.context
-def facts(job: Job, kind: str | None, beta: str) -> int:
+def facts(job: Job, kind: str | None, beta: str, relation: Any) -> int:
     """Print FILE as ASP facts for plain clingo."""
     if kind == "table":
         idle.refuse("the facts of a table", "scale")
     elif kind is not None:
-        idle.refuse("the facts of a context", "beta")
+        idle.refuse("the facts of a context", "beta", "relation")
     _refuse_scale(kind)
-    data = job.table() if kind == "table" else job.context()
-    text = tca.to_facts(data, kind, beta=beta)
-    job.say(data.note)
+    data: Data
+    if relation:
+        data = _table_for_relation(job, job.opened_file())
+    else:
+        data = job.table() if kind == "table" else job.context()
+    text = tca.to_facts(data, kind, beta=beta, relation=relation)
+    job.say((relation.prepared(data) if relation else data).note)
     with job.opened("facts") as file:
         file.write(text)
     return DONE

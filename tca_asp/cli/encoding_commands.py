@@ -72,6 +72,8 @@ def copy(job: Job, kind: str, target: str | None) -> int:
 @options.const
 @options.kind("The kind of the stock concepts, or of a criterion on a context.")
 @options.criterion
+@options.three_way
+@options.relation
 @options.option(
     "--cells", "known|dont-care|all", "The cells that cases may have (default: all).", default="all"
 )
@@ -84,7 +86,9 @@ def check(job: Job, encoding: str, **settings: Any) -> int:
     The cases are small. Concepts are compared with the stock ones, and the clauses of
     discerns/2 with --preserve; or either with those of OTHER.lp.
     """
-    if settings["preserve"] is None and settings["other"] is None:
+    if all(
+        settings[name] is None for name in ("preserve", "other", "relation", "thresholds", "losses")
+    ):
         idle.refuse("a check without --preserve", "beta", "epsilon")
     if not settings["trials"]:
         idle.refuse("a check without trials", "seed")

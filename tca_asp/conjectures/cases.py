@@ -92,16 +92,19 @@ def small_tables(
     classes: int = 2,
     dont_care: bool = False,
     lost: bool = False,
+    ordered: bool = False,
     cells: int | None = None,
 ) -> Cases[DecisionTable]:
     """All decision tables up to a size, fewest cells first.
 
-    Of those that differ only in order, or in the names of values and classes, there is one.
+    Of those that differ only in the order of rows and columns, or in the names of values and
+    classes, there is one. A claim about order or numbers needs `ordered`.
 
     Args:
         objects, columns: The most objects and conditions; the least is one.
         values, classes: The most values in a column, and the most classes.
         dont_care, lost: Whether a cell may be `*`, and whether `?`.
+        ordered: Values and classes are the numbers from 1 up, and are never swapped.
         cells: The most objects times conditions.
 
     >>> len(list(small_tables(2, 1)))
@@ -112,21 +115,26 @@ def small_tables(
     shapes = _shapes(objects, columns, cells)
     _check_reordered([rows for rows, _ in shapes])
     gaps = [code for code, allowed in ((STAR, dont_care), (MISSING, lost)) if allowed]
+    normal = _ranked if ordered else _renamed
 
     def generate() -> Iterator[DecisionTable]:
         for rows, width in shapes:
-            patterns, labellings = _patterns(rows, values, gaps), _patterns(rows, classes, [])
-            images, of_labels = images_of(patterns, _renamed), images_of(labellings, _renamed)
+            patterns, labellings = (
+                _patterns(rows, values, gaps, normal),
+                _patterns(rows, classes, [], normal),
+            )
+            images, of_labels = images_of(patterns, normal), images_of(labellings, normal)
             for (labelling,) in least_choices(of_labels, 1):
                 for chosen in least_choices(images[keeping(of_labels, (labelling,))], width):
-                    yield _table([patterns[at] for at in chosen], labellings[labelling])
+                    yield _table([patterns[at] for at in chosen], labellings[labelling], ordered)
 
     features = [f"up to {counted(values, 'value')} a column", f"up to {counted(classes, 'class')}"]
     features += [
         name for name, allowed in (("* cells", dont_care), ("lost cells", lost)) if allowed
     ]
     features += [] if gaps else ["and no gaps"]
-    return Cases(_described("tables", (objects, columns, cells), "condition", features), generate)
+    what = "ordered tables" if ordered else "tables"
+    return Cases(_described(what, (objects, columns, cells), "condition", features), generate)
 
 
 def random_context(
@@ -158,6 +166,7 @@ def random_context(
     return _context(np.array(cells, int).reshape(shape), decisions)
 
 
+@checks_flags
 def random_table(
     objects: int,
     columns: int,
@@ -166,6 +175,7 @@ def random_table(
     classes: int = 2,
     dont_care: float = 0,
     lost: float = 0,
+    ordered: bool = False,
     seed: int = 0,
 ) -> DecisionTable:
     """A decision table of independent random cells. The same seed always gives the same one.
@@ -174,6 +184,7 @@ def random_table(
         objects, columns: The number of objects, and of conditions.
         values, classes: How many there are to choose from.
         dont_care, lost: The chance that a cell is `*`, and that it is `?`.
+        ordered: Values and classes are numbers, from 1 up.
         seed: Which one.
 
     >>> random_table(6, 3, dont_care=0.2, seed=1)
@@ -187,7 +198,7 @@ def random_table(
     chance, codes = random.Random(seed), [*range(values), STAR, MISSING]
     weights = [*[(1 - dont_care - lost) / values] * values, dont_care, lost]
     cells = [chance.choices(codes, weights, k=objects) for _ in range(columns)]
-    return _table(cells, chance.choices(range(classes), k=objects))
+    return _table(cells, chance.choices(range(classes), k=objects), ordered)
 
 
 def _shapes(rows: int, columns: int, cells: int | None) -> list[tuple[int, int]]:
@@ -205,15 +216,23 @@ def _described(
     return f"{bounds}, with {', '.join(features)}"
 
 
-def _patterns(rows: int, values: int, gaps: list[int]) -> list[Pattern]:
+def _patterns(
+    rows: int, values: int, gaps: list[int], normal: Callable[[Pattern], Pattern]
+) -> list[Pattern]:
     symbols = [*range(min(values, rows)), *gaps]
-    return list(dict.fromkeys(map(_renamed, product(symbols, repeat=rows))))
+    return list(dict.fromkeys(map(normal, product(symbols, repeat=rows))))
 
 
 def _renamed(pattern: Pattern) -> Pattern:
     """With its values numbered in the order of their appearance."""
     numbers: dict[int, int] = {}
     return tuple([code if code < 0 else numbers.setdefault(code, len(numbers)) for code in pattern])
+
+
+def _ranked(pattern: Pattern) -> Pattern:
+    """With its values numbered from the least."""
+    known = sorted({code for code in pattern if code >= 0})
+    return tuple([code if code < 0 else known.index(code) for code in pattern])
 
 
 def _context(cells: Ints, decisions: int) -> Context:
@@ -223,12 +242,16 @@ def _context(cells: Ints, decisions: int) -> Context:
     return Context.from_flags(None, names and [*names], cells == 1, cells == _UNKNOWN, deciding)
 
 
-def _table(columns: Sequence[Sequence[int]], labels: Sequence[int]) -> DecisionTable:
+def _table(columns: Sequence[Sequence[int]], labels: Sequence[int], ordered: bool) -> DecisionTable:
     marks = {STAR: "*", MISSING: "?"}
     cells = {
-        f"a{number}": [marks.get(code) or str(code) for code in column]
+        f"a{number}": [marks.get(code) or str(code + ordered) for code in column]
         for number, column in enumerate(columns, 1)
     }
+    if ordered:  # They count from 1, since 0 and 1 would be no and yes.
+        cells["d"] = [str(label + 1) for label in labels]
+        missing = "lost" if any(MISSING in column for column in columns) else None
+        return DecisionTable(cells, "d", id="none", discretize="none", missing=missing)
     cells["d"] = [ascii_uppercase[label] for label in labels]
     return DecisionTable(cells, "d", id="none", categories=list(cells), missing="lost")
 

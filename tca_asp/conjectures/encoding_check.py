@@ -8,7 +8,7 @@ import numpy as np
 
 from tca_asp import reference
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError, TimeLimit, check_natural
+from tca_asp.base.errors import TcaError, TimeLimit, check_natural, refuse_idle
 from tca_asp.base.fractions import Number
 from tca_asp.base.message import Message
 from tca_asp.base.results import Result
@@ -26,11 +26,16 @@ from tca_asp.reducts.criteria.encoding import is_criterion
 from tca_asp.reducts.criteria.function import Function, NothingToKeep
 from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import all_reducts
+from tca_asp.rough.facts import refuse_distances
+from tca_asp.rough.numeric import Dominance, Relation
+from tca_asp.rough.three_way import Numbers
 from tca_asp.schema.options import given
 from tca_asp.solvers.program_text import Constants, those_in
 from tca_asp.solvers.programs import UserProgram
 
 _CONSISTENCY_DECISIONS = 3
+_NEED_A_PARTITION = ("gini", "entropy")
+_ALIKE = "tables that differ only in the order of rows and columns"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,6 +51,8 @@ class EncodingCheck(Result):
     tried: int
     covered: tuple[str, ...]
     """The sorts of cases on all of which the two agree."""
+    alike: str | None = None
+    """For tables: which of them counted as the same, so that only one was tried."""
     counterexample: Data | None = None
     """A context or a table on which they differ, from which no object or column can go."""
     smallest: bool = False
@@ -63,6 +70,7 @@ class _Comparison(NamedTuple):
     stages: Iterable[Stage]
     answers: Callable[[Any], tuple[set[Any], set[Any]]]
     """The encoding's answers on a case, and the right ones."""
+    alike: str | None = None
 
 
 def check_encoding(
@@ -74,6 +82,9 @@ def check_encoding(
     preserve: str | Function | None = None,
     beta: Number = 1,
     epsilon: Number | None = None,
+    relation: Relation | str | None = None,
+    thresholds: Numbers | None = None,
+    losses: Numbers | None = None,
     cells: str = "all",
     trials: int = 200,
     seed: int = 0,
@@ -84,13 +95,15 @@ def check_encoding(
     An encoding of concepts is compared with the stock ones. One that derives `discerns/2` is
     compared with the reducts by a definition. All very small cases are tried, and then random ones:
     first those without gaps, then those with `*` or unknown cells, and then those with lost cells.
+    Tables are ordered under a relation, or if an encoding reads ranks.
 
     Args:
         path: The encoding's file, or its text.
         kind: The stock concepts to compare with; by default those with its predicates.
         other: Another encoding to compare with, in place of either.
         const: Values for the constants of `path`, and for those that `other` has too.
-        preserve, beta, epsilon: The definition of a reduct, as for `find_reducts`, with `kind`.
+        preserve, beta, epsilon, relation, thresholds, losses: The definition of a reduct, as for
+            `find_reducts`, with `kind`.
         cells: `known` for only cases without gaps, `dont-care` for none with lost cells, or `all`.
         trials, seed: How many random cases of each sort to try, and what seeds them.
         timeout: The seconds after which `TimeLimit` is raised.
@@ -119,6 +132,8 @@ def check_encoding(
     elif preserve is not None:
         raise TcaError(Message("{preserve} is for an encoding that derives discerns/2"))
     else:
+        of_tables = {"relation": relation, "thresholds": thresholds, "losses": losses}
+        refuse_idle("a check of concepts", of_tables)
         comparison = _of_concepts(own, rival, allowed, trials, seed, deadline)
     return _compared(comparison, deadline, of_reducts=of_reducts, other=rival and second.name)
 
@@ -155,6 +170,7 @@ def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> Enco
         raise TcaError(Message("{preserve} is False for all the columns of every case"))
     return EncodingCheck(
         against=comparison.against,
+        alike=comparison.alike,
         tried=tried,
         covered=tuple(covered),
         **about,
@@ -169,21 +185,30 @@ def _of_reducts(
     seed: int,
     deadline: Deadline,
 ) -> _Comparison:
-    if rival is None and definition.preserve is None:
+    naming = definition.preserve, definition.relation, definition.thresholds, definition.losses
+    if rival is None and all(each is None for each in naming):
         raise TcaError(
             Message("name the definition to check these clauses against, with {preserve}")
         )
-    own = Goal(replace(definition, preserve=None, kind=None, epsilon=None), undecided=False)
+    unread: dict[str, Any] = dict.fromkeys(["preserve", "kind", "epsilon", "thresholds", "losses"])
+    own = Goal(replace(definition, **unread), undecided=False)
     assert own.encoding is not None
-    # An encoding may use β though a function that it is compared with cannot be told it.
-    beta = 1 if callable(definition.preserve) else definition.beta
-    goal = Goal(rival or replace(definition, beta=beta, encoding=None, const=None), undecided=False)
-    if not callable(definition.preserve) and own.reads_table != goal.reads_table:
+    # An encoding may use β or a relation, though a function cannot be told them.
+    is_function = callable(definition.preserve)
+    told = replace(definition, beta=1, relation=None) if is_function else definition
+    goal = Goal(rival or replace(told, encoding=None, const=None), undecided=False)
+    if rival or is_function:
+        refuse_distances(own.relation, "a check against a function or an encoding")
+    if isinstance(own.relation, Dominance):
+        turned = {"lower_is_better": own.relation.lower_is_better or None}
+        refuse_idle("a check, which tries every order of the values", turned)
+    if not is_function and own.reads_table != goal.reads_table:
         forms = ["a table", "a context"] if own.reads_table else ["a context", "a table"]
         template = "{} reads the facts of {}, but {} is about {}"
         raise TcaError(Message(template, own.encoding.name, forms[0], goal.described, forms[1]))
 
     def answers(data: Data) -> tuple[set[Any], set[Any]]:
+        data = own.prepared(data) if is_function else goal.prepared(data)
         names = goal.items(data).names
         theirs, right = (
             {
@@ -194,14 +219,21 @@ def _of_reducts(
         )
         return theirs, right
 
-    if "epsilon" in goal.settings:  # Those criteria need a partition.
+    if definition.preserve in _NEED_A_PARTITION:
         cells = Cells.KNOWN
+    elif own.relation and cells is Cells.ALL:  # It reads no cell as lost.
+        cells = Cells.DONT_CARE
+    alike = None
     if own.reads_table:
-        stages = table_stages(cells, trials, seed)
+        ordered = any(
+            each.relation or (each.encoding and each.encoding.reads_ranks) for each in (own, goal)
+        )
+        stages = table_stages(cells, trials, seed, ordered=ordered)
+        alike = _ALIKE if ordered else f"{_ALIKE}, or in the names of values and classes"
     else:
         decided = goal.preserve == "consistency" or own.encoding.needs_decisions
         stages = context_stages(cells, _CONSISTENCY_DECISIONS if decided else 0, trials, seed)
-    return _Comparison(f"the reducts for {goal.described}", stages, answers)
+    return _Comparison(f"the reducts for {goal.described}", stages, answers, alike)
 
 
 def _of_concepts(

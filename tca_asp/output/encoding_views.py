@@ -71,7 +71,9 @@ def _check(check: EncodingCheck, _: object) -> View:
             if check.covered:
                 yield "they agree on:"
         yield from (f"  {cases}" for cases in check.covered)
+        if case is None and check.alike:
+            yield f"counted as the same: {check.alike}"
 
     summary = {"same": bool(check), "against": check.against, "tried": check.tried}
-    summary |= {"covered": check.covered, noun: _case_rows(case)}
+    summary |= {"covered": check.covered, "alike": check.alike, noun: _case_rows(case)}
     return View("differences", ("only", *parts), records, lines(), summary)

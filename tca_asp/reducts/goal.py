@@ -93,6 +93,10 @@ class Goal:
         # A check of an encoding may give β for the sake of its rival, so this waits for data.
         if goal.encoding and not goal.encoding.reads_beta and goal.settings["beta"] != 1:
             refuse_idle("an encoding that does not read beta_fraction/2", {"beta": definition.beta})
+        if goal.encoding:
+            from tca_asp.rough.facts import refuse_distances
+
+            refuse_distances(goal.relation, "an encoding, whose facts hold no distances")
         return goal
 
     @property
@@ -142,7 +146,8 @@ class Goal:
             from tca_asp.reducts.criteria.encoding import Discerning
 
             described = f"the clauses of {encoding.program.name}"
-            return Preserved(described, partial(Discerning, encoding), ("beta",), encoding.prepared)
+            takes = ("beta", "relation") if encoding.reads_table else ("beta",)
+            return Preserved(described, partial(Discerning, encoding), takes, encoding.prepared)
         if self.program:
             from tca_asp.concepts.query import Query
             from tca_asp.reducts.criteria.variant import same_extents

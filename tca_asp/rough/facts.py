@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError
+from tca_asp.base.errors import TcaError, refuse_idle
 from tca_asp.base.message import Message
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.statements import Names
 from tca_asp.rough.blocks import maximal_blocks
 from tca_asp.rough.equality import ConditionCodes
+from tca_asp.rough.numeric import Dominance, Relation
+from tca_asp.schema.column_types import AS_WRITTEN
 from tca_asp.schema.columns import MISSING, STAR, Column
 from tca_asp.solvers.facts import check_ground_cells, declared, terms
 from tca_asp.solvers.plain_data import Signature
@@ -24,13 +26,29 @@ _LARGEST_PRODUCT = (1 << 31) - 1
 """A program multiplies a number of objects by β's denominator, and clingo's integers wrap here."""
 
 
-class TableFacts:
-    """The term of each object and column, and the facts about them."""
+def refuse_distances(relation: Relation | None, what: str) -> None:
+    """Facts hold no distances, so a relation's settings for those would change nothing."""
+    if relation and not isinstance(relation, Dominance):
+        usual = vars(type(relation)())
+        refuse_idle(what, {name: own for name, own in vars(relation).items() if own != usual[name]})
 
-    def __init__(self, table: DecisionTable) -> None:
+
+class TableFacts:
+    """The term of each object and column, and the facts about them.
+
+    Under a relation, the table is the one that the relation has prepared.
+    """
+
+    def __init__(self, table: DecisionTable, relation: Relation | None = None) -> None:
         check_ground_cells(len(table) * len(table.conditions))
         self._table, self._resolved = table, table.resolved
         self.objects, self.columns = terms(table.objects), terms(table.attributes)
+        self._turned: Collection[str] = ()
+        self._unranked: Collection[str] = ()
+        if isinstance(relation, Dominance):
+            relation.on(table, Deadline())  # It refuses a column without an order.
+            self._turned = relation.turned(table)
+            self._unranked = [c.name for c in table.conditions if c.schema.why_type == AS_WRITTEN]
 
     def text(self, asked: Collection[Signature], beta: Fraction, deadline: Deadline) -> str:
         """The cells, and those of the other facts that are `asked` for."""
@@ -94,9 +112,13 @@ class TableFacts:
     def _ranks(self, column: Column) -> Iterator[tuple[str, int]]:
         """Each known cell's place in the order of a column's values, if they have one."""
         truth, codes = column.schema.truth, column.codes.tolist()
-        for term, code in zip(self.objects, codes) if truth or column.schema.ordered else ():
+        if not (truth or column.schema.ordered) or column.name in self._unranked:
+            return
+        greatest = 1 if truth else len(column.values) - 1
+        for term, code in zip(self.objects, codes):
             if code >= 0:
-                yield term, int(truth[code]) if truth else code
+                rank = int(truth[code]) if truth else code
+                yield term, greatest - rank if column.name in self._turned else rank
 
     def _class_ranks(self) -> Iterator[tuple[str, int]]:
         if len(self._table.decisions) == 1:

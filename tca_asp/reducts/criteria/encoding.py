@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from tca_asp.names.statements import Names
 from tca_asp.reducts.criteria.clauses import ClauseCriterion
 from tca_asp.reducts.criteria.criterion import Matrix, check_matrix_size
 from tca_asp.reducts.items import column_names
-from tca_asp.rough.facts import BETA, TABLE_INPUTS, TableFacts
+from tca_asp.rough.facts import BETA, CLASS_RANK, RANK, TABLE_INPUTS, TableFacts
+from tca_asp.rough.numeric import Relation
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
 from tca_asp.solvers.plain_data import Derived, Fault, Place
@@ -57,6 +59,7 @@ class ReductEncoding:
             raise TcaError(Message(template, self.name, *mixed))
         self.reads_table = not of_context
         self.reads_beta = BETA in self._asked
+        self.reads_ranks = bool(self._asked & {RANK, CLASS_RANK})
         decided = Place(("decision", 1), 0)
         self.needs_decisions = any(decided in each.bound_at for each in outline.variables)
         program.check_defined(TABLE_INPUTS if self.reads_table else CONTEXT_INPUTS)
@@ -66,10 +69,12 @@ class ReductEncoding:
             return as_table(data)
         return with_decisions(data) if self.needs_decisions else as_context(data)
 
-    def derived(self, data: Data, beta: Fraction, deadline: Deadline, named: bool) -> Derived:
+    def derived(
+        self, data: Data, beta: Fraction, relation: Relation | None, deadline: Deadline, named: bool
+    ) -> Derived:
         """The clauses on some data; with `named`, each with its term."""
         columns = column_names(data)
-        text, sorts, columns_terms = self._facts(data, beta, deadline)
+        text, sorts, columns_terms = self._facts(data, beta, relation, deadline)
         worker = Worker.take()
         # A matrix has an entry for each two objects.
         compared = len(data) ** 2 * len(columns.names)
@@ -86,11 +91,11 @@ class ReductEncoding:
         return found
 
     def _facts(
-        self, data: Data, beta: Fraction, deadline: Deadline
+        self, data: Data, beta: Fraction, relation: Relation | None, deadline: Deadline
     ) -> tuple[str, dict[str, list[Names | None]], list[str]]:
         """The facts, the sorts of their arguments, and the term of each column."""
         if not isinstance(data, Context):
-            of_table, outline = TableFacts(data), self.program.outline
+            of_table, outline = TableFacts(data, relation), self.program.outline
             with self.program.placing():
                 for fact, why in of_table.lacking(self._asked - outline.declared):
                     cause = "the table has no fact {}/{}, since {}".format(*fact, why)
@@ -117,18 +122,23 @@ class Discerning(ClauseCriterion):
     pairs = 0
 
     def __init__(
-        self, encoding: ReductEncoding, data: Data, deadline: Deadline, beta: Fraction
+        self,
+        encoding: ReductEncoding,
+        data: Data,
+        deadline: Deadline,
+        beta: Fraction,
+        relation: Relation | None = None,
     ) -> None:
         self.width = len(column_names(data).names)
-        self._encoding, self._data, self._beta = encoding, data, beta
+        self._data, self._derived = data, partial(encoding.derived, data, beta, relation)
 
     def clause_batches(self, deadline: Deadline) -> Iterator[Words]:
-        found = self._encoding.derived(self._data, self._beta, deadline, named=False)
+        found = self._derived(deadline, named=False)
         yield from_ints(found.clauses, self.width)
 
     def matrix(self, deadline: Deadline) -> Matrix:
         """Clauses whose terms have two arguments, as `(X, Y)` does, are laid out by those."""
-        found = self._encoding.derived(self._data, self._beta, deadline, named=True)
+        found = self._derived(deadline, named=True)
         order = {name: at for at, name in enumerate(self._data.objects)}
 
         def positions(side: int) -> dict[str, int]:

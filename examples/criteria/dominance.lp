@@ -1,0 +1,27 @@
+% The discernibility matrix of dominance: each object keeps the worst class of those that
+% dominate it, and the best class of those that it dominates.
+%
+%   tca reducts example:pupils --relation dominance --order 'bad<medium<good' --encoding examples/criteria/dominance.lp
+%   tca encodings check examples/criteria/dominance.lp --relation dominance --preserve generalized-decision
+
+% A column keeps an object from dominating another if it is worse there.
+worse(Object, Other, Column) :-
+    rank(Object, Column, Rank), rank(Other, Column, OtherRank), Rank < OtherRank.
+
+% A column without ranks must be equal.
+worse(Object, Other, Column) :-
+    value(Object, Column, Value), not rank(Object, Column, _),
+    value(Other, Column, OtherValue), Value != OtherValue.
+
+dominates(Object, Other) :- object(Object), object(Other), not worse(Object, Other, _).
+
+lowest(Object, Least) :-
+    object(Object), Least = #min { Rank : dominates(Other, Object), class_rank(Other, Rank) }.
+highest(Object, Most) :-
+    object(Object), Most = #max { Rank : dominates(Object, Other), class_rank(Other, Rank) }.
+
+% No new dominance may lower the one bound, or raise the other.
+discerns((Object, Other), Column) :-
+    worse(Object, Other, Column), class_rank(Object, Rank), lowest(Other, Least), Rank < Least.
+discerns((Object, Other), Column) :-
+    worse(Object, Other, Column), class_rank(Other, Rank), highest(Object, Most), Rank > Most.

@@ -8,13 +8,16 @@ Objects, attributes and columns are positions, and sets of them are frozensets.
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from math import prod
+from math import hypot, inf, prod
+from statistics import stdev
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Set = frozenset[int]
 Rows = Sequence[Sequence[Any]]
 Literals = frozenset[tuple[int, bool]]
+CLOSE = 1e-9
+"""Two values within this count as equal."""
 
 
 def subsets(items: Iterable[T]) -> Iterator[frozenset[T]]:
@@ -332,11 +335,43 @@ class Table:
     def shares(self, objects: Set) -> dict[Hashable, Fraction]:
         return {d: Fraction(len(objects & own), len(objects)) for d, own in self.classes.items()}
 
-    def kept(self, columns: Set, name: str, beta: Fraction) -> Any:
-        """What a criterion keeps."""
-        rows = [self.shares(self.matching(x, columns)) for x in sorted(self.objects)]
+    def memberships(self, columns: Set) -> list[float]:
+        """Each object's membership of the positive region."""
+        return [1 in self.shares(self.matching(x, columns)).values() for x in sorted(self.objects)]
+
+    def dependency(self, columns: Set) -> float:
+        return sum(self.memberships(columns)) / len(self.objects)
+
+    def regions(self, columns: Set, alpha: Fraction, beta: Fraction) -> dict[Hashable, list[Set]]:
+        """Each class's positive, boundary and negative region."""
+        shares = {x: self.shares(self.matching(x, columns)) for x in self.objects}
+        return {
+            d: [
+                frozenset(x for x in shares if shares[x][d] >= alpha),
+                frozenset(x for x in shares if beta < shares[x][d] < alpha),
+                frozenset(x for x in shares if shares[x][d] <= beta),
+            ]
+            for d in self.classes
+        }
+
+    def cost(self, d: Hashable, losses: Sequence[Fraction]) -> Fraction:
+        """The expected loss of a class's regions, summed over the objects."""
+        pp, bp, np, pn, bn, nn = losses
+        alpha, beta = (pn - bn) / (pn - bn + bp - pp), (bn - nn) / (bn - nn + np - bp)
+        total = Fraction()
+        for at, region in enumerate(self.regions(self.columns, alpha, beta)[d]):
+            for x in region:
+                share = self.shares(self.matching(x, self.columns))[d]
+                total += share * losses[at] + (1 - share) * losses[at + 3]
+        return total
+
+    def kept(self, columns: Set, name: str, beta: Any) -> Any:
+        """What a criterion keeps. For the regions, `beta` is the two thresholds."""
         if name == "positive-region":
-            return [1 in row.values() for row in rows]
+            return self.memberships(columns)
+        if name == "regions":
+            return self.regions(columns, *beta)
+        rows = [self.shares(self.matching(x, columns)) for x in sorted(self.objects)]
         if name == "generalized-decision":
             return [{d for d in row if row[d]} for row in rows]
         if name == "distribution":
@@ -356,16 +391,36 @@ class Table:
             else 1 / prod(own, start=Fraction(1))
         )
 
-    def approximate_reducts(self, name: str, epsilon: Fraction) -> set[Set]:
-        least, most = self.disorder(self.columns, name), self.disorder(frozenset(), name)
+    def is_within(self, columns: Set, name: str, epsilon: Fraction) -> bool:
+        """Whether the columns lose at most the share ε of what all columns gain over none."""
+        if name == "positive-region":
+            best, worst = self.dependency(self.columns), self.dependency(frozenset())
+            return self.dependency(columns) >= best - epsilon * (best - worst) - CLOSE
+        own, least, most = (self.disorder(b, name) for b in (columns, self.columns, Set()))
+        if name == "gini":
+            return own <= least + epsilon * (most - least)
         above, below = epsilon.as_integer_ratio()
+        return (own / least) ** below <= (most / least) ** above
 
-        def passes(disorder: Fraction) -> bool:
-            if name == "gini":
-                return disorder <= least + epsilon * (most - least)
-            return (disorder / least) ** below <= (most / least) ** above
+    def approximate_reducts(self, name: str, epsilon: Fraction) -> set[Set]:
+        return minimal(b for b in subsets(self.columns) if self.is_within(b, name, epsilon))
 
-        return minimal(b for b in subsets(self.columns) if passes(self.disorder(b, name)))
+    def greedy(self, name: str, epsilon: Fraction) -> tuple[list[int], Set]:
+        """The columns in the order in which they are added, and those that are left in the end."""
+
+        def merit(columns: Set) -> Any:
+            if name == "positive-region":
+                return self.dependency(columns)
+            return -self.disorder(columns, name)
+
+        added: list[int] = []
+        while not self.is_within(chosen := frozenset(added), name, epsilon):
+            merits = {c: merit(chosen | {c}) for c in self.columns - chosen}
+            added.append(min(c for c in merits if max(merits.values()) - merits[c] <= CLOSE))
+        for column in reversed(added):
+            if self.is_within(chosen - {column}, name, epsilon):
+                chosen -= {column}
+        return added, chosen
 
     def distribution(self, columns: Set, name: str, beta: Fraction) -> Any:
         blocks = self.blocks(columns)
@@ -384,7 +439,7 @@ class Table:
             for d, members in self.classes.items()
         }
 
-    def reducts(self, name: str, beta: Fraction) -> set[Set]:
+    def reducts(self, name: str, beta: Any) -> set[Set]:
         target = self.kept(self.columns, name, beta)
         return minimal(b for b in subsets(self.columns) if self.kept(b, name, beta) == target)
 
@@ -429,3 +484,86 @@ class Table:
                 score = count + 1, length + len(premise)
                 best[before | covered] = min(score, best.get(before | covered, score))
         return best[max(best, key=len)]
+
+
+class Measured(Table):
+    """A table with distances. A cell is a number, `*`, or other text for a category."""
+
+    def __init__(self, table: Table, metric: str, normalize: str) -> None:
+        super().__init__(table.rows, len(table.columns), table.decisions)
+        self.metric, self.normalize = metric, normalize
+
+    def difference(self, x: int, y: int, column: int) -> float:
+        one, other = self.rows[x][column], self.rows[y][column]
+        if agree(one, other):
+            return 0
+        if isinstance(one, str):
+            return inf
+        known = [row[column] for row in self.rows if row[column] != "*"]
+        units = {"range": max(known) - min(known), "std": stdev(known), "none": 1}
+        return float(abs(one - other) / units[self.normalize])
+
+    def distance(self, x: int, y: int, columns: Set) -> float:
+        differences = [self.difference(x, y, column) for column in columns]
+        if self.metric == "chebyshev":
+            return max(differences, default=0)
+        return sum(differences) if self.metric == "manhattan" else hypot(*differences)
+
+
+class Neighborhood(Measured):
+    def __init__(self, table: Table, radius: float, metric: str, normalize: str) -> None:
+        super().__init__(table, metric, normalize)
+        self.radius = radius
+
+    def matching(self, x: int, columns: Set) -> Set:
+        return frozenset(
+            y for y in self.objects if self.distance(x, y, columns) <= self.radius + CLOSE
+        )
+
+
+class Fuzzy(Measured):
+    def __init__(self, table: Table, t_norm: str, normalize: str) -> None:
+        super().__init__(table, "chebyshev" if t_norm == "min" else "manhattan", normalize)
+
+    def upper(self, x: int, members: Set, columns: Set) -> float:
+        """The similarity to the nearest member."""
+        return max([0, *(1 - self.distance(x, y, columns) for y in members)])
+
+    def lower(self, x: int, members: Set, columns: Set) -> float:
+        return 1 - self.upper(x, self.objects - members, columns)
+
+    def memberships(self, columns: Set) -> list[float]:
+        return [self.lower(x, self.classes[d], columns) for x, d in enumerate(self.decisions)]
+
+    def reducts(self, name: str, beta: Any) -> set[Set]:
+        target = self.memberships(self.columns)
+        return minimal(
+            b
+            for b in subsets(self.columns)
+            if all(full - own <= CLOSE for full, own in zip(target, self.memberships(b)))
+        )
+
+
+class Dominance(Table):
+    """Decisions and ordered cells are numbers, of which more is better. Text must be equal."""
+
+    def dominates(self, y: int, x: int, columns: Set) -> bool:
+        pairs = ((self.rows[y][column], self.rows[x][column]) for column in columns)
+        return all(agree(a, b) or (not isinstance(a, str) and a >= b - CLOSE) for a, b in pairs)
+
+    def spans(self, columns: Set) -> list[tuple[Any, Any]]:
+        """For each object, l and u."""
+        classes: list[Any] = list(self.decisions)
+        return [
+            (
+                min(classes[y] for y in self.objects if self.dominates(y, x, columns)),
+                max(classes[y] for y in self.objects if self.dominates(x, y, columns)),
+            )
+            for x in sorted(self.objects)
+        ]
+
+    def memberships(self, columns: Set) -> list[float]:
+        return [least == greatest for least, greatest in self.spans(columns)]
+
+    def kept(self, columns: Set, name: str, beta: Any) -> Any:
+        return self.memberships(columns) if name == "positive-region" else self.spans(columns)

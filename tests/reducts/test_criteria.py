@@ -1,14 +1,13 @@
 """Every named criterion against its plain definition, and against the worked values."""
 
-import random
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from reduct_checks import assert_everything_works, assert_the_clauses_give
 from support import DATA, context_pair, expected, needs_shared, numbers, table_pair
 
 import tca_asp as tca
-from tca_asp import reference
 from tca_asp.base.deadline import Deadline
 from tca_asp.reducts import roles
 from tca_asp.rough import characteristic
@@ -25,49 +24,9 @@ OF_CONTEXTS = ["lattice", "granules", "consistency"]
 KINDS = ["classical", "oe", "ae"]
 
 
-def sets(reducts):
-    return sorted(sorted(numbers(reduct.attributes)) for reduct in reducts)
-
-
 def spelt(reducts):
     return " ".join(
         sorted(("".join(each.attributes) for each in reducts), key=lambda s: (len(s), s))
-    )
-
-
-def assert_everything_works(data, wanted, width, seed, **definition):
-    """The listing, the roles, each sort of query, the check and the clauses."""
-    chance, listed = random.Random(seed), sorted(map(sorted, wanted))
-    core, used = frozenset.intersection(*wanted), frozenset.union(*wanted)
-    for limit in (None, 1):
-        found = tca.find_reducts(data, limit=limit, **definition)
-        assert limit or sets(found) == listed, seed
-        shown = map(numbers, (found.core, found.relative, found.unnecessary))
-        assert tuple(shown) == (core, used - core, frozenset(range(width)) - used), seed
-    assert tca.count_reducts(data, **definition) == len(wanted)
-    least = min(map(len, wanted))
-    assert sets(tca.find_reducts(data, shortest=True, **definition)) == [
-        each for each in listed if len(each) == least
-    ]
-    if width > 1:
-        found = tca.iter_reducts(data, require="m0", forbid="m1", **definition)
-        assert sets(found) == [each for each in listed if 0 in each and 1 not in each]
-    costs = {f"m{at}": chance.randint(0, 3) for at in range(width)}
-    totals = sorted(sum(costs[f"m{at}"] for at in each) for each in wanted)
-    assert [each.cost or 0 for each in tca.iter_reducts(data, cost=costs, **definition)] == totals
-    for columns in (min(wanted, key=sorted), {c for c in range(width) if chance.random() < 0.6}):
-        verdict = tca.check_reduct(data, [f"m{at}" for at in columns], **definition)
-        assert bool(verdict) == (columns in wanted)
-
-
-def assert_the_clauses_give(data, wanted, width, **definition):
-    result = tca.discernibility(data, **definition)
-    entries = {numbers(entry) for row in result.matrix for entry in row if entry}
-    assert reference.minimal(entries) == set(map(numbers, result.function))
-    hitting = (b for b in reference.subsets(range(width)) if all(b & each for each in entries))
-    assert reference.minimal(hitting) == wanted
-    assert sets(tca.find_reducts(data, engine="kernel", **definition)) == sorted(
-        map(sorted, wanted)
     )
 
 

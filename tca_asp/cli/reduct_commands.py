@@ -33,16 +33,21 @@ _DEFINING = (
     Subject.REDUCTS,
     "approximate example:cars --beta 0.7",
     "approximate example:flu --characteristic",
+    "approximate example:weather --only outlook --losses 0,1,4,5,2,0",
+    "approximate example:fuzzy --relation neighborhood --radius 0.4",
 )
 @options.file
 @options.beta
-@options.flag("--characteristic", "Also give each object's characteristic set.")
+@options.three_way
+@options.relation
+@options.flag("--characteristic", "Also give each object's characteristic set or neighborhood.")
 @idle.only_for(("text", "json"), "characteristic")
 @options.result()
 @options.table
 def approximate(job: Job, **settings: Any) -> int:
     """Find approximations, regions and the dependency degree."""
-    return job.show(tca.approximate(job.table(), timeout=job.timeout, **settings))
+    table = _table_for_relation(job, job.opened_file()) if settings["relation"] else job.table()
+    return job.show(tca.approximate(table, timeout=job.timeout, **settings))
 
 
 @command(

@@ -1,92 +1,19 @@
-"""Views of approximations, discernibility functions and reducts."""
+"""Views of discernibility functions and reducts."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from tca_asp.base.errors import counted
 from tca_asp.base.listing import Stream
 from tca_asp.names.names import handles
+from tca_asp.output.approximation_views import relation_record
 from tca_asp.output.notation import PLAIN, Formulas
-from tca_asp.output.text import aligned, phrase, printable, share
+from tca_asp.output.text import aligned, phrase, printable
 from tca_asp.output.views import Record, Table, View, view
 from tca_asp.reducts.check import ReductCheck
 from tca_asp.reducts.discernibility import Discernibility
 from tca_asp.reducts.find import Reduct, Reducts
-from tca_asp.rough.approximation import Approximation, Bounds, Regions
 
-BLOCK_FIELDS = ("lower", "pessimistic-lower", "upper", "accuracy", "pessimistic-accuracy")
 _ROLES = ("core", "relative", "unnecessary")
-_SENSES = ("singleton", "subset", "concept")
-
-
-def blocks_title(result: Approximation) -> str:
-    return counted(len(result.blocks), "maximal consistent block")
-
-
-@view.register
-def _approximation(result: Approximation, _: object) -> View:
-    classes = {name: _class_record(result, name) for name in result.classes}
-
-    def telling(name: str) -> Iterator[tuple[str, Any]]:
-        for key, value in classes[name].items():
-            if not (result.is_partition and key.startswith(_SENSES)):
-                yield key, value
-
-    def lines(formulas: Formulas) -> Iterator[str]:
-        yield f"{blocks_title(result)}: {' '.join(map(formulas.side, result.blocks))}"
-        for name, sets in result.characteristic_sets or ():
-            yield f"characteristic set of {name}: {formulas.side(sets)}"
-        for name in classes:
-            yield f"class {name}, beta {float(result.beta):g}"
-            rows = (
-                (f"  {key}", formulas.side(value) if isinstance(value, tuple) else share(value))
-                for key, value in telling(name)
-            )
-            yield from aligned(rows)
-        yield f"positive region: {formulas.side(result.positive_region)}"
-        yield f"dependency degree: {share(result.dependency)}"
-        if result.is_partition:
-            yield "the singleton, subset and concept approximations are the lower and upper ones"
-        else:
-            yield "the first five lines of a class go by blocks, and all else by characteristic sets"
-
-    summary: Record = {"beta": result.beta, "blocks": result.blocks, "classes": classes}
-    summary |= {"positive_region": result.positive_region, "dependency": result.dependency}
-    if result.characteristic_sets is not None:
-        sets = [{"object": name, "set": members} for name, members in result.characteristic_sets]
-        summary["characteristic_sets"] = sets
-    senses = (f"{sense}-{side}" for sense in _SENSES for side in Bounds._fields)
-    fields = ("class", *BLOCK_FIELDS, *Regions._fields, *senses)
-    records = ({"class": name, **values} for name, values in classes.items())
-    # A column for each of these would be wider than a page.
-    typeset = Table(
-        ("class", "quantity", "value"),
-        (
-            {"class": name, "quantity": key, "value": value}
-            for name in classes
-            for key, value in telling(name)
-        ),
-    )
-    return View(
-        "approximation",
-        fields,
-        records,
-        lines(PLAIN),
-        summary,
-        listed=False,
-        notated=lines,
-        typeset=typeset,
-    )
-
-
-def _class_record(result: Approximation, name: str) -> Record:
-    by_blocks = result.classes[name]
-    record = {field: getattr(by_blocks, field.replace("-", "_")) for field in BLOCK_FIELDS}
-    record |= result.regions[name]._asdict()
-    for sense in _SENSES:
-        bounds = getattr(result, sense)[name]
-        record |= {f"{sense}-lower": bounds.lower, f"{sense}-upper": bounds.upper}
-    return record
 
 
 @view.register
@@ -190,7 +117,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     records = (dict(zip(fields, reduct)) for reduct in items)
     summary = {name: getattr(result, name) for name in names}
     if result.relation:
-        summary["relation"] = {"name": result.relation.name, **vars(result.relation)}
+        summary["relation"] = relation_record(result.relation)
     if result.measure:
         summary |= {"measure": result.measure, "steps": result.steps}
     return View(

@@ -21,7 +21,7 @@ _VIEW_MODULES = {
     "data": ["data_views"],
     "implications": ["implication_views"],
     "reducts": ["reduct_views"],
-    "rough": ["reduct_views"],
+    "rough": ["approximation_views"],
     "rules": ["rule_views", "consistency_views"],
     "selection": ["selection_views"],
     "trends": ["trend_views"],

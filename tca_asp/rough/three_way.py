@@ -84,6 +84,26 @@ class Losses(NamedTuple):
             accepting / (accepting + self.bp - self.pp), deferring / (deferring + self.np - self.bp)
         )
 
+    def costs(self, counts: Ints) -> list[Fraction]:
+        """For the class counts of each object's granule, each class's summed expected loss."""
+        by_region = {POSITIVE: self[0::3], BOUNDARY: self[1::3], NEGATIVE: self[2::3]}
+        sizes, costs = counts.sum(axis=1), []
+        for inside, regions in zip(counts.T, self.thresholds.regions(counts).T):
+            cost = Fraction()
+            for region, (of_member, of_other) in by_region.items():
+                chosen = regions == region
+                members = _sum_of_shares(inside[chosen], sizes[chosen])
+                cost += members * of_member + (int(chosen.sum()) - members) * of_other
+            costs.append(cost)
+        return costs
+
+
+def _sum_of_shares(inside: Ints, sizes: Ints) -> Fraction:
+    """Exactly, with one fraction for each size."""
+    distinct, which = np.unique(sizes, return_inverse=True)
+    totals = np.bincount(which, inside).astype(np.int64)
+    return sum(map(Fraction, totals.tolist(), distinct.tolist()), Fraction())
+
 
 def chosen_thresholds(thresholds: Thresholds | None, losses: Losses | None) -> Thresholds | None:
     if thresholds and losses:

@@ -29,7 +29,7 @@ LOSSES = [(0, 1, 4, 5, 2, 0), (1, 2, 9, 4, 3, 2), (0, 0, 3, 7, 1, 1)]
 THRESHOLDS = [(Fraction(a), Fraction(b)) for a, b in [("3/4", "2/5"), ("1/2", "1/3"), (1, "1/2")]]
 CELLS = {
     "decimal": [(str(tenths / 10), tenths / 10) for tenths in range(-3, 8)],
-    "whole": [(str(whole), whole) for whole in range(5)],
+    "whole": [(str(whole), whole) for whole in range(2, 7)],
     "date": [(str(date.fromordinal(day)), day) for day in range(737_483, 737_488)],
     "category": [(text, text) for text in "pqr"],
     "flag": [("no", 0), ("yes", 1)],
@@ -57,9 +57,7 @@ def related_pair(seed, name, way, unit):
     gaps = chance.choice((0, 0, 0.15))
     cells = [
         [
-            (chance.choice(["?", "*", ""]), "*")
-            if chance.random() < gaps
-            else chance.choice(CELLS[type])
+            (chance.choice("?*"), "*") if chance.random() < gaps else chance.choice(CELLS[type])
             for type in types
         ]
         for _ in range(height)

@@ -13,7 +13,7 @@ from tca_asp.base.limits import LISTING
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Section, Subject
 from tca_asp.cli.job import DONE, Job, command
-from tca_asp.cli.reduct_commands import _table_for_relation
+from tca_asp.cli.reduct_commands import table_for_relation
 
 if TYPE_CHECKING:
     from tca_asp.data.context import Context, Data
@@ -189,7 +189,7 @@ def facts(job: Job, kind: str | None, beta: str, relation: Any) -> int:
     _refuse_scale(kind)
     data: Data
     if relation:
-        data = _table_for_relation(job, job.opened_file())
+        data = table_for_relation(job, job.opened_file())
     else:
         data = job.table() if kind == "table" else job.context()
     text = tca.to_facts(data, kind, beta=beta, relation=relation)

@@ -46,7 +46,7 @@ _DEFINING = (
 @options.table
 def approximate(job: Job, **settings: Any) -> int:
     """Find approximations, regions and the dependency degree."""
-    table = _table_for_relation(job, job.opened_file()) if settings["relation"] else job.table()
+    table = table_for_relation(job, job.opened_file()) if settings["relation"] else job.table()
     return job.show(tca.approximate(table, timeout=job.timeout, **settings))
 
 
@@ -162,7 +162,7 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
     )
     definition["preserve"] = goal.preserve
     if goal.relation:
-        return _table_for_relation(job, opened)
+        return table_for_relation(job, opened)
     if goal.reads_table:
         idle.refuse(goal.described, "scale")
         if not goal.decides:
@@ -173,7 +173,7 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
         return table_of(opened) if goal.reads_table else context_of(opened)
 
 
-def _table_for_relation(job: Job, opened: "Opened") -> "DecisionTable":
+def table_for_relation(job: Job, opened: "Opened") -> "DecisionTable":
     from tca_asp.files.reading import naming, table_of
 
     choices = opened.choices

@@ -111,7 +111,8 @@ class FarEnough(ExclusionCriterion):
         exact = self.distances.is_fuzzy
         rows, found = self._nearest(columns, candidates, deadline, exact, allowance)
         shortfalls = self._ceilings[rows, None] - found.distances
-        return rows, shortfalls if exact else np.sign(shortfalls)
+        # A fuzzy ceiling is the membership less the tolerance, which is lost too.
+        return rows, shortfalls + TOLERANCE * (shortfalls > 0) if exact else np.sign(shortfalls)
 
     def learn(self, columns: int, rows: Ints, fails: Flags) -> None:
         """Remember how some rows have fared on a set of columns."""

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -45,7 +46,9 @@ def endless(tmp_path):
 def test_ctrl_c_ends_the_command_and_leaves_the_old_output(options, endless, tmp_path):
     (output := tmp_path / "out.jsonl").write_text("old")
     command = [*TCA, "concepts", endless, "--limit", "0", "-o", output, *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell that runs the tests in the background ignores Ctrl-C, and its children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         while not list(tmp_path.glob(".tca-*")) and process.poll() is None:
             time.sleep(0.02)
         time.sleep(1)

@@ -19,7 +19,13 @@ WIDTH = 100
 # A name goes under the subject of its module, or else of its package.
 SUBJECTS = {
     "Contexts, tables and files": ("files", "data", "schema", "names", "report.inspection"),
-    "Concepts and lattices": ("concepts", "data.kinds", "names.parts", "data.simplifying"),
+    "Concepts and lattices": (
+        "concepts",
+        "factors",
+        "data.kinds",
+        "names.parts",
+        "data.simplifying",
+    ),
     "Implications": ("implications",),
     "Approximations and reducts": ("rough", "reducts", "trends"),
     "Rules and predictions": ("rules", "selection"),

@@ -113,6 +113,8 @@ from .trends.trend import Trend as Trend
 from .trends.trend import find_trend as find_trend
 
 __version__: str
+from .factors.find import Factors as Factors
+from .factors.find import find_factors as find_factors
 from .reducts.greedy import GreedyStep as GreedyStep
 from .rough.numeric import Dominance as Dominance
 from .rough.numeric import Fuzzy as Fuzzy

@@ -38,6 +38,7 @@ _COMMANDS = (
     structure_commands.irreducibles,
     structure_commands.arrows,
     structure_commands.generators,
+    structure_commands.factors,
     implication_commands.associations,
     implication_commands.implies,
     implication_commands.basis,

@@ -1,4 +1,4 @@
-"""The commands on a lattice's structure, none of which lists the lattice."""
+"""The commands on a lattice's structure, none of which needs the lattice listed."""
 
 from typing import Any
 
@@ -59,3 +59,18 @@ def generators(job: Job, kind: str | None, count: bool, **query: Any) -> int:
     cap = None if count else LISTING
     found = tca.find_generators(job.context(), kind, cap=cap, timeout=job.timeout, **query)
     return job.show_length(found) if count else job.show(found)
+
+
+@command(
+    "factors",
+    Subject.CONCEPTS,
+    "factors example:mixed --kind classical",
+    "factors example:weather --timeout 10",
+)
+@options.file
+@options.concept_kind()
+@options.result()
+@options.context
+def factors(job: Job, kind: str | None) -> int:
+    """Find the fewest concepts that rebuild the context."""
+    return job.show(tca.find_factors(job.context(), kind, timeout=job.timeout))

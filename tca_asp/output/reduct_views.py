@@ -1,11 +1,16 @@
 """Views of discernibility functions and reducts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from tca_asp.base.errors import counted
 from tca_asp.base.listing import Stream
+from tca_asp.concepts.find import Concepts
+from tca_asp.concepts.lattice import caption
 from tca_asp.names.names import handles
 from tca_asp.output.approximation_views import relation_record
+from tca_asp.output.concept_views import concept_text
+from tca_asp.output.concept_views import record as concept_record
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import aligned, phrase, printable
 from tca_asp.output.views import Record, Table, View, view
@@ -19,7 +24,7 @@ _ROLES = ("core", "relative", "unnecessary")
 @view.register
 def _discernibility(result: Discernibility, _: object) -> View:
     names = ("function", "blocks", "rows", "columns", "matrix")
-    summary = {name: getattr(result, name) for name in names}
+    summary = {name: getattr(result, name) for name in names} | _concept_records(result.concepts)
     fields: tuple[str, ...] = ("clause",)
     records: list[Record] = [{"clause": clause} for clause in result.function]
     if result.matrix is not None:
@@ -46,6 +51,8 @@ def _discernibility(result: Discernibility, _: object) -> View:
             )
             yield from aligned([list(map(formulas.reworded, fields)), *rows])
         yield f"discernibility function: {formulas.function(result.function)}"
+        entries = chain(result.function, *(result.matrix or ()))
+        yield from _legend(result.concepts, {name for each in entries for name in each}, formulas)
 
     return View(
         "discernibility",
@@ -81,9 +88,10 @@ def reduct_line(reduct: Reduct, formulas: Formulas) -> str:
 @view.register
 def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     def lines(formulas: Formulas) -> Iterator[str]:
-        count = 0
+        count, shown = 0, set[str]()
         for reduct in items:
             count += 1
+            shown.update(reduct.attributes)
             yield reduct_line(reduct, formulas)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
@@ -97,10 +105,13 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
             kept = sum(bool(step.kept) for step in final.steps)
             yield f"the greedy search adds {counted(len(final.steps), 'column')}, and keeps {kept}"
         if final.lower_bound is not None:
-            yield f"proven: none has fewer than {counted(final.lower_bound, 'column')}"
+            item = "column" if final.concepts is None else "concept"
+            yield f"proven: none has fewer than {counted(final.lower_bound, item)}"
         for role in _ROLES:
             columns = getattr(final, role)
             yield f"{role}: {'not proven' if columns is None else formulas.side(columns)}"
+            shown.update(columns or ())
+        yield from _legend(final.concepts, shown, formulas)
 
     names = (
         "beta",
@@ -115,7 +126,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     )
     fields = tuple(name for name in Reduct._fields if name != "cost" or result.costs)
     records = (dict(zip(fields, reduct)) for reduct in items)
-    summary = {name: getattr(result, name) for name in names}
+    summary = {name: getattr(result, name) for name in names} | _concept_records(result.concepts)
     if result.relation:
         summary["relation"] = relation_record(result.relation)
     if result.measure:
@@ -128,6 +139,19 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
         summary,
         notated=lines,
     )
+
+
+def _legend(concepts: Concepts | None, shown: set[str], formulas: Formulas) -> Iterator[str]:
+    """What each of the concepts that were named is."""
+    for at, concept in enumerate(concepts or ()):
+        if caption(at) in shown:
+            yield f"{caption(at)}  {concept_text(concept.extent, concept.intent, formulas)}"
+
+
+def _concept_records(concepts: Concepts | None) -> Record:
+    if concepts is None:
+        return {}
+    return {"concepts": {caption(at): concept_record(each) for at, each in enumerate(concepts)}}
 
 
 def _step_lines(result: Reducts) -> Iterable[str]:

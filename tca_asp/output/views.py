@@ -19,6 +19,7 @@ _VIEW_MODULES = {
     "concepts": ["concept_views", "structure_views"],
     "conjectures": ["encoding_views"],
     "data": ["data_views"],
+    "factors": ["factor_views"],
     "implications": ["implication_views"],
     "reducts": ["reduct_views"],
     "rough": ["approximation_views"],

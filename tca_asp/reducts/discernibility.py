@@ -10,6 +10,7 @@ from tca_asp.base.fractions import Number
 from tca_asp.base.message import Message
 from tca_asp.base.results import Result
 from tca_asp.bits.sets import Words, sizes, sort_order, unpack
+from tca_asp.concepts.find import Concepts
 from tca_asp.data.context import Data
 from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
@@ -18,6 +19,7 @@ from tca_asp.names.parts import worded
 from tca_asp.reducts.criteria.criterion import Criterion, Matrix, check_matrix_size
 from tca_asp.reducts.criteria.pairs import PairCriterion, between_blocks
 from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.items import concepts_of
 from tca_asp.reducts.search import learned_function
 from tca_asp.rough.blocks import Blocks
 from tca_asp.rough.numeric import Relation
@@ -46,6 +48,8 @@ class Discernibility(Result):
     columns: tuple[str, ...] | None
     blocks: tuple[tuple[str, ...], ...] | None
     """If the matrix is between blocks, their objects. It then has entries only for `j < i`."""
+    concepts: Concepts | None
+    """If the items are concepts: all of them. `C1` is the first."""
 
 
 @checks_flags
@@ -111,6 +115,7 @@ def discernibility(
         rows=laid_out and tuple(laid_out.rows),
         columns=laid_out and tuple(laid_out.columns),
         blocks=blocks,
+        concepts=concepts_of(data),
         notes=tuple(notes),
     )
 

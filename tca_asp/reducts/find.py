@@ -24,12 +24,14 @@ from tca_asp.bits.sets import (
     unpack,
     word_count,
 )
+from tca_asp.concepts.find import Concepts
 from tca_asp.data.context import Data
 from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList, named
 from tca_asp.reducts.criteria.function import Function
 from tca_asp.reducts.greedy import GreedyStep
+from tca_asp.reducts.items import concepts_of
 from tca_asp.reducts.listing import ListingState, list_reducts, start_listing
 from tca_asp.reducts.query import Costs, ReductJob, ReductQuery, identifying_note
 from tca_asp.rough.numeric import Relation
@@ -81,6 +83,8 @@ class Reducts(Items[Reduct]):
     """The columns that the greedy search added. It also runs for `shortest`, where there is one."""
     measure: str | None
     """What the steps measure."""
+    concepts: Concepts | None
+    """If the items are concepts: all of them. `C1` is the first."""
 
     def __len__(self) -> int:
         return len(self.sets)
@@ -129,8 +133,9 @@ def find_reducts(
             `pessimistic-lower` approximation, the `blocks`, the `positive-region`, the
             `generalized-decision`, the `distribution`, the `max-distribution`, the `dependency`,
             the three `regions`, or most of the `gini` index or `entropy`. Of a context: the
-            `lattice` (the default for plain crosses), the `granules` or `consistency`. Or a
-            function, which gets the data on some columns and returns the value to keep.
+            `lattice` (the default for plain crosses), the `granules`, `consistency`, or the
+            `incidence`, whose reducts are sets of concepts. Or a function, which gets the data on
+            some columns and returns the value to keep.
         kind: For a context's criteria: `oe` (the default), `ae` or `classical`.
         epsilon: For `positive-region`, `gini` and `entropy`: the share of what all columns explain
             that may be lost.
@@ -291,6 +296,7 @@ def _result(job: ReductJob, progress: ListingState, batches: Iterable[Batch]) ->
         unnecessary=unnecessary,
         lower_bound=progress.lower_bound,
         relation=goal.relation,
+        concepts=concepts_of(job.data),
         greedy=bool(job.query.greedy),
         steps=progress.greedy.steps(names) if progress.greedy else (),
         measure=progress.greedy.measure.name if progress.greedy else None,

@@ -122,6 +122,8 @@ class Goal:
             sheet, choices = scaling[:2] if scaling else (data.crosses.to_sheet(), Choices())
             return DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))
         prepared = self._preserved.prepared(data)
+        if derived := self._preserved.derived:
+            return derived(prepared, Deadline(self.definition.timeout), **self.settings)
         return self.relation.prepared(prepared) if self.relation else prepared
 
     def criterion(self, data: Data, deadline: Deadline) -> Criterion:

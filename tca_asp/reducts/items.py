@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tca_asp.data.context import Context, Data
 from tca_asp.names.statements import Names
+
+if TYPE_CHECKING:
+    from tca_asp.concepts.find import Concepts
 
 
 def column_labels(data: Data) -> tuple[str, ...]:
@@ -31,3 +35,8 @@ def on_columns(data: Data, positions: Sequence[int]) -> Data:
     kept = data.decisions.copy()
     kept[np.flatnonzero(~data.decisions)[list(positions)]] = True
     return data.take(columns=np.flatnonzero(kept).tolist())
+
+
+def concepts_of(prepared: object) -> "Concepts | None":
+    """The items of a criterion's data, if they are concepts."""
+    return getattr(prepared, "concepts", None)

@@ -283,6 +283,8 @@ def _shortest(
             shortest.note(search.prove_inside(start))
         if criterion.monotone:
             progress.core = roles.searched_core(search)
+        if head_start := criterion.head_start(job.deadline):
+            shortest.start_from(*head_start)
         if job.engine is Engine.KERNEL:
             shortest.use_kernel()
         shortest.prove_least_size()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.bits.sets import Words, from_ints, sizes, to_int
+from tca_asp.bits.sets import Words, from_ints, members, sizes, to_int
 from tca_asp.reducts.kernel_search import Handover, KernelSearch, other_than
 from tca_asp.reducts.search import ReductSearch, Wanted
 from tca_asp.reducts.sum_search import SumSearch
@@ -28,6 +28,12 @@ class ShortestSearch:
     @property
     def engine(self) -> Engine:
         return Engine.KERNEL if self._kernel else Engine.SOLVER
+
+    def start_from(self, passing: int, lower_bound: int) -> None:
+        self.lower_bound = lower_bound
+        *_, fewer = self._search.descent(passing, list(members(passing)), self._deadline)
+        if fewer not in self._search.found:
+            self.note(self._search.prove_inside(fewer))
 
     def prove_least_size(self) -> None:
         """Afterwards `best` is of least size, or empty if no reduct is wanted."""

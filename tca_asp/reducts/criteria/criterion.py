@@ -85,6 +85,10 @@ class Criterion(ABC):
         """
         raise NotImplementedError
 
+    def head_start(self, deadline: Deadline) -> tuple[int, int] | None:
+        """A small set that passes and a bound on the size of all, if it has a quick way to them."""
+        return None
+
     def unmet_sums(self, columns: int, deadline: Deadline) -> tuple[Floats, Floats]:
         """Some of the lines that these columns do not meet, if any: their values, and their needs."""
         raise NotImplementedError

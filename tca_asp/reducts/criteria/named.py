@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from tca_asp.data.context import Data, as_context, as_table, with_decisions
+from tca_asp.data.context import Data, as_context, as_table, checked, with_decisions
 from tca_asp.data.kinds import Kind, lattice_kind
 from tca_asp.names.statements import Names
-from tca_asp.reducts.criteria import characteristic, contexts
+from tca_asp.reducts.criteria import characteristic, contexts, incidence
 from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.disorder import ENTROPY, GINI, exact_epsilon, little_disorder
 from tca_asp.reducts.criteria.distribution import DistributionCriterion
@@ -51,6 +52,8 @@ class Preserved(NamedTuple):
     """Whether it needs a decision. If not, none is guessed."""
     items: Callable[[Any], Names] = column_names
     """What a reduct is a set of, in the prepared data."""
+    derived: Callable[..., Any] | None = None
+    """Long work that makes the items of the prepared data. It is called as `criterion` is."""
 
 
 CRITERIA = {
@@ -94,6 +97,15 @@ CRITERIA = {
     ),
     "granules": Preserved(
         "the {kind} granules", contexts.same_granules, ("kind",), as_context, decides=False
+    ),
+    "incidence": Preserved(
+        "the incidence, by {kind} concepts",
+        incidence.CellsCovered,
+        ("kind",),
+        checked,
+        decides=False,
+        items=attrgetter("names"),
+        derived=incidence.NamedConcepts,
     ),
     "consistency": Preserved(
         "{kind} consistency", contexts.SameDecisionClosures, ("kind",), with_decisions

@@ -1,0 +1,1 @@
+"""Boolean factorisation: few concepts that together cover a context."""

@@ -10,7 +10,13 @@ from tca_asp.base.errors import TcaError
 from tca_asp.cli import idle, options
 from tca_asp.cli.help import Group, Subject, examples_text
 from tca_asp.cli.job import DONE, FAILS, Job, command
-from tca_asp.solvers.encodings import STOCK_DIGESTS, encoding_path, is_unedited, stock_encoding
+from tca_asp.solvers.encodings import (
+    STOCK_DIGESTS,
+    criterion_paths,
+    encoding_path,
+    is_unedited,
+    stock_encoding,
+)
 
 
 @click.group(
@@ -27,37 +33,39 @@ def encodings(call: click.Context) -> Any:
 
 @command("list", Subject.ASP, "encodings list")
 def list_(job: Job) -> int:
-    """List the stock encodings and their files."""
+    """List the stock encodings of concepts and of reducts, and their files."""
     with job.opened("text") as file:
         for kind in STOCK_DIGESTS:
-            print(
-                f"{kind:10} {encoding_path(kind)}{'' if is_unedited(kind) else '  (edited)'}",
-                file=file,
-            )
+            edited = "" if is_unedited(kind) else "  (edited)"
+            print(f"{kind:20}  concepts  {encoding_path(kind)}{edited}", file=file)
+        for name, path in criterion_paths().items():
+            print(f"{name:20}  reducts   {path}", file=file)
     return DONE
 
 
 @command("show", Subject.ASP, "encodings show oe")
-@click.argument("kind")
-def show(job: Job, kind: str) -> int:
+@click.argument("name")
+def show(job: Job, name: str) -> int:
     """Print a stock encoding."""
-    text = stock_encoding(kind)
+    text = stock_encoding(name)
     with job.opened("asp") as file:
         file.write(text)
     return DONE
 
 
-@command("copy", Subject.ASP, "encodings copy classical mine.lp")
-@click.argument("kind")
+@command("copy", Subject.ASP, "encodings copy classical mine.lp", "encodings copy upper")
+@click.argument("name")
 @click.argument("target", metavar="[FILE.lp]", required=False)
-def copy(job: Job, kind: str, target: str | None) -> int:
+def copy(job: Job, name: str, target: str | None) -> int:
     """Copy a stock encoding to a new file, to edit it."""
-    text, job.output = stock_encoding(kind), target or f"{kind}.lp"
+    name = name.removesuffix(".lp")
+    text, job.output = stock_encoding(name), target or f"{name}.lp"
     if Path(job.output).exists():
         raise TcaError(f"{job.output} exists, and may hold your edits; choose another name")
     with job.opened("asp") as file:
         file.write(text)
-    job.say(f"wrote {job.output}; run it with: tca concepts FILE --encoding {job.output}")
+    verb = "concepts" if name in STOCK_DIGESTS else "reducts"
+    job.say(f"wrote {job.output}; run it with: tca {verb} FILE --encoding {job.output}")
     return DONE
 
 

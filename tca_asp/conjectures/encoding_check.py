@@ -22,7 +22,12 @@ from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
 from tca_asp.names.names import Signed, named
 from tca_asp.names.parts import Parts
-from tca_asp.reducts.criteria.encoding import is_criterion
+from tca_asp.reducts.criteria.encoding import (
+    OPTION_CONSTANTS,
+    RuledOut,
+    constant_options,
+    is_criterion,
+)
 from tca_asp.reducts.criteria.function import Function, NothingToKeep
 from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.search import all_reducts
@@ -51,6 +56,8 @@ class EncodingCheck(Result):
     tried: int
     covered: tuple[str, ...]
     """The sorts of cases on all of which the two agree."""
+    ruled_out: int = 0
+    """The number of those cases that were not tried, since an encoding has no answer set on them."""
     alike: str | None = None
     """For tables: which of them counted as the same, so that only one was tried."""
     counterexample: Data | None = None
@@ -128,7 +135,9 @@ def check_encoding(
             raise TcaError("one of the encodings gives clauses, and the other concepts")
         rival = replace(own, encoding=other, const=those_in(const or {}, second.parts))
     if of_reducts:
-        comparison = _of_reducts(own, rival, allowed, trials, seed, deadline)
+        comparison = _of_reducts(
+            own, constant_options(program), rival, allowed, trials, seed, deadline
+        )
     elif preserve is not None:
         raise TcaError(Message("{preserve} is for an encoding that derives discerns/2"))
     else:
@@ -139,23 +148,25 @@ def check_encoding(
 
 
 def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> EncodingCheck:
-    skipped: list[bool] = []
+    skipped: list[type[Exception] | None] = []
 
     def agree(case: Data) -> bool:
-        skipped.append(False)
+        skipped.append(None)
         try:
             theirs, right = comparison.answers(case)
-        except NothingToKeep:  # The definition gives this case no reducts to compare with.
-            skipped[-1] = True
+        except (NothingToKeep, RuledOut) as reason:  # One side has no reducts to compare with.
+            skipped[-1] = type(reason)
             return True
         return theirs == right
 
-    tried, covered = 0, []
+    tried, ruled_out, covered = 0, 0, []
     for cases, is_exhaustive in (
         each for stage in comparison.stages for each in zip(stage, (True, False))
     ):
         trial = find_counterexample(agree, cases, shrink=True, timeout=deadline.remaining)
-        tried += trial.tried - sum(skipped[: trial.tried])
+        compared = skipped[: trial.tried].count(None)
+        tried += compared
+        ruled_out += skipped[: trial.tried].count(RuledOut)
         skipped.clear()
         if trial.counterexample is not None and trial.complete:
             theirs, right = comparison.answers(trial.counterexample)
@@ -165,13 +176,18 @@ def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> Enco
             break
         if not trial.complete:
             raise TimeLimit.after(tried, "cases")
-        covered += [trial.covered] if trial.tried else []
+        covered += [trial.covered] if compared else []
+    if ruled_out and not tried:
+        raise TcaError(
+            "the encoding has no answer set on any case, so its constraints rule out all"
+        )
     if not tried:
         raise TcaError(Message("{preserve} is False for all the columns of every case"))
     return EncodingCheck(
         against=comparison.against,
         alike=comparison.alike,
         tried=tried,
+        ruled_out=ruled_out,
         covered=tuple(covered),
         **about,
     )
@@ -179,6 +195,7 @@ def _compared(comparison: _Comparison, deadline: Deadline, **about: Any) -> Enco
 
 def _of_reducts(
     definition: Definition,
+    taken: list[str],
     rival: Definition | None,
     cells: Cells,
     trials: int,
@@ -190,12 +207,13 @@ def _of_reducts(
         raise TcaError(
             Message("name the definition to check these clauses against, with {preserve}")
         )
-    unread: dict[str, Any] = dict.fromkeys(["preserve", "kind", "epsilon", "thresholds", "losses"])
+    unread: dict[str, Any] = dict.fromkeys({"preserve", "epsilon", *OPTION_CONSTANTS} - {*taken})
     own = Goal(replace(definition, **unread), undecided=False)
     assert own.encoding is not None
-    # An encoding may use β or a relation, though a function cannot be told them.
+    # An encoding may use settings, though a function cannot be told them.
+    untold: dict[str, Any] = {"beta": 1, **dict.fromkeys(["relation", *taken])}
     is_function = callable(definition.preserve)
-    told = replace(definition, beta=1, relation=None) if is_function else definition
+    told = replace(definition, **untold) if is_function else definition
     goal = Goal(rival or replace(told, encoding=None, const=None), undecided=False)
     if rival or is_function:
         refuse_distances(own.relation, "a check against a function or an encoding")

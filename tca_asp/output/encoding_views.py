@@ -71,9 +71,12 @@ def _check(check: EncodingCheck, _: object) -> View:
             if check.covered:
                 yield "they agree on:"
         yield from (f"  {cases}" for cases in check.covered)
+        if check.ruled_out and check.covered:
+            yield f"not tried: {counted(check.ruled_out, 'case')} that a constraint rules out"
         if case is None and check.alike:
             yield f"counted as the same: {check.alike}"
 
     summary = {"same": bool(check), "against": check.against, "tried": check.tried}
+    summary |= {"ruled_out": check.ruled_out}
     summary |= {"covered": check.covered, "alike": check.alike, noun: _case_rows(case)}
     return View("differences", ("only", *parts), records, lines(), summary)

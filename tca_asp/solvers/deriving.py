@@ -7,7 +7,7 @@ import clingo
 from clingo._internal import _ffi, _lib
 
 from tca_asp.solvers.asp import Messages, ground_with
-from tca_asp.solvers.plain_data import Derived
+from tca_asp.solvers.plain_data import NO_ANSWER_SET, Derived
 
 _symbol: Callable[[int], clingo.Symbol] = clingo.Symbol
 _SHOWN = "#show discerns/2. #project discerns/2."
@@ -24,7 +24,7 @@ def derive(facts: str, user: str, columns: Sequence[str], named: bool) -> Derive
     with control.solve(yield_=True) as answers:
         found = [_read(model, bits, named) for model in answers]
     if not found:
-        return Derived(fault="it has no answer set on this data, and so gives no clauses")
+        return Derived(fault=NO_ANSWER_SET)
     if len(found) > 1:
         return Derived(fault="its answer sets differ in discerns/2; the data must settle that")
     return found[0]

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from tca_asp.base.bundled import bundled_folder
-from tca_asp.base.errors import check_choice
+from tca_asp.base.errors import TcaError, quoted
 
 STOCK_DIGESTS = {
     "oe": "c4b837673d569686",
@@ -20,17 +20,28 @@ def encoding_path(kind: str) -> Path:
     return bundled_folder("encodings") / f"{kind}.lp"
 
 
+def criterion_paths() -> dict[str, Path]:
+    """The file that states each criterion's matrix. The built-in criteria do not run these."""
+    paths = (bundled_folder("encodings") / "reducts").glob("*.lp")
+    return dict(sorted((path.stem, path) for path in paths))
+
+
 def stock_encoding(kind: str) -> str:
-    """The text of the encoding that a kind of concept runs by default.
+    """The text of the encoding that a kind of concept runs by default, or of a criterion's matrix.
 
     Args:
-        kind: `oe`, `ae`, `classical`, `merged` or `central`.
+        kind: `oe`, `ae`, `classical`, `merged` or `central`; or a name that `preserve` takes,
+            except `incidence`; or `dominance`.
 
     >>> "extent(" in stock_encoding("classical")
     True
+    >>> "discerns(" in stock_encoding("positive-region")
+    True
     """
-    check_choice(kind := kind.removesuffix(".lp"), "kind", STOCK_DIGESTS)
-    return encoding_path(kind).read_text("utf-8")
+    paths = {name: encoding_path(name) for name in STOCK_DIGESTS} | criterion_paths()
+    if (kind := kind.removesuffix(".lp")) not in paths:
+        raise TcaError(f"there is no stock encoding {quoted(kind)}; there are {', '.join(paths)}")
+    return paths[kind].read_text("utf-8")
 
 
 def digest(kind: str) -> str:

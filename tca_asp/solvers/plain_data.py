@@ -10,6 +10,7 @@ Signature = tuple[str, int]
 """A predicate's name and arity."""
 INTEGERS = range(-(1 << 31), 1 << 31)
 TOO_LARGE = "is past clingo's 32-bit integers; use a larger unit"
+NO_ANSWER_SET = "it has no answer set on this data: one of its constraints rules the data out"
 
 
 class Fault(TcaError):

@@ -246,9 +246,6 @@ def test_any_two_encodings_are_compared(tca_command, file_of):
     assert tca_command(*run, EXCEPTIONS, stock, "--const", "k=0").status == 0
     differing = tca_command(*run, EXCEPTIONS, stock)
     assert differing.status == 1 and "only stock.lp: {}  {a}" in differing.out
-    criteria = ROOT / "examples/criteria"
-    assert (
-        tca_command(*run, criteria / "positive-region.lp", criteria / "published-blocks.lp").status
-        == 1
-    )
+    published = ROOT / "examples/criteria/published-blocks.lp"
+    assert tca_command(*run, ROOT / "encodings/reducts/positive-region.lp", published).status == 1
     assert "name another encoding" in tca_command(*run, INTERVAL).err

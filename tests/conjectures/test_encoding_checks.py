@@ -5,14 +5,13 @@ from support import ROOT
 
 import tca_asp as tca
 
-CRITERIA = ROOT / "examples/criteria"
+CRITERIA, PUBLISHED = ROOT / "encodings/reducts", ROOT / "examples/criteria/published-blocks.lp"
 PAWLAK = """
 discerns((X, Y), C) :- class(X, D), class(Y, E), D < E, value(X, C, V), value(Y, C, W), V != W.
 """
 
 
-def test_right_matrices_pass(tca_command):
-    assert tca.check_encoding(CRITERIA / "oe-lattice.lp", "oe", preserve="lattice", trials=10)
+def test_a_right_matrix_passes(tca_command):
     options = "--preserve", "positive-region", "--trials", "10"
     result = tca_command("encodings", "check", CRITERIA / "positive-region.lp", *options)
     assert result.status == 0 and "lost cells" in result.out
@@ -20,9 +19,7 @@ def test_right_matrices_pass(tca_command):
 
 @pytest.mark.parametrize("beta", ["1", "0.7", "0.6"])
 def test_the_check_refutes_theorem_5(beta):
-    check = tca.check_encoding(
-        CRITERIA / "published-blocks.lp", preserve="upper", beta=beta, trials=30
-    )
+    check = tca.check_encoding(PUBLISHED, preserve="upper", beta=beta, trials=30)
     table = check.counterexample
     assert not check and table.has_stars and "* cells" not in " ".join(check.covered[:2])
     right, published = (
@@ -42,13 +39,22 @@ def test_a_matrix_is_checked_against_a_function():
 
 
 def test_the_wrong_kind_is_refuted(tca_command):
-    options = "--preserve", "lattice", "--kind", "classical", "--format", "json"
-    result = tca_command("encodings", "check", CRITERIA / "oe-lattice.lp", *options)
+    options = (
+        "--preserve",
+        "lattice",
+        "--kind",
+        "classical",
+        "--const",
+        "kind=oe",
+        "--format",
+        "json",
+    )
+    result = tca_command("encodings", "check", CRITERIA / "lattice.lp", *options)
     assert result.status == 1 and result.json()["context"] == [{"object": "1", "a": "X"}]
 
 
 def test_only_known_cells_can_be_asked_for():
-    path = CRITERIA / "published-blocks.lp"
+    path = PUBLISHED
     assert tca.check_encoding(path, preserve="upper", cells="known", trials=10)
 
 
@@ -57,7 +63,7 @@ def test_only_known_cells_can_be_asked_for():
     [([], "with --preserve"), (["--preserve", "upper"], "is about a table")],
 )
 def test_a_check_needs_a_definition_that_fits(options, message, tca_command):
-    result = tca_command("encodings", "check", CRITERIA / "oe-lattice.lp", *options)
+    result = tca_command("encodings", "check", CRITERIA / "lattice.lp", *options)
     assert result.status == 2 and message in result.err
 
 
@@ -70,7 +76,7 @@ def test_random_cases_are_counted_in_good_grammar(trials, words):
 
 
 def test_a_case_on_which_the_definition_is_false_is_not_counted():
-    positive = ROOT / "examples/criteria/positive-region.lp"
+    positive = CRITERIA / "positive-region.lp"
     options = {"cells": "known", "trials": 3}
     some = tca.check_encoding(
         positive, preserve=lambda part: tca.approximate(part).dependency == 1, **options

@@ -5,8 +5,8 @@ from support import ROOT
 
 import tca_asp as tca
 
-DOMINANCE = ROOT / "examples/criteria/dominance.lp"
-POSITIVE = ROOT / "examples/criteria/positive-region.lp"
+DOMINANCE = ROOT / "encodings/reducts/dominance.lp"
+POSITIVE = ROOT / "encodings/reducts/positive-region.lp"
 RISING = """discerns((X, Y), C) :-
     class_rank(X, D), class_rank(Y, E), D < E, rank(X, C, V), rank(Y, C, W), V {} W."""
 

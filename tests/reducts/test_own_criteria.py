@@ -11,10 +11,10 @@ from support import AWKWARD, ROOT, context_pair, numbers, table_pair
 import tca_asp as tca
 from tca_asp import reference
 
-CRITERIA = ROOT / "examples/criteria"
-POSITIVE, LATTICE, PUBLISHED = (
-    CRITERIA / f"{name}.lp" for name in ("positive-region", "oe-lattice", "published-blocks")
+POSITIVE, LATTICE = (
+    ROOT / f"encodings/reducts/{name}.lp" for name in ("positive-region", "lattice")
 )
+PUBLISHED = ROOT / "examples/criteria/published-blocks.lp"
 
 
 def names(reducts):
@@ -160,7 +160,10 @@ def test_zero_is_a_value_to_keep():
     ],
 )
 def test_an_order_that_the_table_lacks_is_refused_unless_declared(fact, body, columns):
-    table, program = tca.DecisionTable(columns, id="none"), f"discerns(1, C) :- column(C), {body}."
+    table, program = (
+        tca.DecisionTable(columns, "d", id="none"),
+        f"discerns(1, C) :- column(C), {body}.",
+    )
     with pytest.raises(tca.TcaError, match=f"encoding:1: the table has no fact {fact}"):
         tca.find_reducts(table, encoding=program)
     assert names(tca.find_reducts(table, encoding=f"#defined {fact}. {program}")) == [()]

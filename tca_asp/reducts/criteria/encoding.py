@@ -1,8 +1,10 @@
 """The criterion that a user gives as ASP: each clause is the columns that `discerns/2` gives it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,15 +18,23 @@ from tca_asp.names.statements import Names
 from tca_asp.reducts.criteria.clauses import ClauseCriterion
 from tca_asp.reducts.criteria.criterion import Matrix, check_matrix_size
 from tca_asp.reducts.items import column_names
-from tca_asp.rough.facts import BETA, CLASS_RANK, RANK, TABLE_INPUTS, TableFacts
+from tca_asp.rough.facts import BETA, CLASS, CLASS_RANK, RANK, TABLE_INPUTS, TableFacts
 from tca_asp.rough.numeric import Relation
+from tca_asp.rough.three_way import chosen_thresholds
 from tca_asp.solvers.facts import CONTEXT_INPUTS, Facts, fact_sorts
 from tca_asp.solvers.name_check import check_names
-from tca_asp.solvers.plain_data import Derived, Fault, Place
+from tca_asp.solvers.plain_data import INTEGERS, NO_ANSWER_SET, Derived, Fault, Place
 from tca_asp.solvers.programs import UserProgram
 from tca_asp.solvers.worker import Worker
 
-DISCERNS = ("discerns", 2)
+DISCERNS, DECISION = ("discerns", 2), ("decision", 1)
+_THRESHOLDS = ("alpha_numerator", "alpha_denominator", "beta_numerator", "beta_denominator")
+OPTION_CONSTANTS = {"kind": ("kind",), "thresholds": _THRESHOLDS, "losses": _THRESHOLDS}
+"""An encoding takes each of these options if it declares the constants that the option sets."""
+
+
+class RuledOut(TcaError):
+    """An encoding's constraints say that it is not for this data."""
 
 
 def is_criterion(program: UserProgram) -> bool:
@@ -38,11 +48,35 @@ def _discerning(program: UserProgram) -> list[tuple[str, int]]:
     return [each for each in program.outline.derived if each[0] in ("discern", "discerns")]
 
 
+def constant_options(program: UserProgram) -> list[str]:
+    """The options whose constants a program declares, and `const` has not declared again."""
+    declared = re.findall(r"#const\s+([\w']+)", program.text)
+    return [
+        option
+        for option, names in OPTION_CONSTANTS.items()
+        if all(declared.count(name) == 1 for name in names)
+    ]
+
+
+def _told(program: UserProgram, settings: Mapping[str, Any], timeout: float | None) -> UserProgram:
+    """The program with its constants set as the options say."""
+    given = {option: settings.get(option) for option in constant_options(program)}
+    constants: dict[str, int | str] = {"kind": str(given["kind"])} if given.get("kind") else {}
+    if pair := chosen_thresholds(given.get("thresholds"), given.get("losses")):
+        if any(each.denominator not in INTEGERS for each in pair):
+            raise TcaError("the thresholds have too many digits for clingo's 32-bit integers")
+        constants |= zip(_THRESHOLDS, (part for each in pair for part in each.as_integer_ratio()))
+    return UserProgram(program.parts, timeout, constants) if constants else program
+
+
 class ReductEncoding:
     """A program that derives `discerns/2`. The facts that it asks for say what it runs on."""
 
-    def __init__(self, program: UserProgram) -> None:
-        self.program, self.name, outline = program, program.parts[0].name, program.outline
+    def __init__(
+        self, program: UserProgram, settings: Mapping[str, Any], timeout: float | None
+    ) -> None:
+        self.program = _told(program, settings, timeout)
+        self.name, outline = program.parts[0].name, program.outline
         if DISCERNS not in outline.derived:
             near = "{}/{}".format(*min(_discerning(program)))
             raise TcaError(
@@ -58,9 +92,11 @@ class ReductEncoding:
             )
             raise TcaError(Message(template, self.name, *mixed))
         self.reads_table = not of_context
+        self.takes = ("beta", *["relation"] * self.reads_table, *constant_options(program))
+        self.decides = bool(self._asked & {CLASS, CLASS_RANK, DECISION})
         self.reads_beta = BETA in self._asked
         self.reads_ranks = bool(self._asked & {RANK, CLASS_RANK})
-        decided = Place(("decision", 1), 0)
+        decided = Place(DECISION, 0)
         self.needs_decisions = any(decided in each.bound_at for each in outline.variables)
         program.check_defined(TABLE_INPUTS if self.reads_table else CONTEXT_INPUTS)
 
@@ -87,7 +123,8 @@ class ReductEncoding:
         finally:
             worker.give_back()
         if found.fault:
-            raise TcaError(Message("{}: {}", self.name, found.fault))
+            error = RuledOut if found.fault == NO_ANSWER_SET else TcaError
+            raise error(Message("{}: {}", self.name, found.fault))
         return found
 
     def _facts(
@@ -106,7 +143,7 @@ class ReductEncoding:
                 of_table.sorts() | {"discerns": [None, data.column_names]},
                 of_table.columns,
             )
-        if ("decision", 1) not in self._asked:
+        if DECISION not in self._asked:
             data = data.take(columns=np.flatnonzero(~data.decisions).tolist())
         facts = Facts(data)
         text = facts.text(lacks=("lacks", 2) in self._asked, pooled=True)
@@ -128,6 +165,7 @@ class Discerning(ClauseCriterion):
         deadline: Deadline,
         beta: Fraction,
         relation: Relation | None = None,
+        **_in_its_constants: object,
     ) -> None:
         self.width = len(column_names(data).names)
         self._data, self._derived = data, partial(encoding.derived, data, beta, relation)

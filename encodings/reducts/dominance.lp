@@ -1,8 +1,9 @@
 % The discernibility matrix of dominance: each object keeps the worst class of those that
 % dominate it, and the best class of those that it dominates.
+% Exact for all ordered tables under --relation dominance, also with missing cells.
 %
-%   tca reducts example:pupils --relation dominance --order 'bad<medium<good' --encoding examples/criteria/dominance.lp
-%   tca encodings check examples/criteria/dominance.lp --relation dominance --preserve generalized-decision
+%   tca reducts example:pupils --encoding dominance.lp --relation dominance --order 'bad<medium<good'
+%   tca encodings check dominance.lp --relation dominance --preserve generalized-decision
 
 % A column keeps an object from dominating another if it is worse there.
 worse(Object, Other, Column) :-
@@ -13,8 +14,10 @@ worse(Object, Other, Column) :-
     value(Object, Column, Value), not rank(Object, Column, _),
     value(Other, Column, OtherValue), Value != OtherValue.
 
+% An object dominates another if it is worse in no column.
 dominates(Object, Other) :- object(Object), object(Other), not worse(Object, Other, _).
 
+% These two bounds on its class are its generalized decision.
 lowest(Object, Least) :-
     object(Object), Least = #min { Rank : dominates(Other, Object), class_rank(Other, Rank) }.
 highest(Object, Most) :-

@@ -1,8 +1,10 @@
 % The discernibility matrix of the positive region: the objects whose class is certain.
+% Exact for all tables, at epsilon 0.
 %
-%   tca reducts example:cars --encoding examples/criteria/positive-region.lp
-%   tca encodings check examples/criteria/positive-region.lp --preserve positive-region
+%   tca reducts example:cars --encoding positive-region.lp
+%   tca encodings check positive-region.lp --preserve positive-region
 
+% An object's rivals are those of another class.
 rivals(Object, Other) :- class(Object, Class), object(Other), not class(Other, Class).
 
 % A column tells an object from a rival if it has a value there that the rival cannot match.

@@ -16,6 +16,7 @@ from pathlib import Path
 import associations
 import bases_and_reading
 import concepts
+import factors
 import fewest
 import matplotlib.pyplot as plt
 import odis
@@ -128,7 +129,7 @@ def whole_jobs():
 
 
 def goals():
-    parts = (queries, sparse, reducts, relations, fewest, bases_and_reading, associations)
+    parts = (queries, sparse, reducts, relations, factors, fewest, bases_and_reading, associations)
     return table(GOAL_COLUMNS, [row for part in parts for row in part.rows()])
 
 

@@ -110,6 +110,22 @@ class Context:
             )
         }
 
+    def concept_reducts(self, kind: str) -> set[frozenset[tuple[Any, Any]]]:
+        """The minimal sets of concepts that cover the cells which all concepts do."""
+
+        def cells(extent: Any, intent: Any) -> set[tuple[int, int]]:
+            objects, attributes = (
+                side[0] | side[1] if isinstance(side, tuple) else side for side in (extent, intent)
+            )
+            return {(g, m) for g in objects for m in attributes}
+
+        covered = {concept: cells(*concept) for concept in self.concepts(kind)}
+        covers = {frozenset[tuple[Any, Any]]()}
+        for cell in set().union(*covered.values()):
+            over = [concept for concept in covered if cell in covered[concept]]
+            covers = minimal({cover | {concept} for cover in covers for concept in over})
+        return covers
+
     def merged_sides(self) -> Iterator[tuple[Any, Any, bool]]:
         """Each merged concept, and whether it arises on the having side."""
         for (x, y), a in self.concepts("ae"):

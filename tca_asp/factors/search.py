@@ -97,14 +97,19 @@ class FactorSearch:
             step = 1 if at_once else len(missed.rows) // _CELLS_IN_A_ROUND + 1
             pool = np.hstack([pool, _sets_of(concepts, missed.take(slice(None, None, step)))])
             cover = least_cover(
-                pool, deadline=self._deadline, branching=Branching.NONE, noun="factors"
+                pool,
+                deadline=self._deadline,
+                branching=Branching.FULL if at_once else Branching.NONE,
+                noun="factors",
             )
             if bounds:
                 self.lower_bound = max(self.lower_bound, cover.lower_bound)
             chosen = Rectangles(self._matrix, concepts.intents[cover.chosen])
             missed = cells.take(~not_empty(chosen.covering(cells)))
             self._offer(chosen.intents, missed)
-            if self.is_proven or not len(missed.rows):
+            # A larger pool would give no smaller cover, and be harder still to prove.
+            is_stuck = len(chosen) >= len(self._intents) and not cover.optimal
+            if self.is_proven or is_stuck or not len(missed.rows):
                 return
             self._deadline.check(f"between {self.lower_bound:,} and {len(self._intents):,} factors")
 

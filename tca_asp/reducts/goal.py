@@ -53,7 +53,7 @@ class Goal:
 
     def __init__(self, definition: Definition, *, undecided: bool) -> None:
         self.definition, given = definition, _given_settings(definition)
-        self.program, self.encoding = _programs(definition)
+        self.program, self.encoding = _programs(definition, given)
         """The user's ASP, if any; and the same as a criterion, unless it gives concepts."""
         preserve = definition.preserve
         if preserve is None and self.encoding is None:
@@ -120,7 +120,7 @@ class Goal:
         elif not self.decides and self.reads_table and isinstance(data, Context):
             scaling = data.crosses.scaling
             sheet, choices = scaling[:2] if scaling else (data.crosses.to_sheet(), Choices())
-            return DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))
+            data = DecisionTable.from_sheet(sheet, guessing_no_decision(sheet, choices))
         prepared = self._preserved.prepared(data)
         if derived := self._preserved.derived:
             return derived(prepared, Deadline(self.definition.timeout), **self.settings)
@@ -148,8 +148,10 @@ class Goal:
             from tca_asp.reducts.criteria.encoding import Discerning
 
             described = f"the clauses of {encoding.program.name}"
-            takes = ("beta", "relation") if encoding.reads_table else ("beta",)
-            return Preserved(described, partial(Discerning, encoding), takes, encoding.prepared)
+            criterion = partial(Discerning, encoding)
+            return Preserved(
+                described, criterion, encoding.takes, encoding.prepared, encoding.decides
+            )
         if self.program:
             from tca_asp.concepts.query import Query
             from tca_asp.reducts.criteria.variant import same_extents
@@ -170,8 +172,8 @@ class Goal:
                 decides=False,
             )
         if callable(preserve):
-            criterion = partial(SameValue, preserve)
-            return Preserved(f"the value of {self.preserve}", criterion, ("monotone",), checked)
+            same = partial(SameValue, preserve)
+            return Preserved(f"the value of {self.preserve}", same, ("monotone",), checked)
         check_choice(str(preserve), "preserve", CRITERIA)
         return CRITERIA[str(preserve)]
 
@@ -202,7 +204,9 @@ def _shown(setting: object) -> str:
     return f"{float(setting):g}" if isinstance(setting, Fraction) else str(setting)
 
 
-def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncoding | None]":
+def _programs(
+    definition: Definition, settings: dict[str, Any]
+) -> "tuple[UserProgram | None, ReductEncoding | None]":
     if definition.encoding is None:
         if definition.const:
             raise TcaError(Message("{const} is for a program in {encoding}"))
@@ -212,4 +216,6 @@ def _programs(definition: Definition) -> "tuple[UserProgram | None, ReductEncodi
     from tca_asp.solvers.programs import UserProgram
 
     program = UserProgram.of(definition.encoding, definition.timeout, definition.const)
-    return program, ReductEncoding(program) if is_criterion(program) else None
+    if not is_criterion(program):
+        return program, None
+    return program, ReductEncoding(program, settings, definition.timeout)

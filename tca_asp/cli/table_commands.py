@@ -21,6 +21,7 @@ from tca_asp.cli.job import DONE, FAILS, Job, command
 @options.method(options.method_names)
 @options.encoding("Rules from the equal extents of this file's concepts.")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
+@options.flag("--inclusion", "For classical and oe: extents need not be equal.")
 @options.rule_bounds
 @options.flag("--objects", "Also name each rule's objects.")
 @options.count

@@ -17,7 +17,7 @@ _FIELDS = ("premise", "conclusion", "support", "confidence")
 _MOST_NAMED = 50
 RULE_SET_KEYS = (
     *("method", "chosen_because", "ordered", "encoding", "optimal", "lower_bound", "consistent"),
-    *("witness", "uncovered", "missing", "class_sizes", "schema"),
+    *("inclusion", "witness", "uncovered", "missing", "class_sizes", "schema"),
 )
 _EVALUATION_KEYS = (
     *("accuracy", "baseline", "beats_baseline", "balanced_accuracy", "rules", "length"),
@@ -54,6 +54,8 @@ def rules_title(rules: RuleSet) -> str:
     if rules.ordered:
         size = f"{counted(len(rules), 'rule')} and {counted(rules.size, 'condition')}"
         return f"a list of {size}: the first rule that matches decides"
+    if rules.inclusion:
+        return f"{counted(len(rules), 'rule')} by the {rules.method} method, by inclusion"
     proof = ""
     if rules.optimal is not None and rules.complete:
         certain = sum(rule.confidence == 1 for rule in rules)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tca_asp.base import limits
 from tca_asp.base.deadline import GRACE_SECONDS, Deadline
-from tca_asp.base.errors import TcaError, check_natural, checks_flags
+from tca_asp.base.errors import TcaError, check_natural, checks_flags, refuse_idle
 from tca_asp.base.fractions import Number, exact_confidence, least_rows
 from tca_asp.base.listing import Listing
 from tca_asp.base.message import Message
@@ -29,6 +29,7 @@ def find_rules(
     method: str | None = None,
     *,
     irredundant: bool = False,
+    inclusion: bool = False,
     min_confidence: Number | None = None,
     max_premise: int | None = None,
     min_support: Number | None = None,
@@ -52,6 +53,8 @@ def find_rules(
             `merged`. The default, `auto`, is `fewest` with uncertain rules for what it leaves, under
             100 objects or where that predicts clearly better; else it is `list`.
         irredundant: Of rules from concepts, leave out those that another makes redundant.
+        inclusion: For `classical` and `oe`, ask only that the condition extent lie inside the
+            decision extent. The rules are the irredundant ones, each with its whole premise.
         min_confidence: Cover objects that have no certain rule with uncertain ones down to this
             confidence. For `partition`, leave out the rules below it.
         max_premise, min_support: The most conditions of a rule, and its least objects, which may be a
@@ -78,10 +81,14 @@ def find_rules(
         kind = None if method in (AUTO, "encoding") else method
         method, encoded = "encoding", (kind, Query(encoding=encoding, const=const, timeout=timeout))
     method = method or AUTO
-    refuse_untaken(method, irredundant=irredundant or None)
+    refuse_untaken(method, irredundant=irredundant or None, inclusion=inclusion or None)
+    if inclusion:
+        refuse_idle(
+            "rules by inclusion, of which none is redundant", {"irredundant": irredundant or None}
+        )
     bounds = (min_confidence, max_premise, min_support, max_rules)
     request = request_for(data, method, Deadline(timeout), *bounds, limit)
-    method, request, why = resolved(method, replace(request, encoded=encoded))
+    method, request, why = resolved(method, replace(request, encoded=encoded, inclusion=inclusion))
     rules = rules_by(method, request, irredundant=irredundant)
     return replace(_naming_objects(rules, request) if objects else rules, chosen_because=why)
 
@@ -124,6 +131,8 @@ def rules_by(method: str, request: Request, *, irredundant: bool = False) -> Rul
     if not rules.ordered:
         kept = (rule for rule in rules if request.admits(rule))
         rules = replace(rules, items=tuple(r for r in kept if not (irredundant and r.redundant)))
+    if "inclusion" in chosen.takes and not (len(rules) or request.inclusion or listing.stopped):
+        listing.notes.append(Message("equal extents give no rule; {inclusion:True} may give some"))
     if chosen.predicts:
         listing.notes.insert(0, table_note(method, request.table))
         rules = with_schema(rules, request.table)

@@ -28,9 +28,10 @@ def _list_rules(request: Request) -> RuleSet:
 
 
 def _concept_rules(kind: Kind, request: Request) -> RuleSet:
+    from tca_asp.rules.of_contexts.by_inclusion import inclusion_rules
     from tca_asp.rules.of_contexts.from_concepts import concept_rules
 
-    return concept_rules(kind, request)
+    return (inclusion_rules if request.inclusion else concept_rules)(kind, request)
 
 
 def _encoded_rules(request: Request) -> RuleSet:
@@ -48,15 +49,15 @@ METHODS = {
     "central": Method(simplest.central_rules, takes=("min_confidence",)),
     "all": Method(simplest.all_rules),
     "partition": Method(partition.partition_rules),
-    # Both sides of a classical rule have one extent, so no other rule makes it redundant.
-    "classical": Method(
-        partial(_concept_rules, Kind.CLASSICAL),
-        predicts=False,
-        takes=("max_premise", "min_support"),
-    ),
     **{
-        str(kind): Method(partial(_concept_rules, kind), predicts=False, takes=_OF_CONCEPTS)
-        for kind in (Kind.AE, Kind.OE, Kind.MERGED)
+        str(kind): Method(partial(_concept_rules, kind), predicts=False, takes=takes)
+        for kind, takes in {
+            # Both sides of a classical rule have one extent, so no other rule makes it redundant.
+            Kind.CLASSICAL: ("max_premise", "min_support", "inclusion"),
+            Kind.AE: _OF_CONCEPTS,
+            Kind.OE: (*_OF_CONCEPTS, "inclusion"),
+            Kind.MERGED: _OF_CONCEPTS,
+        }.items()
     },
     "encoding": Method(_encoded_rules, predicts=False, takes=_OF_CONCEPTS),
 }

@@ -36,6 +36,7 @@ class Request:
     max_rules: int | None = None
     covers_all: bool = False
     """Whether uncertain rules are wanted for whatever certain ones leave uncovered."""
+    inclusion: bool = False
 
     @cached_property
     def table(self) -> DecisionTable:

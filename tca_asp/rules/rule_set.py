@@ -88,6 +88,8 @@ class RuleSet(TupleItems[Rule]):
     """Why `auto` chose the method."""
     encoding: str | None = None
     """The name of the user's encoding, if the rules come from its concepts."""
+    inclusion: bool = False
+    """Whether a rule's condition extent need only lie inside its decision extent."""
     optimal: bool | None = None
     """For `fewest`: whether no fewer certain rules, nor as few and shorter, cover as much."""
     lower_bound: int | None = None

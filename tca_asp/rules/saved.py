@@ -83,6 +83,7 @@ def _rule_set(document: dict[str, Any]) -> RuleSet:
         items=tuple(map(_rule, document["rules"])),
         schema=tuple(map(_column, document["schema"])),
         ordered=bool(document.get("ordered")),
+        inclusion=bool(document.get("inclusion")),
         chosen_because=document.get("chosen_because"),
         witness=_signed(witness) if isinstance(witness, dict) else _optional(str, witness),
         encoding=document.get("encoding"),

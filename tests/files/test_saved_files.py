@@ -104,3 +104,9 @@ def test_a_table_keeps_the_roles_of_its_version():
 def test_a_rule_set_keeps_its_columns_directions():
     rules = tca.load_rules(SAVED / "rules-v3.json")
     assert [column.lower_is_better for column in rules.schema] == [False, True]
+
+
+def test_rules_by_inclusion_stay_so():
+    rules = tca.load_rules(SAVED / "inclusion-rules-v3.json")
+    assert rules.inclusion and list(map(str, rules)) == ["c, not b -> not d"]
+    assert not tca.load_rules(SAVED / "rules-v3.json").inclusion

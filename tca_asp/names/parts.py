@@ -5,6 +5,9 @@ from typing import Any, Self
 
 from tca_asp.names.names import written
 
+INTERVAL = ("lower", "upper")
+"""A side with just these parts is an interval of sets."""
+
 
 class Parts(tuple[tuple[str, ...], ...]):
     """A named tuple whose fields are the predicates that an encoding shows.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tca_asp.names.parts import Worded
-from tca_asp.output.latex_text import escaped
+from tca_asp.output.latex_text import RawLatex, escaped
 from tca_asp.output.notation import Formulas, Notation, is_concept, is_implication
 from tca_asp.output.views import Record, Table
 
@@ -25,6 +25,8 @@ class Latex(Formulas):
     AND, OR, TRUE, FALSE = r" \wedge ", r" \vee ", r"\top", r"\bot"
 
     def name(self, name: str) -> str:
+        if isinstance(name, RawLatex):
+            return rf"\mbox{{{name}}}"
         if _BARE_IN_MATHEMATICS.fullmatch(name):
             return name
         for typed, symbol in _COMPARISONS.items():
@@ -37,7 +39,10 @@ def tabular(table: Table, notation: Notation) -> Iterator[str]:
     """The lines of a `tabular`."""
     latex = Latex(notation)
     columns = _columns(table, notation)
-    headings = [name if table.own_headings else name.replace("_", " ") for name in columns]
+    headings = [
+        name if table.own_headings or isinstance(name, RawLatex) else name.replace("_", " ")
+        for name in columns
+    ]
     yield from (rf"\begin{{tabular}}{{{'l' * max(len(columns), 1)}}}", r"\hline")
     yield from (_row([_cell(heading, latex) for heading in headings]), r"\hline")
     for record in table.records:

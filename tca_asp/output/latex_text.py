@@ -62,6 +62,20 @@ _ESCAPES = str.maketrans(
 )
 
 
+class RawLatex(str):
+    r"""A cell or a heading that a LaTeX table takes as it is. Other formats show it as any text.
+
+    >>> from tca_asp import render
+    >>> print(render([{RawLatex(r"$\delta$"): "$5"}], "latex").splitlines()[2])
+    $\delta$ \\
+    """
+
+    def __str__(self) -> str:
+        return self  # So that it stays marked where cells and keys are turned into text.
+
+
 def escaped(text: str) -> str:
     """Text for LaTeX's text mode. Other scripts, such as Chinese, stay as they are."""
+    if isinstance(text, RawLatex):
+        return text
     return unicodedata.normalize("NFC", printable(text)).translate(_ESCAPES)

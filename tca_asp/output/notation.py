@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from tca_asp.base.errors import Choice
 from tca_asp.names.names import Signed, in_quotes, written
-from tca_asp.names.parts import Worded
+from tca_asp.names.parts import INTERVAL, Parts, Worded
 from tca_asp.output.text import braced, parts_of
 
 _ENDS_A_SET = re.compile(r'[{}"]')
@@ -58,6 +58,8 @@ class Formulas:
         if isinstance(value, Signed) and self.notation is Notation.PLAIN:
             negated = (self.NOT + self.name(name) for name in value.negative)
             return self._set([*map(self.name, value.positive), *negated])
+        if isinstance(value, Parts) and set(value._fields) == set(INTERVAL):
+            return f"[{', '.join(self.side(getattr(value, bound)) for bound in INTERVAL)}]"
         if parts_of(value):
             return self.together(value)
         if value and self.notation is Notation.SHORT and all(map(is_letter, value)):

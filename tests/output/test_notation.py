@@ -45,6 +45,34 @@ def test_a_side_with_parts_of_its_own():
     assert r"$(\{a\}, \{a, b\})$" in tca.render([{"intent": side}], "latex")
 
 
+@pytest.mark.parametrize("find", [tca.find_concepts, tca.build_lattice])
+def test_an_interval_set_is_in_brackets(find):
+    context = tca.read_context("example:flu", only="Headache")
+    found = find(context, encoding=ROOT / "examples/variants/interval-set.lp")
+    assert ", [∅, {Headache}])" in tca.render(found, notation="paper")
+    interval = r"[\emptyset, \{\mbox{Headache}\}]"
+    assert f", {interval})$" in found.to_latex(notation="paper")
+    assert f"& ${interval}$" in found.to_latex()
+
+
+def test_only_a_lower_and_an_upper_part_make_an_interval():
+    short, bounds = Formulas(Notation.SHORT), {"upper": ("a", "b"), "lower": ("a",)}
+    assert short.side(tca.Parts(bounds)) == "[a, ab]"
+    assert short.side(tca.Parts(bounds | {"rest": ()})) == "(ab, a, ∅)"
+
+
+def test_only_marked_text_is_latex():
+    raw = tca.RawLatex(r"$\delta_1$")
+    rows = [{raw: raw, "$x$": "$x$", "set": (raw,), "list": [raw, 1]}]
+    assert tca.render(rows, "latex").splitlines()[2:5:2] == [
+        r"$\delta_1$ & \$x\$ & set & list \\",
+        r"$\delta_1$ & \$x\$ & $\{\mbox{$\delta_1$}\}$ & $\delta_1$, 1 \\",
+    ]
+    for format in ("text", "csv", "json"):
+        plain = "".join(raw)
+        assert tca.render([{raw: raw}], format) == tca.render([{plain: plain}], format)
+
+
 def test_the_type_of_a_value_says_how_it_is_set():
     row = [None, np.True_, -np.inf, 2e-9, "True", (), {"x≥1"}, tca.find_basis(MIXED)[0]]
     assert tca.render([dict(enumerate(row))], "latex").splitlines()[4].split(" & ") == [

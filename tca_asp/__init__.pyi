@@ -62,6 +62,7 @@ from .names.parts import Parts as Parts
 from .output.formats import render as render
 from .output.formats import save as save
 from .output.formats import to_frame as to_frame
+from .output.latex_text import RawLatex as RawLatex
 from .output.shards import write_shards as write_shards
 from .reducts.check import ReductCheck as ReductCheck
 from .reducts.check import check_reduct as check_reduct

@@ -227,6 +227,20 @@ class Context:
         kept = main | {rule for rule in contrary if not rule.is_redundant(every)}
         return {rule: rule.is_redundant(every) for rule in kept}
 
+    def inclusion_rules(self, kind: str) -> set[Rule]:
+        """From a condition extent to a decision extent around it, with no such pair between."""
+
+        def literals(intent: Any) -> Literals:
+            return signed(intent[0]) | signed(intent[1], False) if kind == "oe" else signed(intent)
+
+        conditions, decisions = (dict(part.concepts(kind)) for part in self.split())
+        pairs = {(x, y) for x, y in product(conditions, decisions) if x and x <= y != self.objects}
+        return {
+            Rule(literals(conditions[x]), literals(decisions[y]))
+            for x, y in pairs
+            if not any(x <= v and w <= y for v, w in pairs - {(x, y)})
+        }
+
 
 def covers(items: Collection[T], below: Callable[[T, T], bool]) -> set[tuple[T, T]]:
     """The pairs (lower, upper) of a strict order with nothing between."""

@@ -9,6 +9,7 @@ from tca_asp.base.errors import counted
 from tca_asp.concepts.find import Concepts
 from tca_asp.concepts.lattice import Lattice, caption
 from tca_asp.concepts.packing import Concept
+from tca_asp.names.parts import INTERVAL, Parts
 from tca_asp.output.notation import PLAIN, Formulas
 from tca_asp.output.text import abridged, braced, is_long, phrase, share, size
 from tca_asp.output.views import Record, Table, View, view
@@ -50,6 +51,15 @@ def _record(concepts: Concepts, at: int, concept: Concept) -> Record:
 
 def _measured(concepts: Concepts, at: int) -> Record:
     return {name: getattr(concepts, name)[at].item() for name in concepts.measures}
+
+
+def _typeset(concepts: Concepts, fields: tuple[str, ...], records: Iterable[Record]) -> Table:
+    """The bounds of an interval share a column."""
+    if set(concepts.packing.shape.intent_parts) != set(INTERVAL) or "intent" in fields:
+        return Table(fields, records)
+    joined = dict.fromkeys("intent" if field in INTERVAL else field for field in fields)
+    whole = (each | {"intent": Parts({part: each[part] for part in INTERVAL})} for each in records)
+    return Table(tuple(joined), whole)
 
 
 def _summary(concepts: Concepts) -> Record:
@@ -100,7 +110,8 @@ def _concepts(concepts: Concepts, items: Iterable[Concept]) -> View:
             yield "  ".join([*cells, concept_text(concept.extent, concept.intent, formulas)])
 
     records = (_record(concepts, at, concept) for at, concept in enumerate(items))
-    return View("concepts", fields, records, lines(PLAIN), _summary(concepts), notated=lines)
+    summary, typeset = _summary(concepts), _typeset(concepts, fields, records)
+    return View("concepts", fields, records, lines(PLAIN), summary, notated=lines, typeset=typeset)
 
 
 @view.register
@@ -150,7 +161,7 @@ def _lattice(lattice: Lattice, items: Iterable[Concept]) -> View:
         record | {node_key: caption(node), upper_key: " ".join(map(caption, uppers(node)))}
         for node, record in enumerate(records())
     )
-    typeset = Table(fields, captioned)
+    typeset = _typeset(lattice, fields, captioned)
     return View(
         "concepts",
         fields,

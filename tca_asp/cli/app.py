@@ -68,7 +68,7 @@ def tca() -> None:
     """Three-way concepts, implications, decision rules and rough-set reducts.
 
     FILE is a path, - for standard input, or example:NAME for a bundled table: cars, central,
-    decision-context, flu, fuzzy, lattice-reducts, mixed, pupils, twelve or weather.
+    decision-context, flu, fuzzy, lattice-reducts, mixed, pupils, scales, twelve or weather.
     """
 
 

@@ -25,6 +25,7 @@ _DEFINING = (
     "relation",
     "thresholds",
     "losses",
+    "levels",
 )
 
 
@@ -58,6 +59,7 @@ def approximate(job: Job, **settings: Any) -> int:
     "reducts example:weather --preserve gini --epsilon 0.5",
     "reducts example:fuzzy --relation neighborhood --radius 0.4 --shortest",
     "reducts example:fuzzy --relation fuzzy --greedy",
+    "reducts example:scales --levels 'country<region<town' --levels 'half<quarter'",
     "reducts example:mixed --preserve lattice --kind oe",
     "reducts example:cars --beta 0.7 --check P,S,X",
 )
@@ -66,6 +68,12 @@ def approximate(job: Job, **settings: Any) -> int:
 @options.three_way
 @options.relation
 @options.reduct_kind
+@options.option(
+    "--levels",
+    "'A<B<C'",
+    "One attribute's columns, coarsest first; find the optimal scales.",
+    multiple=True,
+)
 @options.encoding("Keep the clauses of this file's discerns/2, or the extents of its concepts.")
 @options.flag("--monotone", "Assume that more attributes never lose those extents.", Section.ASP)
 @options.flag("--published", "The published method's sets, marked right or wrong.")
@@ -161,6 +169,7 @@ def _data_for(job: Job, definition: dict[str, Any]) -> "Data":
         given(Definition, definition | {"timeout": job.timeout}), undecided=opened.undecided
     )
     definition["preserve"] = goal.preserve
+    opened = opened._replace(choices=replace(opened.choices, levels=goal.levels))
     if goal.relation:
         return table_for_relation(job, opened)
     if goal.reads_table:

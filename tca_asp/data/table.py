@@ -283,6 +283,13 @@ class DecisionTable(Displayed):
         unguessed = guessing_no_decision(sheet, choices)
         return self if unguessed is choices else DecisionTable.from_sheet(sheet, unguessed)
 
+    def with_levels(self, levels: tuple[tuple[str, ...], ...]) -> "DecisionTable":
+        """The table as read for a job that takes these columns as levels."""
+        if self._source is None or self._source[1].levels == levels:
+            return self
+        sheet, choices = self._source
+        return DecisionTable.from_sheet(sheet, replace(choices, levels=levels))
+
     def with_its_reading_chosen(self) -> "DecisionTable":
         """The same table, whose context reads missing cells as it does."""
         table = self._part(self.settled)

@@ -10,6 +10,8 @@ from tca_asp.names.spelling import plain, tidy, word
 
 Orders = str | Iterable[str] | Mapping[str, str | Iterable[Any]]
 """Text such as `bad<good` or `COL=bad<good`, several such, or each column's values in order."""
+Levels = str | Iterable[str | Iterable[str]]
+"""Text such as `country<region<town`, or several attributes' levels, each as text or as names."""
 
 _PART = re.compile(
     r"""\s*(?:"(?P<double>(?:[^"\\]|\\.)*)"\s*|['“](?P<other>[^'”]*)['”]\s*|(?P<bare>[^<＜=＝]*))
@@ -36,9 +38,33 @@ def read_orders(given: Any) -> tuple[Order, ...]:
     if hasattr(given, "items"):
         orders = [Order(str(name), _values(values)) for name, values in given.items()]
     else:
-        several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        several = given if _is_list(given) else [given]
         orders = [each if isinstance(each, Order) else _order(str(each)) for each in several]
     return tuple(map(_checked, orders))
+
+
+def read_levels(given: Any) -> tuple[tuple[str, ...], ...]:
+    """
+    >>> read_levels(['year < "month=1"', ("a", "b")])
+    (('year', 'month=1'), ('a', 'b'))
+    """
+    return tuple(map(_chain, given if _is_list(given) else [given]))
+
+
+def _is_list(given: Any) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str)
+
+
+def _chain(given: Any) -> tuple[str, ...]:
+    is_listed = _is_list(given) and not isinstance(given, set | frozenset)
+    names, ends = (list(map(str, given)), []) if is_listed else _split(str(given))
+    if "=" in ends or len(names) < 2 or not all(names):
+        template = (
+            "{levels} expects two or more columns, as in 'country<region<town', with double quotes "
+            "around a name that holds < or =, not {}"
+        )
+        raise TcaError(Message(template, quoted(str(given))))
+    return tuple(names)
 
 
 def places(texts: Iterable[str], values: Sequence[str]) -> list[int | None]:
@@ -62,7 +88,8 @@ def _values(given: Any) -> tuple[str, ...]:
     return tuple(tidy(str(value)) for value in given)
 
 
-def _order(text: str, shown: str | None = None) -> Order:
+def _split(text: str) -> tuple[list[str], list[str]]:
+    """The parts of a text, and the sign that ends each."""
     parts: list[str] = []
     ends: list[str] = []
     for part in _PART.finditer(text):
@@ -71,6 +98,11 @@ def _order(text: str, shown: str | None = None) -> Order:
         ends.append(plain(part["end"]))
         if not part["end"]:
             break
+    return parts, ends
+
+
+def _order(text: str, shown: str | None = None) -> Order:
+    parts, ends = _split(text)
     if "=" in ends[1:] or not all(parts):
         template = (
             "{order} expects LEAST<...<GREATEST or COL=LEAST<...<GREATEST, with double quotes "

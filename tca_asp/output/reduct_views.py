@@ -95,7 +95,7 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
             yield reduct_line(reduct, formulas)
         final = items.summary() if isinstance(items, Stream) else result
         assert isinstance(final, Reducts)
-        noun = "published set" if final.published else "reduct"
+        noun = "published set" if final.published else "optimal scale" if final.levels else "reduct"
         how = "greedy search" if final.greedy else f"{final.engine} engine"
         yield f"{counted(count if final.minimal else 0, noun)} for {final.described} ({how})"
         if final.greedy:
@@ -129,6 +129,8 @@ def _reducts(result: Reducts, items: Iterable[Reduct]) -> View:
     summary = {name: getattr(result, name) for name in names} | _concept_records(result.concepts)
     if result.relation:
         summary["relation"] = relation_record(result.relation)
+    if result.levels:
+        summary["levels"] = result.levels
     if result.measure:
         summary |= {"measure": result.measure, "steps": result.steps}
     return View(

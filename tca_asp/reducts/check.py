@@ -12,8 +12,10 @@ from tca_asp.data.context import Data
 from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList, named
+from tca_asp.names.orders import Levels
 from tca_asp.reducts.criteria.function import Function
 from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.levels import chains_of
 from tca_asp.reducts.search import ReductSearch
 from tca_asp.rough.numeric import Relation
 from tca_asp.rough.three_way import Numbers
@@ -35,7 +37,7 @@ class ReductCheck(Result):
     spare: tuple[str, ...]
     """The columns of which any one can go."""
     smaller: tuple[str, ...] | None
-    """A reduct strictly inside the set. With `*` there can be one though no column is spare."""
+    """A reduct inside the set, or coarser. With `*` or levels, there can be one though none is spare."""
 
     @property
     def is_reduct(self) -> bool:
@@ -57,6 +59,7 @@ def check_reduct(
     relation: Relation | str | None = None,
     thresholds: Numbers | None = None,
     losses: Numbers | None = None,
+    levels: Levels | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -66,7 +69,7 @@ def check_reduct(
 
     Args:
         data, beta, preserve, kind, epsilon, monotone, encoding, const: As for `find_reducts`.
-        relation, thresholds, losses: Likewise.
+        relation, thresholds, losses, levels: Likewise.
         columns: The set to check.
         timeout: The seconds after which `TimeLimit` is raised.
 
@@ -75,32 +78,32 @@ def check_reduct(
     ('P',)
     """
     deadline, goal = Deadline(timeout), Goal.for_data(data, given(Definition, locals()))
-    data = goal.prepared(data)
-    names = goal.items(data)
+    prepared = goal.prepared(data)
+    names, chains = goal.items(prepared), chains_of(prepared, goal.levels)
     chosen = mask_of(names.select(columns))
-    criterion = goal.criterion(data, deadline)
-    preserves = criterion.holds(chosen, deadline)
-    changed = None if preserves else criterion.changed(chosen, deadline)
+    criterion, tested = goal.criterion(prepared, deadline), chains.with_coarser(chosen)
+    preserves = criterion.holds(tested, deadline)
+    changed = None if preserves else criterion.changed(tested, deadline)
     spare, inner, lacking = 0, chosen, 0
     if not preserves and criterion.monotone:
-        clauses = (some_of for some_of, _ in criterion.objections(chosen, deadline))
-        lacking = min(clauses, key=int.bit_count)
+        clauses = (some_of for some_of, _ in criterion.objections(tested, deadline))
+        lacking = chains.with_finer(min(clauses, key=int.bit_count))
     if preserves:
-        with Formula(criterion.width, deadline) as formula:
+        with Formula(criterion.width, deadline, chains) as formula:
             search = ReductSearch(criterion, formula, deadline)
             *_, start = search.descent(chosen, list(members(chosen)), deadline)
             inner = search.prove_inside(start)
             if criterion.monotone:
-                spare = chosen & ~inner
+                spare = chosen & ~chains.with_finer(inner)
             spare |= mask_of(
                 at for at in members(chosen & ~spare) if search.passes(chosen ^ 1 << at)
             )
     return ReductCheck(
         attributes=named(names.names, chosen),
         preserves=preserves,
-        changed=() if changed is None else tuple(compress(data.objects, changed)),
+        changed=() if changed is None else tuple(compress(prepared.objects, changed)),
         lacking=named(names.names, lacking),
         spare=named(names.names, spare),
         smaller=None if inner == chosen else named(names.names, inner),
-        notes=tuple(goal.notes(data)),
+        notes=tuple(goal.notes(prepared)),
     )

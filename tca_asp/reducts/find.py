@@ -29,6 +29,7 @@ from tca_asp.data.context import Data
 from tca_asp.data.kinds import Kind
 from tca_asp.files.source import PathName
 from tca_asp.names.names import NameList, named
+from tca_asp.names.orders import Levels
 from tca_asp.reducts.criteria.function import Function
 from tca_asp.reducts.greedy import GreedyStep
 from tca_asp.reducts.items import concepts_of
@@ -78,6 +79,8 @@ class Reducts(Items[Reduct]):
     lower_bound: int | None
     """With `shortest`: no wanted reduct has fewer columns."""
     relation: Relation | None
+    levels: tuple[tuple[str, ...], ...]
+    """The columns of each attribute that has levels, from the coarsest."""
     greedy: bool
     steps: tuple[GreedyStep, ...]
     """The columns that the greedy search added. It also runs for `shortest`, where there is one."""
@@ -109,6 +112,7 @@ def find_reducts(
     relation: Relation | str | None = None,
     thresholds: Numbers | None = None,
     losses: Numbers | None = None,
+    levels: Levels | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -142,6 +146,9 @@ def find_reducts(
         relation: A `Neighborhood`, `Fuzzy` or `Dominance`, or its name, in place of equality. The
             default criterion is then `positive-region`.
         thresholds, losses: For `regions`: the pair (α, β), or the six losses that give it.
+        levels: For each attribute of a multi-scale table, its columns from the coarsest to the
+            finest, as in `["country<region<town", "half<quarter"]`. The reducts are then the optimal
+            scales, which name at most one level of each.
         monotone: That a function keeps its value on every superset of a set on which it does. The
             search is then far quicker, and raises `TcaError` if it sees that this is not so.
         encoding: An ASP file, or its text, that derives `discerns(Clause, Column)`; or one that gives
@@ -184,6 +191,7 @@ def iter_reducts(
     relation: Relation | str | None = None,
     thresholds: Numbers | None = None,
     losses: Numbers | None = None,
+    levels: Levels | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -233,6 +241,7 @@ def count_reducts(
     relation: Relation | str | None = None,
     thresholds: Numbers | None = None,
     losses: Numbers | None = None,
+    levels: Levels | None = None,
     monotone: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -296,6 +305,7 @@ def _result(job: ReductJob, progress: ListingState, batches: Iterable[Batch]) ->
         unnecessary=unnecessary,
         lower_bound=progress.lower_bound,
         relation=goal.relation,
+        levels=tuple(tuple(names[at] for at in chain) for chain in job.chains.chains),
         concepts=concepts_of(job.data),
         greedy=bool(job.query.greedy),
         steps=progress.greedy.steps(names) if progress.greedy else (),

@@ -13,6 +13,7 @@ from tca_asp.data.context import Context, Data, as_context, as_table, checked
 from tca_asp.data.kinds import Kind
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
+from tca_asp.names.orders import Levels, read_levels
 from tca_asp.reducts.criteria.criterion import Criterion
 from tca_asp.reducts.criteria.function import Function, SameValue
 from tca_asp.reducts.criteria.named import CRITERIA, SETTINGS, Preserved
@@ -40,6 +41,7 @@ class Definition:
     relation: Relation | str | None = None
     thresholds: Numbers | None = None
     losses: Numbers | None = None
+    levels: Levels | None = None
     published: bool = False
     greedy: bool = False
     timeout: float | None = None
@@ -84,6 +86,13 @@ class Goal:
         if self.relation and self.preserve and self.preserve not in self.relation.keeps:
             template = "under the {} relation, {preserve} must be {}"
             raise TcaError(Message(template, self.relation.name, " or ".join(self.relation.keeps)))
+        self.levels = () if definition.levels is None else read_levels(definition.levels)
+        if self.levels:
+            others = {name: options.get(name) for name in ("relation", "published", "greedy")}
+            refuse_idle(Message("a job with {levels}"), others)
+            if not (self.reads_table or callable(preserve)):
+                template = "{levels} needs a criterion of a table, not {}"
+                raise TcaError(Message(template, self.described))
 
     @classmethod
     def for_data(cls, data: Data, definition: Definition) -> "Goal":
@@ -115,6 +124,12 @@ class Goal:
 
     def prepared(self, data: Data) -> Any:
         """The data in the form that the criterion reads."""
+        prepared = self._without_levels(data)
+        if self.levels and not isinstance(prepared, DecisionTable):
+            raise TcaError(Message("{levels} needs a table, not a context"))
+        return prepared.with_levels(self.levels) if self.levels else prepared
+
+    def _without_levels(self, data: Data) -> Any:
         if not self.decides and isinstance(data, DecisionTable):
             data = data.without_guessed_decision()
         elif not self.decides and self.reads_table and isinstance(data, Context):

@@ -6,7 +6,18 @@ from itertools import accumulate
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.bits.sets import Ints, Words, from_ints, not_empty, sizes, to_int, unpack, word_count
+from tca_asp.bits.chains import Chains
+from tca_asp.bits.sets import (
+    Flags,
+    Ints,
+    Words,
+    from_ints,
+    not_empty,
+    sizes,
+    to_int,
+    unpack,
+    word_count,
+)
 from tca_asp.kernels.hitting_sets import HittingSets, unabsorbed
 from tca_asp.kernels.short_hitting_sets import short_hitting_sets
 from tca_asp.reducts import roles
@@ -49,15 +60,19 @@ class Handover:
 class KernelSearch:
     """The wanted reducts of a criterion, in batches that may be empty."""
 
-    def __init__(self, criterion: Criterion, wanted: Wanted, deadline: Deadline) -> None:
-        self._width, self._wanted, self._deadline = criterion.width, wanted, deadline
-        self._function = Narrowed(criterion.all_clauses(deadline), self._width, wanted.within)
+    def __init__(self, search: ReductSearch, wanted: Wanted, deadline: Deadline) -> None:
+        self._width, self._wanted, self._deadline = search.criterion.width, wanted, deadline
+        self._levels = LevelClauses(
+            search.criterion.all_clauses(deadline), search.chains, self._width, deadline
+        )
+        clauses, self._chains = self._levels.clauses, search.chains
+        self._function = Narrowed(clauses, self._width, wanted.within)
         core, mentioned = self._function.core, self._function.mentioned
         self._core_size = core.bit_count()
         self._allowed = self._function.narrow(mentioned)
         self._possible = not core & ~wanted.within and not wanted.require & ~(core | mentioned)
         if self._possible and wanted.require:
-            used = roles.from_clauses(criterion.all_clauses(deadline), self._width, deadline)[1]
+            used = roles.from_clauses(clauses, self._width, deadline)[1]
             self._possible = not wanted.require & ~used
         self.largest = self._core_size + min(mentioned.bit_count(), len(self._function.clauses))
         """No wanted reduct has more columns."""
@@ -67,9 +82,7 @@ class KernelSearch:
     def listed(self, *, rare: bool) -> Iterator[Words]:
         """`rare` says that few are thought to meet the bound on their size, if there is one."""
         bounded = rare and self._wanted.max_size is not None
-        batches = (
-            self.up_to(self.largest) if bounded else map(self._function.widen, self._narrow_sets())
-        )
+        batches = self.up_to(self.largest) if bounded else map(self._reducts, self._narrow_sets())
         count = 0
         for sets in batches:
             count += len(sets)
@@ -78,7 +91,8 @@ class KernelSearch:
 
     def has_more_than(self, most: int) -> bool:
         """It keeps no reduct, so that a refusal takes no memory."""
-        for count in accumulate(map(len, self._narrow_sets())):
+        batches = map(self._reducts, self._narrow_sets()) if self._chains else self._narrow_sets()
+        for count in accumulate(map(len, batches)):
             self._deadline.report(f"counted {count:,} reducts")
             if count > most:
                 return True
@@ -95,9 +109,12 @@ class KernelSearch:
                 self._allowed,
                 size - self._core_size,
                 self._deadline,
-                none_shorter=none_shorter and not require.any(),
+                none_shorter=none_shorter and not require.any() and not self._chains,
             ):
-                yield function.widen(sets)
+                yield self._reducts(sets)
+
+    def _reducts(self, narrow_sets: Words) -> Words:
+        return self._levels.optimal(self._function.widen(narrow_sets))
 
     def _narrow_sets(self) -> Iterator[Words]:
         if not self._possible or self.largest < self._core_size:
@@ -110,6 +127,39 @@ class KernelSearch:
             if self._wanted.require:
                 sets = sets[(sets & require == require).all(axis=1)]
             yield sets
+
+
+class LevelClauses:
+    """Clauses that hold, with each level, the finer ones. The optimal scales are those of their
+    minimal hitting sets in which each level alone meets a clause that the coarser one does not."""
+
+    def __init__(self, clauses: Words, chains: Chains, width: int, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._needing: list[tuple[Words, Words]] = []
+        """Each level that has a coarser one, and the rest of the clauses that only it can meet."""
+        steps = [from_ints([1 << at for at in step], width) for step in chains.steps]
+        for coarse, fine in steps:
+            deadline.check()
+            clauses = clauses | fine * not_empty(clauses & coarse)[:, None]
+        for coarse, fine in steps:
+            deadline.check()
+            only = not_empty(clauses & fine) & ~not_empty(clauses & coarse)
+            self._needing.append((fine, clauses[only] & ~fine))
+        self.clauses = clauses
+
+    def optimal(self, sets: Words) -> Words:
+        for level, rests in self._needing:
+            self._deadline.check()
+            has = not_empty(sets & level)
+            too_fine = ~unabsorbed(~sets[has], rests)
+            has[has] = _among(sets[has], too_fine)
+            sets = sets[~has]
+        return sets
+
+
+def _among(sets: Words, others: Words) -> Flags:
+    whole = np.dtype((np.void, sets.itemsize * sets.shape[1]))
+    return np.isin(sets.view(whole)[:, 0], others.view(whole)[:, 0])
 
 
 def other_than(given: list[int], batches: Iterator[Words], width: int) -> Iterator[Words]:

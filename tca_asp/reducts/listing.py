@@ -76,7 +76,7 @@ def list_reducts(
         return
     # A listing that may end early must give the cheapest first; a whole one is sorted afterwards.
     by_cost = bool(job.costs) and _may_end_early(job, progress)
-    with Formula(criterion.width, job.deadline) as formula:
+    with Formula(criterion.width, job.deadline, job.chains) as formula:
         search = ReductSearch(criterion, formula, job.deadline)
         found = _wanted_sets(job, search, progress, grace, by_cost=by_cost)
         marked = ((sets, _are_true(sets, criterion, truth, grace)) for sets in found)
@@ -99,7 +99,7 @@ def _find_roles(
 ) -> None:
     """The cheapest way first. `used` is the columns of the reducts that were listed."""
     criterion = search.criterion
-    if not criterion.has_all_clauses:
+    if job.chains or not criterion.has_all_clauses:
         if progress.core is None:
             progress.core = roles.searched_core(search)
         if progress.core is None:
@@ -108,7 +108,7 @@ def _find_roles(
         if used == criterion.everything:
             progress.used = used
             return
-        if not prepare_clauses(criterion, job.deadline):
+        if job.chains or not prepare_clauses(criterion, job.deadline):
             progress.used = roles.searched_used(search, used)
             return
     clauses = criterion.all_clauses(grace)
@@ -163,10 +163,12 @@ def _wanted_sets(
         enough = engines.reducts_before_handover(
             job.engine, obstacle, criterion.width, job.query.limit
         )
+        if job.chains and not engines.finds_all_clauses_first(criterion.pairs, criterion.width):
+            enough = None  # Testing the lister's sets against so many clauses is no quicker.
         for reduct in _from_solver(job, search, start, handover, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)
-            if len(given) == 1 and criterion.monotone and job.deadline.remaining is not None:
+            if len(given) == 1 and search.drops_show_core and job.deadline.remaining is not None:
                 progress.core = roles.searched_core(search)  # While there is time.
             if len(given) == enough and prepare_clauses(criterion, job.deadline):
                 break
@@ -185,10 +187,10 @@ def _from_kernel(
     if criterion.adds_up:
         sums = SumSearch(search, job.wanted, job.deadline)
         return sums.up_to(sums.largest)
-    if criterion.width <= MOST_FOR_PLAIN_PYTHON:
+    if criterion.width <= MOST_FOR_PLAIN_PYTHON and not job.chains:
         sets = tiny_hitting_sets(criterion.all_clauses(job.deadline)[:, 0].tolist())
         return iter([from_ints(filter(job.wanted.admits, sets), criterion.width)])
-    kernel, cap = KernelSearch(criterion, job.wanted, job.deadline), progress.listing.cap
+    kernel, cap = KernelSearch(search, job.wanted, job.deadline), progress.listing.cap
     # Under a deadline, or in a stream, giving sets comes before ruling out a refusal.
     counts_first = criterion.width > _WIDE and not rare and not _may_end_early(job, progress)
     if cap and counts_first and kernel.has_more_than(cap):
@@ -244,7 +246,7 @@ def _greedy_reduct(
     job: ReductJob, search: ReductSearch, progress: ListingState, grace: Deadline
 ) -> int | None:
     """None if the criterion has no greedy search, or the query does not want its reduct."""
-    if search.criterion.measure is None:
+    if search.criterion.measure is None or job.chains:
         return None
     progress.greedy = GreedySearch(search, search.criterion.measure)
     for columns in progress.greedy.passing_sets(grace):
@@ -281,7 +283,7 @@ def _shortest(
     try:
         if start is not None:
             shortest.note(search.prove_inside(start))
-        if criterion.monotone:
+        if search.drops_show_core:
             progress.core = roles.searched_core(search)
         if head_start := criterion.head_start(job.deadline):
             shortest.start_from(*head_start)

@@ -16,6 +16,7 @@ from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import NameList, assignments, named
 from tca_asp.names.statements import Names
 from tca_asp.reducts.goal import Definition, Goal
+from tca_asp.reducts.levels import chains_of
 from tca_asp.reducts.search import Wanted
 from tca_asp.solvers.engines import Engine
 
@@ -53,7 +54,7 @@ class ReductJob:
         self.data = self.goal.prepared(data)
         self._items = self.goal.items(self.data)
         self.columns = tuple(self._items.names)
-        width = len(self.columns)
+        self.chains, width = chains_of(self.data, self.goal.levels), len(self.columns)
         require, self._forbid = self._selected(query.require), self._selected(query.forbid)
         if require & self._forbid:
             raise TcaError("a column cannot be both required and forbidden")

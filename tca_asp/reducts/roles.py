@@ -37,9 +37,9 @@ def searched_core(search: ReductSearch) -> int | None:
     core: int = reduce(and_, search.found, criterion.everything)
     for column in members(core):
         others = Wanted(criterion.everything ^ 1 << column)
-        if search.passes(others.within):
+        if search.passes(criterion.everything & ~search.chains.with_finer(1 << column)):
             core &= others.within
-        while not criterion.monotone and core >> column & 1:
+        while not search.drops_show_core and core >> column & 1:
             if (model := search.propose(others)) is None:
                 break
             if (tests := tests + 1) > _MOST_TESTS:

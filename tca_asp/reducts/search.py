@@ -11,6 +11,7 @@ It is the implicit hitting-set scheme of Moreno-Centeno and Karp (not opened), f
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Words, from_ints, mask_of, members
@@ -38,10 +39,14 @@ class Wanted:
 
 
 class ReductSearch:
-    """A minimal model of the clauses that passes the test is a reduct: each subset has failed."""
+    """A minimal model of the clauses that passes the test is a reduct: each subset has failed.
+
+    A set with levels is given by its finest ones, and is tested together with the coarser ones.
+    """
 
     def __init__(self, criterion: Criterion, formula: Formula, deadline: Deadline) -> None:
         self.criterion, self._formula, self._deadline = criterion, formula, deadline
+        self.chains = formula.chains
         self.found: list[int] = []
         """Every reduct proven so far, wanted or not. The solver will propose none of them again."""
         self.effort = 0
@@ -49,7 +54,7 @@ class ReductSearch:
         self._verdicts: dict[int, bool] = {}
 
     def passes(self, columns: int, deadline: Deadline | None = None) -> bool:
-        deadline = deadline or self._deadline
+        deadline, columns = deadline or self._deadline, self.chains.with_coarser(columns)
         if columns not in self._verdicts:
             self._report(deadline)
             objections = self.criterion.objections(columns, deadline)
@@ -61,6 +66,11 @@ class ReductSearch:
     @property
     def tests(self) -> int:
         return len(self._verdicts)
+
+    @property
+    def drops_show_core(self) -> bool:
+        """Whether a column is in every reduct if all the others fail without it."""
+        return self.criterion.monotone and not self.chains
 
     def propose(self, wanted: Wanted, slices: int | None = None) -> int | None:
         """A minimal set that no clause so far rules out."""
@@ -79,7 +89,7 @@ class ReductSearch:
             self._accept(model)
             return True
         if self.criterion.opaque and self.criterion.monotone:
-            self._enlarge(model)
+            self._enlarge(self.chains.with_coarser(model))
         return False
 
     def _enlarge(self, failing: int) -> None:
@@ -98,16 +108,18 @@ class ReductSearch:
         """Ever smaller sets that pass, if `columns` does. No single column can go from the last."""
         if not self.passes(columns, deadline):
             return
-        yield columns
+        yield self.chains.finest(columns)
+        columns = self.chains.with_coarser(columns)
+        order = [*order, *members(columns & ~mask_of(order))]
         while True:
             before, streak = columns, 0
             waiting = [column for column in order if columns >> column & 1]
             while waiting:
                 step = max(1, streak - _SINGLE_DROPS)
-                fewer = columns & ~mask_of(waiting[:step])
+                fewer = columns & ~self.chains.with_finer(mask_of(waiting[:step]))
                 if self.passes(fewer, deadline):
                     columns, streak, waiting = fewer, streak + step, waiting[step:]
-                    yield columns
+                    yield self.chains.finest(columns)
                 elif step == 1:
                     streak, waiting = 0, waiting[1:]
                 else:
@@ -119,7 +131,7 @@ class ReductSearch:
         """A reduct inside a set that ended a `descent`."""
         if self.criterion.monotone:
             return self._accept(columns)
-        return next(self.fresh(Wanted(columns)))
+        return next(self.fresh(Wanted(self.chains.with_coarser(columns))))
 
     def fresh(self, wanted: Wanted, gives_way: Callable[[], bool] = bool) -> Iterator[int]:
         """The wanted reducts that are not yet found, until `gives_way` says to stop."""
@@ -135,10 +147,20 @@ class ReductSearch:
                 yield model
 
     def cheapest(self, wanted: Wanted, costs: Sequence[int]) -> Iterator[int]:
+        """A coarser level may cost more, so a reduct waits until nothing cheaper is left."""
+
+        def cost(columns: int) -> int:
+            return sum(costs[at] for at in members(columns))
+
         bounds = wanted.within, wanted.require, wanted.max_size
-        while (model := self._formula.cheapest_model(costs, *bounds)) is not None:
+        waiting: list[tuple[int, int]] = []
+        while models := self._formula.cheapest_model(costs, *bounds):
+            cheapest, model = models
             if self.confirms(model) and wanted.admits(model):
-                yield model
+                heappush(waiting, (cost(model), model))
+            while waiting and waiting[0][0] <= cost(cheapest):
+                yield heappop(waiting)[1]
+        yield from (reduct for _, reduct in sorted(waiting))
 
     def _report(self, deadline: Deadline) -> None:
         deadline.check(f"{len(self.found):,} reducts, {self.tests:,} sets tested")

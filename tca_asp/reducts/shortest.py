@@ -73,7 +73,7 @@ class ShortestSearch:
         if search.criterion.adds_up:
             self._kernel = SumSearch(search, wanted, deadline)
         else:
-            self._kernel = KernelSearch(search.criterion, wanted, deadline)
+            self._kernel = KernelSearch(search, wanted, deadline)
 
     def _hands_over(self) -> bool:
         if self._kernel is None and self._handover.is_due():

@@ -24,7 +24,9 @@ class Cut(NamedTuple):
     notes: list[str]
 
 
-def planned(column: Column, choices: Choices, *, discerning: bool) -> Column:
+def planned(
+    column: Column, choices: Choices, *, discerning: bool, is_level: bool = False
+) -> Column:
     """The column as categories, or else with the method that is to learn its cuts in `cut_by`.
 
     `discerning` says that the default cuts will keep objects apart, and so may be used freely.
@@ -33,7 +35,11 @@ def planned(column: Column, choices: Choices, *, discerning: bool) -> Column:
         return column.settling(cut_by=GIVEN, cuts=tuple(_given_cuts(column, given)))
     if column.measured is None:
         return column
-    method, why = _method(column, choices, discerning=discerning)
+    method, why = (
+        (None, "not cut, since it is a level")
+        if is_level
+        else _method(column, choices, discerning=discerning)
+    )
     column = column.settling(why_type=Message.joined("; ", [column.schema.why_type, why]))
     return discretize.as_values(column) if method is None else column.settling(cut_by=method)
 

@@ -61,6 +61,8 @@ class Choices:
     dates: DateOrder | None = None
     discretize: str | None = None
     cuts: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    levels: tuple[tuple[str, ...], ...] = ()
+    """The job takes these columns as levels, so no guess sets them aside or cuts them."""
     for_relation: bool = False
     """The job needs no cuts of the conditions, so no time goes into learning them."""
 

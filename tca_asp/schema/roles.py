@@ -50,6 +50,7 @@ class Named:
     as_written: list[int]
     to_cut: list[int]
     ordered: list[int]
+    levels: list[int]
     undecided: bool
     """The user said that there is no decision."""
 
@@ -67,6 +68,7 @@ class Named:
             as_written=names.select(choices.categories),
             to_cut=[names.find(name) for name in choices.cuts],
             ordered=[names.find(each.column) for each in choices.order if each.column is not None],
+            levels=[names.find(name) for chain in choices.levels for name in chain],
             undecided=undecided,
         )
         if clash := set(named.decisions) & {*named.ignored, named.id}:
@@ -77,7 +79,7 @@ class Named:
 
     def asks_for(self, at: int) -> bool:
         lists = self.decisions, self.only or (), self.as_written, self.to_cut, self.ordered
-        return any(at in each for each in lists)
+        return any(at in each for each in (*lists, self.levels))
 
 
 def _refuse_labels(decision: NameList | None, sheet: Sheet) -> None:

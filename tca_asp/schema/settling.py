@@ -90,7 +90,7 @@ def settle(sheet: Sheet, choices: Choices, *, as_table: bool) -> Settled:
     if choices.discretize == "discern" and not discerning:
         raise TcaError(Message("{discretize:discern} needs a decision: name one with {decision}"))
     columns = {
-        at: cutting.planned(column, choices, discerning=discerning)
+        at: cutting.planned(column, choices, discerning=discerning, is_level=at in named.levels)
         for at, column in columns.items()
     }
     # A decision cannot supervise its own cuts, so they come first.

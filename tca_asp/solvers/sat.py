@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tca_asp.base.deadline import Deadline
+from tca_asp.bits.chains import NO_CHAINS, Chains
 from tca_asp.bits.sets import from_ints, members, unpack
 
 _SLICE = 2_000
@@ -26,10 +27,28 @@ class Undecided(Exception):
 
 
 class Formula:
-    """Clauses over `count` variables, of which a model is the set that is true."""
+    """Clauses over `count` variables, of which a model is the set that is true.
 
-    def __init__(self, count: int, deadline: Deadline) -> None:
-        self._count, self._deadline = count, deadline
+    A level of `chains` implies the coarser ones. Bounds and costs are then about the finest levels
+    of a model, and a minimal or cheapest model is given by those.
+    """
+
+    def __init__(self, count: int, deadline: Deadline, chains: Chains = NO_CHAINS) -> None:
+        self._count, self._deadline, self.chains = count, deadline, chains
+        self._top = count + len(chains.steps)
+        self._as_finest = {coarse + 1: at for at, (coarse, _) in enumerate(chains.steps, count + 1)}
+        """For a level that has a finer one, a variable that says that it is the model's finest."""
+        self._chain_clauses: list[list[int]] = []
+        for coarse, fine in ((coarse + 1, fine + 1) for coarse, fine in chains.steps):
+            own = self._as_finest[coarse]
+            self._chain_clauses += (
+                [-fine, coarse],
+                [-own, coarse],
+                [-own, -fine],
+                [own, fine, -coarse],
+            )
+        self._counted = sorted(set(range(1, count + 1)) - {fine + 1 for _, fine in chains.steps})
+        """A chain counts once, by its coarsest level."""
         self._everything = (1 << count) - 1
         self._name = "glucose4" if count <= MOST_FOR_GLUCOSE else "minisat22"
         self._clauses: list[tuple[int, int]] = []
@@ -45,7 +64,7 @@ class Formula:
         """Started on first use, since a kernel may do the whole job."""
         from pysat.solvers import Solver
 
-        solver = Solver(name=self._name)
+        solver = Solver(name=self._name, bootstrap_with=self._chain_clauses)
         solver.set_phases([-variable for variable in range(1, self._count + 1)])
         return solver
 
@@ -94,26 +113,27 @@ class Formula:
 
     def cheapest_model(
         self, costs: Sequence[int], within: int, require: int, most: int | None
-    ) -> int | None:
-        """As `minimal_model`, inside a cheapest one. Every call must pass the same arguments."""
+    ) -> tuple[int, int] | None:
+        """A cheapest model, and a `minimal_model` inside. Every call must pass the same arguments."""
         from pysat.examples.rc2 import RC2
         from pysat.formula import WCNF
 
         bounds = self._bounds(within, require, most)
-        if self._model(bounds) is None:
+        if (model := self._model(bounds)) is None:
             return None
         if not any(costs):
-            return self.minimal_model(within, require, most)
+            return self.chains.finest(model), self._shrunk(model, require)
         if self._optimiser is None:
             problem = WCNF()
-            problem.nv = self._count  # Or the optimiser would take variables that cost nothing.
+            problem.nv = self._top  # Or the optimiser would take variables that cost nothing.
             problem.extend([literal] for literal in bounds)
+            problem.extend(self._chain_clauses)
             if self._counter is not None:
                 problem.extend(self._counter.cnf.clauses)
             # A weight of 0 would make the clause hard.
             for variable, cost in enumerate(costs, 1):
                 if cost:
-                    problem.append([-variable], weight=cost)
+                    problem.append([-self._finest(variable)], weight=cost)
             self._optimiser = RC2(problem, solver=self._name, minz=True)
             for clause in self._clauses:
                 self._deadline.check()
@@ -122,7 +142,12 @@ class Formula:
         literals = self._deadline.run(
             lambda: optimiser.compute(expect_interrupt=True), "optimising", optimiser.interrupt
         )
-        return self._shrunk(self._true_in(literals), require)
+        model = self._true_in(literals)
+        return self.chains.finest(model), self._shrunk(model, require)
+
+    def _finest(self, literal: int) -> int:
+        variable = self._as_finest.get(abs(literal), abs(literal))
+        return variable if literal > 0 else -variable
 
     def _add(self, clause: list[int]) -> None:
         self._solver.add_clause(clause)
@@ -131,7 +156,9 @@ class Formula:
 
     def _bounds(self, within: int, require: int, most: int | None) -> list[int]:
         literals = _literals(self._everything & ~within, -1) + _literals(require, 1)
-        if most is not None and most < self._count:
+        if self.chains:
+            literals = list(map(self._finest, literals))
+        if most is not None and most < len(self._counted):
             literals.append(-self._more_than(most))
         return literals
 
@@ -141,7 +168,7 @@ class Formula:
 
         known = 0
         if self._counter is None:
-            self._counter = ITotalizer(list(range(1, self._count + 1)), most, self._count)
+            self._counter = ITotalizer(self._counted, most, self._top)
         else:
             known = len(self._counter.cnf.clauses)
             self._counter.increase(most)
@@ -151,12 +178,12 @@ class Formula:
 
     def _shrunk(self, model: int, last: int) -> int:
         """Drop what can go, trying `last` last. The solver decides, as clauses may be negative."""
-        free = model & ~self._forced
+        free, last = model & ~self._forced, self.chains.with_coarser(last)
         for variable in [*members(free & ~last), *members(free & last)]:
             if model >> variable & 1:
                 smaller = self.model(false=self._everything ^ model | 1 << variable)
                 model = model if smaller is None else smaller
-        return model
+        return self.chains.finest(model)
 
     def _model(self, assumptions: list[int], slices: int | None = None) -> int | None:
         while slices is None or (slices := slices - 1) >= 0:

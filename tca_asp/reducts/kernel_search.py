@@ -11,6 +11,7 @@ from tca_asp.bits.sets import (
     Flags,
     Ints,
     Words,
+    chunks,
     from_ints,
     not_empty,
     sizes,
@@ -149,10 +150,12 @@ class LevelClauses:
 
     def optimal(self, sets: Words) -> Words:
         for level, rests in self._needing:
-            self._deadline.check()
             has = not_empty(sets & level)
-            too_fine = ~unabsorbed(~sets[has], rests)
-            has[has] = _among(sets[has], too_fine)
+            left_out = ~sets[has]  # In the end, by the sets in which the coarser level would do.
+            for part in chunks(len(rests), len(left_out)):
+                self._deadline.check()
+                left_out = unabsorbed(left_out, rests[part])
+            has[has] = _among(sets[has], ~left_out)
             sets = sets[~has]
         return sets
 

@@ -145,6 +145,8 @@ def _wanted_sets(
         return
     obstacle = _why_no_kernel(criterion, by_cost=by_cost and not job.query.shortest)
     engines.check_possible(job.engine, obstacle)
+    if job.chains and not engines.finds_all_clauses_first(criterion.pairs, criterion.width):
+        obstacle = "it is no quicker if each of its sets must be tested against so many clauses"
     patience = None
     if not job.wants_all:  # The solver may then work long between two reducts.
         patience = engines.proposals_before_handover(
@@ -163,8 +165,6 @@ def _wanted_sets(
         enough = engines.reducts_before_handover(
             job.engine, obstacle, criterion.width, job.query.limit
         )
-        if job.chains and not engines.finds_all_clauses_first(criterion.pairs, criterion.width):
-            enough = None  # Testing the lister's sets against so many clauses is no quicker.
         for reduct in _from_solver(job, search, start, handover, by_cost=by_cost):
             given.append(reduct)
             yield from_ints([reduct], criterion.width)

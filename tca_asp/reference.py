@@ -31,6 +31,21 @@ def minimal(sets: Iterable[frozenset[T]]) -> set[frozenset[T]]:
     return {one for one in family if not any(other < one for other in family)}
 
 
+def optimal_scales(attributes: Sequence[Sequence[int]], keeps: Callable[[Set], bool]) -> set[Set]:
+    """An attribute is its levels from the coarsest, and a choice goes to some depth in each."""
+
+    def choice(depths: Sequence[int]) -> Set:
+        return frozenset(levels[depth - 1] for levels, depth in zip(attributes, depths) if depth)
+
+    every = product(*(range(len(levels) + 1) for levels in attributes))
+    passing = [depths for depths in every if keeps(choice(depths))]
+    return {
+        choice(own)
+        for own in passing
+        if not any(other != own and all(a <= b for a, b in zip(other, own)) for other in passing)
+    }
+
+
 def signed(attributes: Set, sign: bool = True) -> Literals:
     return frozenset((m, sign) for m in attributes)
 

@@ -28,7 +28,7 @@ RUNS = [
       - {"implies", "predict", "convert", "report"}),
     *(f"{name} FILE --count" for name in ("concepts", "lattice", "reducts", "rules", "associations")),
     *(f"reducts FILE --preserve {name}" for name in CRITERIA if name != "incidence"),
-    "reducts example:mixed --preserve incidence",
+    "reducts FILE --preserve incidence --limit 2",
     *(
         f"rules {'FILE' if each.predicts else 'example:decision-context --decision g,h,k'} --method {name}"
         for name, each in METHODS.items() if name != "encoding"

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import TypeVar
 
 from tca_asp.base.errors import TcaError, TimeLimit
@@ -25,17 +24,6 @@ log = logging.getLogger("tca_asp")
 """Progress goes here at INFO level, and a first compile at WARNING."""
 _stage: ContextVar["tuple[Deadline, str] | None"] = ContextVar("stage", default=None)
 """The job that the present work is a stage of, and that stage's name."""
-
-
-@dataclass
-class CompilerStatus:
-    """For those who give back the time that a compilation took, and must not load numba to ask."""
-
-    busy_until: float = 0.0
-    """When the last compilation in this process ended."""
-
-
-compiler_status = CompilerStatus()
 
 
 class Deadline:

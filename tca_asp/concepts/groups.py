@@ -8,13 +8,13 @@ import numpy as np
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Flags, Words, pack, sizes, unpack
-from tca_asp.bits.sparse import column_counts
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
 from tca_asp.names.names import Signed, handles
 
-_COMMON = 0.15
+_MOST_TRIED = 40
+"""Bounds the work where concept after concept is passed over."""
 
 
 class Group(NamedTuple):
@@ -25,10 +25,9 @@ class Group(NamedTuple):
 
 
 def worth_lacking(context: Context) -> Flags:
-    """To lack a rare value of a many-valued column, such as one of thirty intervals, says nothing."""
-    is_plain = [name == column for name, column in zip(context.attributes, context.columns)]
-    is_common = column_counts(context.crosses.cells) >= _COMMON * len(context)
-    return np.logical_or(is_plain, is_common)
+    """To lack one value of a column says little that having another does not say better."""
+    sources = zip(context.attributes, context.columns)
+    return np.array([not name.startswith(f"{column}=") for name, column in sources], bool)
 
 
 def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
@@ -51,7 +50,7 @@ def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
         return intents
 
     everyone = unseen = pack(np.ones(len(context), bool))
-    while width:
+    for _ in range(_MOST_TRIED if width else 0):
         extent, best = everyone, 0.0
         while True:
             deadline.check()

@@ -1,7 +1,7 @@
 """The few exact implications that say most about a context."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from tca_asp.base.errors import TimeLimit
@@ -11,28 +11,43 @@ from tca_asp.implications.associations import find_associations
 from tca_asp.implications.check import Implication
 from tca_asp.names.names import Signed, handles
 
-_MOST_FOR_PAIRS = 150
-"""With more attributes, only premises of one are tried."""
+_MOST_FOR_PAIRS, _MOST_ROWS_FOR_PAIRS = 150, 10_000
+"""With more attributes or objects, only premises of one are tried."""
+_MOST_RANKED = 20_000
+"""Only so many, of the highest lift, are looked at one by one."""
+_BY_CHANCE = 0.05
+"""How often a random decision may have an implication."""
 
 
-def telling_implications(context: Context, timeout: float) -> Iterator[Implication]:
+def telling_implications(
+    context: Context, timeout: float | None, decisions: Sequence[str] = ()
+) -> Iterator[Implication]:
     """By falling support times the surprise of the conclusion. None restates a scale.
 
-    A premise does not lack one value of a many-valued column, which says little.
     Each comes with all that its premise concludes, and a link between two columns is told once. So is a
-    set of objects.
+    set of objects. Given `decisions`, each concludes a class, for more objects than chance would.
     """
-    longest = 2 if context.shape[1] <= _MOST_FOR_PAIRS else 1
-    found = find_associations(context, max_premise=longest, min_confidence=1, timeout=timeout)
+    rows, width = context.shape
+    longest = 2 if width <= _MOST_FOR_PAIRS and rows <= _MOST_ROWS_FOR_PAIRS else 1
+    found = find_associations(
+        context,
+        max_premise=longest,
+        min_confidence=1,
+        conclusion=decisions or None,
+        top=_MOST_RANKED,
+        timeout=timeout,
+    )
     if not found.complete:
         raise TimeLimit
     column_of = dict(zip(handles(context.attributes), context.columns))
     idle = set(compress(column_of, ~worth_lacking(context)))
+    least = math.log(width**longest / _BY_CHANCE) if decisions else 0
     plain = (
         rule
         for rule in found
-        if all(column_of[name] == name for name in rule.premise.negative)
-        and idle.isdisjoint(rule.conclusion.negative)
+        if idle.isdisjoint(rule.premise.negative + rule.conclusion.negative)
+        and not any(name.endswith("=?") for name in rule.conclusion.positive)
+        and rule.support * math.log(rule.lift) > least
     )
     ranked = sorted(
         plain, key=lambda rule: -rule.support * math.log(rule.lift) / sum(map(len, rule.premise))

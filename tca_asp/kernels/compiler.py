@@ -1,8 +1,6 @@
 """Has numba compile each kernel, once."""
 
-import math
 import threading
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +9,7 @@ import numpy as np
 from numba.core import cgutils, event, types
 from numba.extending import intrinsic, overload, register_jitable
 
-from tca_asp.base.deadline import Deadline, compiler_status, log
+from tca_asp.base.deadline import Deadline, log
 from tca_asp.kernels import premise_trie, words
 
 _dispatchers: dict[Callable[..., Any], Any] = {}
@@ -45,13 +43,11 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_start(self, happening: Any) -> None:
         if (kernel := happening.data["dispatcher"].py_func) in _dispatchers:
-            compiler_status.busy_until = math.inf
             name = kernel.__module__.rpartition(".")[2].replace("_", " ")
             log.warning("compiling the loop for %s; this takes a few seconds, once", name)
 
     def on_end(self, happening: Any) -> None:
-        if happening.data["dispatcher"].py_func in _dispatchers:
-            compiler_status.busy_until = time.time()
+        """A listener must have this."""
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Any:

@@ -9,42 +9,49 @@ from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
 from tca_asp.diagram.pictures import draw
 from tca_asp.names.names import handles
-from tca_asp.report.findings import THIN, fair_choice, group_words, implication_words
+from tca_asp.report.findings import (
+    THIN,
+    Raised,
+    fair_choice,
+    group_words,
+    implication_words,
+    raised_by,
+    ranked_columns,
+)
 from tca_asp.report.inspection import cells_words, gaps_words, inspect
 from tca_asp.report.study import Study
 from tca_asp.report.wording import Literals, premise_words, value_words
-from tca_asp.rough.approximation import approximate
 from tca_asp.rules.rule_set import matched
 
 _OPEN_RULES, _MOST_RULES, _MOST_LITERALS, _MOST_REDUCTS = 16, 300, 6, 8
 _MOST_NODES, _TOP_NODES, _MOST_COLUMNS = 45, 12, 200
 _MOST_CORE_ROWS, _MOST_DRAWN_COLUMNS, _MOST_NODES_OF_COLUMNS = 16, 4, 25
-_DRAWING_SECONDS, _MOST_OBJECTS_IN_THE_PAGE = 6.0, 5_000
+_MOST_OBJECTS_IN_THE_PAGE = 5_000
 
 
 class ColumnRow(NamedTuple):
     name: str
-    bits: float | None
+    bits: float
+    selected: bool
     rules: int
 
 
 def columns(study: Study) -> list[ColumnRow]:
-    """Those that are selected, or that a rule uses."""
-    saved = {each.column: each.saves for each in study.selection or ()}
+    """Those that tell something alone, from the strongest; then those selected or in a rule."""
+    alone, selected = ranked_columns(study), [each.column for each in study.selection or ()]
     uses = Counter(
         name
         for rule in study.rules or ()
         for name in dict.fromkeys(c.column for c in rule.conditions)
     )
-    names = dict.fromkeys([*saved, *(name for name, _ in uses.most_common())])
-    return [ColumnRow(name, saved.get(name), uses[name]) for name in names][:_MOST_COLUMNS]
+    names = dict.fromkeys([*alone, *selected, *(name for name, _ in uses.most_common())])
+    return [ColumnRow(name, alone.get(name, 0), name in selected, uses[name]) for name in names]
 
 
 class RuleRow(NamedTuple):
     number: int
     premise: str
-    conclusion: str
-    support: int
+    raised: Raised
     matched: int
     parts: list[tuple[int | None, str, int]]
     """A class's position and name, or None for all other classes together; and its objects."""
@@ -74,28 +81,16 @@ def rules(study: Study) -> RuleRows | None:
             if count
         ]
         premise = premise_words(rule.conditions) or ("otherwise" if found.ordered else "always")
-        conclusion, thin = value_words(classes[own]), rule.support <= THIN
-        return RuleRow(at + 1, premise, conclusion, rule.support, matched(rule), parts, thin)
+        raised = raised_by(rule, found)
+        return RuleRow(at + 1, premise, raised, matched(rule), parts, raised.objects <= THIN)
 
-    if found.ordered:  # A rule of a list can be read only after the earlier ones.
-        strongest = fair_choice(found, len({rule.decision for rule in found}))
-        chosen = sorted({*range(min(len(found), _OPEN_RULES)), *strongest})
-    else:
-        chosen = fair_choice(found, max(_OPEN_RULES, len(classes)))
-    others = sorted(set(fair_choice(found, _MOST_RULES)) - set(chosen))
+    def first(most: int) -> list[int]:
+        """A rule of a list can be read only after the earlier ones."""
+        return list(range(min(len(found), most))) if found.ordered else fair_choice(found, most)
+
+    chosen = first(max(_OPEN_RULES, len(classes)))
+    others = sorted(set(first(_MOST_RULES)) - set(chosen))
     return RuleRows(list(map(row, chosen)), list(map(row, others)))
-
-
-def regions(study: Study) -> dict[str, tuple[int, ...]] | None:
-    """For each class, the sizes of its positive, boundary and negative region."""
-    if (table := study.table) is None:
-        return None
-    found = study.run(
-        "regions", "approximate FILE", lambda t: approximate(table, study.beta, timeout=t)
-    )
-    if found is None:
-        return None
-    return {value_words(name): tuple(map(len, own)) for name, own in found.regions.items()}
 
 
 def groups(study: Study) -> list[str]:
@@ -150,29 +145,30 @@ def diagram(study: Study, title: str) -> Diagram | None:
     small = [
         kind
         for kind in (Kind.OE, Kind.CLASSICAL)
-        if study.counts[kind].exact and study.counts[kind].concepts <= _MOST_NODES
+        if kind in study.counts and study.counts[kind] <= _MOST_NODES
     ]
     kind = small[0] if small else Kind.CLASSICAL
 
-    def drawn(seconds: float) -> Diagram:
+    def drawn(timeout: float | None) -> Diagram:
         context, names = (study.context, []) if small else _few_columns(study)
         top = None if small or names else _TOP_NODES
-        lattice = build_lattice(context, kind, top=top, timeout=seconds / 2)
+        lattice = build_lattice(context, kind, top=top, timeout=timeout)
+        study.deadline.check()
         labels = "support" if len(context) > _MOST_NODES else None
-        picture = draw(lattice, labels=labels, title=title, timeout=seconds / 2)
+        picture = draw(lattice, labels=labels, title=title, timeout=study.deadline.remaining)
+        study.deadline.check()
         height = int(picture.positions[:, 1].max(initial=0))
         page = picture.text("html") if len(context) <= _MOST_OBJECTS_IN_THE_PAGE else None
         return Diagram(kind, top, names, picture.text("svg"), page, height)
 
-    return study.run("the diagram", "lattice FILE --top 12", drawn, _DRAWING_SECONDS)
+    return study.run("the diagram", "lattice FILE --top 12", drawn, fits=study.is_drawable)
 
 
 def _few_columns(study: Study) -> tuple[Context, list[str]]:
     """The context of the decision and as many of the first columns as can be drawn, if any can."""
     context, ranked = study.context, [row.name for row in columns(study)]
-    decisions = [column.name for column in study.table.decisions] if study.table is not None else []
     for count in range(min(len(ranked), _MOST_DRAWN_COLUMNS), 0, -1):
-        names = [*ranked[:count], *decisions]
+        names = [*ranked[:count], *study.decisions]
         sources = zip(handles(context.attributes), context.columns)
         part = context.select(attributes=[name for name, column in sources if column in names])
         most = _MOST_NODES_OF_COLUMNS

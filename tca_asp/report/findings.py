@@ -2,6 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
 
 from tca_asp.base.errors import counted
 from tca_asp.base.message import Message, for_command_line
@@ -11,22 +15,25 @@ from tca_asp.names.parts import worded
 from tca_asp.output.rule_views import verdict_on
 from tca_asp.reducts.find import Reducts
 from tca_asp.report.study import Study
-from tca_asp.report.wording import Literals, joined, named, premise_words, value_words
+from tca_asp.report.wording import Literals, joined, percent, premise_words, value_words
 from tca_asp.rules.evaluation import Evaluation
 from tca_asp.rules.rule_set import Rule, RuleSet, matched
 from tca_asp.schema.settling import no_condition_note
 
 THIN = 2
-"""A rule with no more support is marked."""
-_SHOWN, _MOST_CLASSES, _MOST_LITERALS = 3, 8, 4
+"""A rule that rests on no more objects is marked."""
+_SHOWN, _MOST_CLASSES, _MOST_LITERALS, _MOST_COLUMNS = 3, 8, 4, 8
 _WEAK = 0.1
 """A class whose recall is so far below the accuracy is named."""
+_FEW_ERRORS, _FEW_OF_THE_BASELINES = 0.05, 0.2
+"""A column nearly gives the decision if it errs for so few objects, and beside the baseline."""
 
 
 def findings_of(study: Study) -> dict[str, tuple[str, ...]]:
     """The sentences under each heading, first what a reader most wants to know."""
     literals = Literals(study.context)
-    topics: dict[str, Iterator[str]] = {"Decision": map(for_command_line, _doubts(study))}
+    doubts = chain(_giveaways(study), map(for_command_line, _doubts(study)))
+    topics: dict[str, Iterator[str]] = {"Decision": doubts}
     if study.table is not None:
         topics["Prediction"] = _prediction(study)
         topics["Columns that matter"] = _columns(study)
@@ -40,8 +47,31 @@ def findings_of(study: Study) -> dict[str, tuple[str, ...]]:
 
 
 def decision_of(study: Study) -> str:
-    assert study.table is not None
-    return named([column.name for column in study.table.decisions])
+    return joined(study.decisions)
+
+
+def ranked_columns(study: Study) -> dict[str, float]:
+    """The columns that tell something alone, and the bits that each saves, from the most."""
+    alone = {} if study.selection is None else study.selection.alone
+    return {name: alone[name] for name in sorted(alone, key=lambda n: -alone[n]) if alone[name]}
+
+
+def _giveaways(study: Study) -> Iterator[str]:
+    if (table := study.table) is None or not (ranked := ranked_columns(study)):
+        return
+    columns = {column.name: column for column in table.conditions}
+    baseline_errors = len(table) - np.bincount(table.labels).max()
+    few = min(_FEW_ERRORS * len(table), _FEW_OF_THE_BASELINES * baseline_errors)
+    for name in list(ranked)[:_SHOWN]:
+        values, codes = np.unique(columns[name].codes, return_inverse=True)
+        counts = np.zeros((len(values), table.class_count), int)
+        np.add.at(counts, (codes, table.labels), 1)
+        if len(table) - (right := counts.max(axis=1).sum()) <= few:
+            yield (
+                f"By itself, {name} gives {decision_of(study)} for {percent(right / len(table), 1)} "
+                "of the objects. It may have been recorded afterwards; if so, leave it out with "
+                "--ignore."
+            )
 
 
 def _doubts(study: Study) -> Iterator[str]:
@@ -60,88 +90,118 @@ def _doubts(study: Study) -> Iterator[str]:
 
 
 def _prediction(study: Study) -> Iterator[str]:
+    if not study.is_sample:
+        yield "So few objects show nothing about new ones: what follows describes only this table."
+        return
     if (result := study.evaluation) is None:
         if study.rules is not None:
             yield "The rules were not tested, so their accuracy on new objects is unknown."
         return
     low, high = _interval(result)
-    part = "" if result.complete else f" Time ran out after {counted(len(result), 'fold')}."
     yield (
-        f"The rules predict {decision_of(study)} rightly for {result.accuracy:.1%} of held-out "
-        f"objects (likely {low:.0%} to {high:.0%} on new ones).{part}"
+        f"The rules predict {decision_of(study)} rightly for {percent(result.accuracy, 1)} of "
+        f"held-out objects (likely {low:.1%} to {high:.1%} on new ones)."
     )
     yield (
         f"The baseline, always answering that it is {value_words(result.majority)}, is right for "
-        f"{result.baseline:.1%}. The rules are {verdict_on(result)}."
+        f"{percent(result.baseline, 1)}. The rules are {verdict_on(result)}."
     )
     least = min(each.recall for each in result.by_class)
     if least < result.accuracy - _WEAK:
         weakest = [each for each in result.by_class if each.recall == least]
         names = joined([value_words(each.name) for each in weakest], word="or")
-        objects = counted(sum(each.objects for each in weakest), "object")
+        objects = sum(each.objects for each in weakest)
         yield (
             f"They are weakest where {decision_of(study)} is {names}: "
-            f"they find {least:.0%} of those {objects}."
+            f"right for {round(least * objects):,} of {counted(objects, 'object')}."
         )
 
 
 def _interval(result: Evaluation) -> tuple[float, float]:
-    """Agresti and Coull's, at 95%."""
+    """Agresti and Coull's, at 95%, widened to whole thousandths."""
     tested = sum(fold.tested for fold in result)
     middle = (result.accuracy * tested + 2) / (tested + 4)
     reach = 2 * math.sqrt(middle * (1 - middle) / (tested + 4))
-    return max(middle - reach, 0), min(middle + reach, 1)
+    low, high = math.floor(1000 * (middle - reach)), math.ceil(1000 * (middle + reach))
+    return max(low / 1000, 0), min(high / 1000, 1)
 
 
 def _columns(study: Study) -> Iterator[str]:
     assert study.table is not None
-    used = [column.name for column in study.rules.schema] if study.rules is not None else []
-    total, chosen = len(study.table.conditions), study.selection
-    if chosen is None:
+    names, decision = study.table.attributes, decision_of(study)
+    total = counted(len(names), "column")
+    if study.selection is None:
         if study.rules is not None:
-            some = f"{named(used, 8) or 'none'}, of {counted(total, 'column')}"
-            yield f"The rules use {'every column' if len(used) == total else some}."
+            used = [column.name for column in study.rules.schema]
+            some = f"{joined(used, _MOST_COLUMNS) or 'none'}, of {total}"
+            yield f"The rules use {'every column' if len(used) == len(names) else some}."
         return
-    part = "" if chosen.complete else " Time ran out, so there may be more."
-    if chosen.columns:
-        verb = "says" if len(chosen) == 1 else "say"
+    ranked = list(ranked_columns(study))
+    if len(ranked) > 1:
         yield (
-            f"Of {counted(total, 'column')}, {named(chosen.columns, 8)} {verb} most about "
-            f"{decision_of(study)}{'' if len(chosen) == 1 else ', in that order'}.{part}"
+            f"Of {total}, {len(ranked):,} tell something about {decision} by themselves. "
+            f"From the strongest: {joined(ranked, _MOST_COLUMNS)}."
         )
+    elif ranked:
+        yield f"Of {total}, {ranked[0]} is the one that clearly tells about {decision} by itself."
     else:
-        yield f"No column says more about {decision_of(study)} than chance would.{part}"
-    if others := [name for name in used if name not in chosen.columns]:
-        yield f"For some of the objects, the rules also use {named(others)}."
+        yield f"No column by itself clearly tells more about {decision} than chance would."
+    if len(together := [name for name in names if name in study.selection.columns]) > 1:
+        yield (
+            f"A few that do well together, in no order: {joined(together, _MOST_COLUMNS)}. "
+            "Others may do as well."
+        )
+
+
+class Raised(NamedTuple):
+    """The class whose share a rule raises most, which need not be the one that it answers."""
+
+    name: str
+    objects: int
+    share: float
+    share_of_all: float
+
+
+def raised_by(rule: Rule, rules: RuleSet) -> Raised:
+    sizes, size = rules.class_sizes, max(matched(rule), 1)
+    counts = dict(zip(sizes, rule.counts)) or {rule.decision or "": rule.support}
+    total = sum(sizes.values())
+    each = (Raised(name, own, own / size, sizes[name] / total) for name, own in counts.items())
+    return max(each, key=lambda one: (one.share - one.share_of_all, one.objects))
 
 
 def fair_choice(rules: RuleSet, most: int) -> list[int]:
     """The positions of the rules of most support, taken from each class in turn."""
     taken = dict.fromkeys(rules.class_sizes, 0)
+    raised = [raised_by(rule, rules) for rule in rules]
     turns = []
-    for at in sorted(range(len(rules)), key=lambda at: -rules[at].support):
-        turns.append((taken[rules[at].decision or ""], at))
-        taken[rules[at].decision or ""] += 1
+    for at in sorted(range(len(rules)), key=lambda at: -raised[at].objects):
+        turns.append((taken[raised[at].name], at))
+        taken[raised[at].name] += 1
     return sorted(at for _, at in sorted(turns, key=lambda turn: turn[0])[:most])
 
 
 def _rules(study: Study) -> Iterator[str]:
     if (rules := study.rules) is None:
         return
-    concluded = {rule.decision for rule in rules}
-    shown = fair_choice(rules, min(max(len(concluded), _SHOWN), _MOST_CLASSES))
-    size = counted(len(rules), "rule") + ("" if rules.complete else " (time ran out)")
-    is_list = rules.ordered and len(rules) > 1
-    order = " in a list: each decides only what the earlier ones leave" if is_list else ""
-    which = "" if len(shown) == len(rules) else " The strongest, from each class in turn:"
-    if len(concluded) > len(shown):
-        which = f" The strongest for {len(shown)} of the {len(concluded)} classes:"
-    yield f"There {'is' if len(rules) == 1 else 'are'} {size}{order}.{which}"
+    if not any(rule.conditions for rule in rules):
+        yield "No rule was found that tells the classes apart."
+        return
+    about = {raised_by(rule, rules).name for rule in rules}
+    shown = fair_choice(rules, min(max(len(about), _SHOWN), _MOST_CLASSES))
+    order = " in a list: each decides only what the earlier ones leave" if rules.ordered else ""
+    which = "" if len(shown) == len(rules) else " The largest, from each class in turn:"
+    if len(about) > len(shown):
+        which = f" The largest for {len(shown)} of the {len(rules.class_sizes)} classes:"
+    yield f"There {'is' if len(rules) == 1 else 'are'} {counted(len(rules), 'rule')}{order}.{which}"
     for at in shown:
         rule, text = rules[at], _rule_words(rules, at, decision_of(study))
-        yield worded(text, f"Rule {at + 1}: ", rule, f" is {record_words(rule)}.")
-    if never := [name for name in rules.class_sizes if name not in concluded]:
-        yield f"No rule concludes {named(never)}."
+        if raised_by(rule, rules).name == rule.decision:  # Only then does its formula say the same.
+            text = worded(text, f"Rule {at + 1}: ", rule, f" holds {_share_words(rule, rules)}.")
+        yield text
+    answered = {rule.decision for rule in rules}
+    if never := [value_words(name) for name in rules.class_sizes if name not in answered]:
+        yield f"Under no rule is {joined(never, word='or')} the likeliest, so it is never the answer."
 
 
 def _rule_words(rules: RuleSet, at: int, decision: str) -> str:
@@ -149,14 +209,18 @@ def _rule_words(rules: RuleSet, at: int, decision: str) -> str:
     premise = f"if {premise_words(rule.conditions)}, then" if rule.conditions else "always"
     if rules.ordered and at:
         left = "rule 1 leaves" if at == 1 else f"rules 1 to {at} leave"
-        premise = f"of what {left}, {premise}" if rule.conditions else f"for all that {left},"
-    conclusion = f"{decision} is {value_words(rule.decision or '')}"
-    return f"Rule {at + 1}: {premise} {conclusion} ({record_words(rule)})."
+        premise = f"of what {left}, {premise}" if rule.conditions else f"in all that {left},"
+    conclusion = f"{decision} is {value_words(raised_by(rule, rules).name)}"
+    return f"Rule {at + 1}: {premise} {conclusion} {_share_words(rule, rules)}."
 
 
-def record_words(rule: Rule) -> str:
-    thin = "; too few to trust" if rule.support <= THIN else ""
-    return f"right for {rule.support:,} of {matched(rule):,}{thin}"
+def _share_words(rule: Rule, rules: RuleSet) -> str:
+    raised = raised_by(rule, rules)
+    thin = "; too few to trust" if raised.objects <= THIN else ""
+    return (
+        f"for {percent(raised.share)} ({raised.objects:,} of {matched(rule):,}{thin}), "
+        f"against {percent(raised.share_of_all)} in the whole table"
+    )
 
 
 def group_words(group: Group, literals: Literals, most: int) -> str:
@@ -164,9 +228,9 @@ def group_words(group: Group, literals: Literals, most: int) -> str:
     who = counted(count, "object")
     if not all(name.isdigit() for name in group.objects[:most]):
         who = (
-            named(group.objects, _SHOWN)
+            joined(group.objects, _SHOWN)
             if count <= _SHOWN
-            else f"{who} ({named(group.objects, _SHOWN)})"
+            else f"{who} ({joined(group.objects, _SHOWN)})"
         )
     verbs = ("has", "lacks") if count == 1 else ("have", "lack")
     return f"{who} {literals.said(group.shared, most, verbs)}."
@@ -179,8 +243,6 @@ def implication_words(implication: Implication, literals: Literals, most: int) -
 
 
 def _implications(study: Study, literals: Literals) -> Iterator[str]:
-    if study.implications == []:
-        yield "No short implication is both common and without exception."
     for implication in (study.implications or ())[:_SHOWN]:
         yield implication_words(implication, literals, _MOST_LITERALS)
 
@@ -195,13 +257,13 @@ def _reducts(study: Study) -> Iterator[str]:
     if not (reducts := study.reducts) or not reducts.minimal:
         return
     kept = reducts[0].attributes
-    which = f"all {len(kept)} columns" if len(kept) == len(reducts.columns) > 1 else named(kept)
+    which = f"all {len(kept)} columns" if len(kept) == len(reducts.columns) > 1 else joined(kept)
     yield (
         f"To tell the classes apart as well as the whole table does takes {which or 'no column'} "
         f"({_how_many(reducts)})."
     )
     if reducts.core and len(reducts) > 1:
-        yield f"Every reduct has {named(reducts.core)}."
+        yield f"Every reduct has {joined(reducts.core)}."
     if study.rules is not None and study.rules.ordered:
         yield (
             "Reducts do not rank columns: they need some only for a few exceptions, and can lack a "
@@ -218,13 +280,10 @@ def _redundancy(study: Study) -> Iterator[str]:
         return
     yield f"{kept:,} of the {total:,} attributes form the same groups ({_how_many(reducts)})."
     if reducts.unnecessary:
-        yield f"Never needed, being constant or a combination of others: {named(reducts.unnecessary)}."
+        yield f"Never needed, being constant or a combination of others: {joined(reducts.unnecessary)}."
     if reducts.relative:
-        yield f"These stand in for each other, so some but not all can go: {named(reducts.relative)}."
+        yield f"These stand in for each other, so some but not all can go: {joined(reducts.relative)}."
 
 
 def counts_words(study: Study) -> str:
-    return ", ".join(
-        f"{'' if exact else 'at least '}{count:,} {kind.shown}"
-        for kind, (count, exact) in study.counts.items()
-    )
+    return ", ".join(f"{count:,} {kind.shown}" for kind, count in study.counts.items())

@@ -204,7 +204,10 @@ def _options(schema: ColumnSchema) -> Iterator[str]:
 def cells_words(column: InspectedColumn) -> str:
     if column.cuts is not None:
         return f"cut at {listed(column.cuts, _VALUES_SHOWN) or 'no point'}"
-    values = [value[:_LONGEST_VALUE] for value in column.values]
+    values = [
+        value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
+        for value in column.values
+    ]
     if column.ordered:
         if len(values) > _VALUES_SHOWN + 1:
             values[_VALUES_SHOWN - 1 : -1] = ["..."]

@@ -21,7 +21,7 @@ class Overview(Result):
     sections: dict[str, tuple[str, ...]]
     """The sentences under each heading."""
     left_out: tuple[str, ...]
-    """What was too large for an overview, with the command that gives it."""
+    """What was too large for an overview or ran out of time, with the command that gives it."""
 
     @property
     def shown(self) -> dict[str, tuple[str, ...]]:
@@ -35,11 +35,11 @@ def analyze(data: Data, *, timeout: float | None = None) -> Overview:
     """What a reader first wants to know about the data, in sentences.
 
     For a decision table: how well the decision is predicted, which columns matter and the rules that
-    say most. For any data: telling groups of objects, strong implications, reducts and concept counts.
+    say most. For a context: telling groups of objects. For both: implications, reducts and concept counts.
 
     Args:
         data: A context or a decision table.
-        timeout: Seconds for all sections together. What is left out is named.
+        timeout: Seconds for all sections together. One that does not finish is left out, and named.
 
     >>> from tca_asp import read_context
     >>> analyze(read_context("example:mixed")).sections["Concepts"][0]
@@ -49,15 +49,12 @@ def analyze(data: Data, *, timeout: float | None = None) -> Overview:
 
 
 def overview_of(study: Study) -> Overview:
-    sections = findings_of(study) | {"Concepts": (counts_words(study),)}
-    uncounted = (
-        f"the full count: tca concepts FILE --kind {kind} --count"
-        for kind, count in study.counts.items()
-        if not count.exact
-    )
+    sections = findings_of(study)
+    if study.counts:
+        sections["Concepts"] = (counts_words(study),)
     return Overview(
         sections=sections,
-        left_out=(*study.left_out, *uncounted),
+        left_out=tuple(study.left_out),
         notes=(study.context.note if study.table is None else study.table.note,),
         stopped="timeout" if study.deadline.remaining == 0 else None,
     )

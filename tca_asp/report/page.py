@@ -18,7 +18,7 @@ from tca_asp.report import exhibits
 from tca_asp.report.findings import decision_of
 from tca_asp.report.overview import overview_of
 from tca_asp.report.study import Study
-from tca_asp.report.wording import named
+from tca_asp.report.wording import joined, percent, value_words
 from tca_asp.rough.distribution import exact_beta
 from tca_asp.schema.columns import Role
 
@@ -53,7 +53,7 @@ def build_report(
 ) -> Report:
     """The findings of `analyze`, each with a section that shows what it rests on.
 
-    Each part has a few seconds, and the page names what was left out.
+    A part for which the data is too large is left out, and the page names it.
 
     Args:
         data: A context or a decision table.
@@ -76,11 +76,12 @@ def build_report(
     }
     size = [counted(len(study.context), "object"), counted(study.context.shape[1], "attribute")]
     if table is not None:
+        size[0] = counted(len(table), "object")
         size[1] = (
             f"{counted(len(table.conditions), 'column')}, and the decision {decision_of(study)}"
         )
         if unused := [each.name for each in table.schema.columns if each.role is Role.LEFT_OUT]:
-            size.append(f"without {named(unused)}")
+            size.append(f"without {joined(unused)}")
     versions = [f"tca_asp {tca_asp.__version__}", f"Python {platform.python_version()}"]
     html = pages.page(
         "report/assets/report.html",
@@ -89,9 +90,11 @@ def build_report(
         findings=first,
         said=overview.sections,
         study=study,
+        percent=percent,
+        value_words=value_words,
         columns=exhibits.columns(study),
         rules=exhibits.rules(study),
-        regions=exhibits.regions(study),
+        regions=study.regions,
         groups=exhibits.groups(study),
         implications=exhibits.implications(study),
         grid=exhibits.grid(study),

@@ -1,48 +1,68 @@
-"""Conditions, attributes and lists in plain words, in which `=<5` cannot be taken for `≤5`."""
+"""Conditions, attributes and lists in plain words. Names and values stay as they were typed."""
 
 import re
 from collections.abc import Sequence
 
 from tca_asp.data.context import Context
-from tca_asp.names.names import Signed, handles, written
+from tca_asp.names.names import Signed, handles
 from tca_asp.rules.rule_set import Condition, Operator, ranges
 
-_INTERVAL = re.compile(r"\((.+?)\.\.(.+)[\])]")
-_SIGNS = ("<", ">", "=", "≤", "≥", "!")
+_END = r"-?(?:inf|\d[\d:eT+-]*(?:[. ][\d:e+-]+)*)"
+_INTERVAL = re.compile(rf"\(({_END})\.\.({_END})(?:\]|(?<=inf)\))")
 
 
 def joined(names: Sequence[str], most: int = 6, word: str = "and") -> str:
-    """`a, b and c`, or the first few and how many more."""
+    """`a, b and c`, or the first few and how many more. Semicolons part names that have commas."""
     shown = (
         list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
     )
-    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    if len(shown) < 2:
+        return "".join(shown)
+    if any(", " in name for name in shown):
+        return f"{'; '.join(shown[:-1])}; {word} {shown[-1]}"
+    return f"{', '.join(shown[:-1])} {word} {shown[-1]}"
 
 
-def named(names: Sequence[str], most: int = 6) -> str:
-    return joined(list(map(value_words, names)), most)
+def percent(share: float, digits: int = 0) -> str:
+    """Only all is 100%, and only none is 0%.
+
+    >>> percent(0.998), percent(0.998, 1), percent(0.001), percent(1)
+    ('over 99%', '99.8%', 'under 1%', '100%')
+    """
+    step = 0.01 / 10**digits
+    if 0 < share <= step / 2:
+        return f"under {step:.{digits}%}"
+    if 1 - step / 2 <= share < 1:
+        return f"over {1 - step:.{digits}%}"
+    return f"{share:.{digits}%}"
 
 
 def value_words(value: str) -> str:
-    """A name or a value, quoted if it could be read as a comparison or as part of the sentence."""
-    is_ambiguous = value.startswith(_SIGNS) or " " in value
-    return f'"{value}"' if is_ambiguous and '"' not in value else written(value)
+    """A value or a class, with words for what we wrote ourselves: intervals and missing cells."""
+
+    def bounds(interval: re.Match[str]) -> str:
+        ends = zip(("over", "up to"), interval.groups())
+        return " ".join(f"{word} {end}" for word, end in ends if "inf" not in end) or "not missing"
+
+    return "missing" if value == "?" else _INTERVAL.sub(bounds, value)
 
 
 def premise_words(conditions: Sequence[Condition]) -> str:
     parts = []
     for low, (column, operator, value) in ranges(conditions):
         if operator is Operator.AT_MOST:
-            start = "" if low is None else f"{_bound(low)} < "
-            parts.append(f"{start}{column} ≤ {_bound(value)}")
+            start = "" if low is None else f"{low} < "
+            parts.append(f"{start}{column} ≤ {value}")
         elif operator is Operator.EQUAL:
-            parts.append(_range(column, value) or f"{column} is {_cell(value)}")
+            parts.append(_range(column, value) or f"{column} is {value_words(value)}")
         elif operator is Operator.UNEQUAL:
-            values = [_cell(each.value) for each in conditions if each[:2] == (column, operator)]
+            values = [
+                value_words(each.value) for each in conditions if each[:2] == (column, operator)
+            ]
             listed = f"neither {' nor '.join(values)}" if len(values) > 1 else f"not {values[0]}"
             parts.append(f"{column} is {listed}")
         else:
-            parts.append(f"{column} > {_bound(value)}")
+            parts.append(f"{column} > {value}")
     return " and ".join(dict.fromkeys(parts))
 
 
@@ -52,16 +72,8 @@ def _range(column: str, value: str) -> str | None:
         return None
     low, high = ends.groups()
     if high == "inf":
-        return f"{column} > {low}"
+        return None if low == "-inf" else f"{column} > {low}"
     return f"{column} ≤ {high}" if low == "-inf" else f"{low} < {column} ≤ {high}"
-
-
-def _cell(value: str) -> str:
-    return "missing" if value == "?" else value_words(value)
-
-
-def _bound(value: str) -> str:
-    return value_words(value) if value.startswith(_SIGNS) else value
 
 
 class Literals:
@@ -74,15 +86,13 @@ class Literals:
         """`legs = 4`, as a thing that an object has."""
         column, value = self._split(name)
         if value is None:
-            return value_words(name)
+            return name
         if value == "?":
             return f"{column} missing"
         return _range(column, value) or f"{column} = {value_words(value)}"
 
     def said(self, side: Signed, most: int, verbs: tuple[str, str] = ("has", "lacks")) -> str:
-        """`has wings and legs = 2, and lacks fins`. That a cell is not missing goes unsaid."""
-        lacked = tuple(name for name in side.negative if self._split(name)[1] != "?")
-        side = Signed(side.positive, lacked if lacked or side.positive else side.negative)
+        """`has wings and legs = 2, and lacks fins`."""
         parts = (
             f"{verb} {joined(list(map(self.had, names)), most)}"
             for verb, names in zip(verbs, side)

@@ -34,7 +34,7 @@ def test_case(case, tca_command, tmp_path):
     assert not any(text in result.out for text in case.get("prints_none_of", ()))
     if "lines" in case:
         assert len(result.out.splitlines()) == case["lines"]
-    if case.keys() & {"reducts", "decisions", "rules", "most_rules"}:
+    if case.keys() & {"reducts", "decisions", "rules", "most_rules", "telling"}:
         document = tca_command(*words, "--format", "json").json()
     if "reducts" in case:
         assert (
@@ -46,6 +46,8 @@ def test_case(case, tca_command, tmp_path):
         assert len(document["rules"]) == case["rules"]
     if "most_rules" in case:
         assert len(document["rules"]) <= case["most_rules"]
+    if "telling" in case:
+        assert sorted(name for name, bits in document["alone"].items() if bits) == case["telling"]
     if case.keys() & {"objects", "classes", "conditions", "decision"}:
         table = tca.read_table(words[1], decision=words[3] if "--decision" in words else None)
         assert len(table) == case.get("objects", len(table))

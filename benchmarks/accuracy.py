@@ -6,7 +6,7 @@ import zipfile
 from statistics import fmean
 
 from inputs import DATA
-from learners import cross_validated, ripper, tree, tuned_tree
+from learners import ripper, tree, tuned_tree
 from publish import DOCS, publish, table
 from sklearn.datasets import load_breast_cancer
 
@@ -40,21 +40,26 @@ def keel():
         }
 
 
+def fewest(data):
+    result = tca.evaluate(data, "fewest")
+    return 100 * result.accuracy, result.conditions
+
+
 def compared(tables, peers):
     rows = []
     for name, data in tables.items():
-        ours, start = tca.evaluate(data), time.perf_counter()
+        ours, start = tca.evaluate(data), time.process_time()
         tca.find_rules(data)
-        seconds = time.perf_counter() - start
-        scores, sizes = zip(*(cross_validated(peer, data) for peer in peers.values()))
+        seconds = time.process_time() - start
+        scores, sizes = zip(*(peer(data) for peer in peers.values()))
         rows.append([name, 100 * ours.accuracy, *scores, ours.conditions, *sizes, seconds])
     names = ["Ours", *peers]
     header = [*(f"{name}, %" for name in names), *(f"{name}, conditions" for name in names)]
-    return table(["Table", *header, "Our fit, s"], with_means(rows, 1))
+    return table(["Table", *header, "Our fit, CPU s"], with_means(rows, 1))
 
 
 def untouched():
-    return compared(uci("dermatology") | keel(), {"Tuned tree": tuned_tree})
+    return compared(uci("dermatology") | keel(), {"Tuned tree": tuned_tree, "`fewest`": fewest})
 
 
 def noisy():

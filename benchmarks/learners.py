@@ -1,6 +1,7 @@
 """Other learners on the folds of `tca evaluate`. Each gives its accuracy and its conditions."""
 
 import warnings
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -29,7 +30,7 @@ def cross_validated(learner, data):
     return 100 * fmean(scores), fmean(sizes)
 
 
-def tree(data, training, *, tuned=False):
+def _tree(data, training, *, tuned=False):
     """Categories are one-hot, missing ones too; measurements stay numbers."""
     features = np.column_stack(
         [
@@ -51,11 +52,7 @@ def tree(data, training, *, tuned=False):
     ].sum()
 
 
-def tuned_tree(data, training):
-    return tree(data, training, tuned=True)
-
-
-def ripper(data, training):
+def _ripper(data, training):
     """As Cohen does for many classes: from the rarest on, each against those that are left."""
     frame = pd.DataFrame(
         {
@@ -75,3 +72,8 @@ def ripper(data, training):
             size += model.ruleset_.count_conds()
             left &= data.labels != label
     return np.where(answers < 0, commonest, answers), size
+
+
+tree = partial(cross_validated, _tree)
+tuned_tree = partial(cross_validated, partial(_tree, tuned=True))
+ripper = partial(cross_validated, _ripper)

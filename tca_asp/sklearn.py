@@ -10,16 +10,14 @@ import numpy as np
 import tca_asp
 from tca_asp.base.deadline import Deadline
 from tca_asp.base.errors import TcaError, TimeLimit, check_choice, optional_module
-from tca_asp.base.listing import Listing
 from tca_asp.bits.sets import Flags, Floats, Ints
 from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import handles
 from tca_asp.rough.numeric import Relation
-from tca_asp.rules.auto import choose
+from tca_asp.rules.auto import FEW_OBJECTS
 from tca_asp.rules.lists.weights import weighted_list, weighted_rows
 from tca_asp.rules.methods import AUTO, predicting_methods
 from tca_asp.rules.prediction import Prediction, Predictions
-from tca_asp.rules.request import Request
 from tca_asp.schema.frames import is_frame, to_sheet
 from tca_asp.schema.options import Choices
 from tca_asp.schema.sheet import TEXT, Declared, RawColumn, Sheet
@@ -223,8 +221,8 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         beta, preserve, relation, epsilon, greedy, shortest, cost: As for `find_reducts`, whose
             `steps` and `lower_bound` are then in `steps_` and `lower_bound_`. Any of them asks for a
             reduct. Dominance orders the classes as `classes_`, or as an ordered categorical `y`.
-        method: `reduct`, `select`, or `auto`, which selects where `find_rules` would give a list,
-            and adds that list's columns if it predicts far worse without them.
+        method: `reduct`, `select`, or `auto`, which selects from 30 rows on,
+            and adds a rule list's columns if it predicts far worse without them.
             `method_` says which it was, and `selection_` holds the result of `select`.
         discretize, missing: As for `DecisionTable`.
         timeout: After so many seconds, keep the best columns so far, or all if none is found yet;
@@ -263,7 +261,7 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         check_choice(self.method, "method", [AUTO, "reduct", "select"])
         deadline = Deadline(self.timeout)
         table = self._table(X, y, sample_weight, for_relation=self.relation is not None)
-        self.method_ = self._method_for(table, deadline)
+        self.method_ = self._method_for(table)
         self.selection_: tca_asp.Selection | None = None
         self.steps_: tuple[tca_asp.GreedyStep, ...] = ()
         self.lower_bound_: int | None = None
@@ -306,7 +304,7 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
         self.steps_, self.lower_bound_ = found.steps, found.lower_bound
         return set(found[0].attributes if found else ()), found.stopped
 
-    def _method_for(self, table: DecisionTable, deadline: Deadline) -> str:
+    def _method_for(self, table: DecisionTable) -> str:
         values = self.beta, self.preserve, self.relation, self.epsilon, self.cost
         has_flag = any(flag not in (None, False) for flag in (self.greedy, self.shortest))
         if has_flag or any(value is not None for value in values):
@@ -316,8 +314,7 @@ class ReductSelector(SelectorMixin, _TableEstimator):  # type: ignore[misc]
             return "reduct"
         if self.method != AUTO:
             return self.method
-        rules, _ = choose(Request(table, None, deadline, Listing("rules", "")))
-        return "select" if rules == "list" else "reduct"
+        return "reduct" if len(table) < FEW_OBJECTS else "select"
 
     def transform(self, X: Any) -> Any:
         """The columns that are kept. A frame stays one, so that they keep their names and types."""

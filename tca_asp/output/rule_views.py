@@ -22,6 +22,7 @@ RULE_SET_KEYS = (
 _EVALUATION_KEYS = (
     *("accuracy", "baseline", "beats_baseline", "balanced_accuracy", "rules", "length"),
     *("conditions", "method", "chosen_because", "half", "seed", "classes", "confusion"),
+    *("brier", "baseline_brier", "beats_shares"),
 )
 
 
@@ -183,6 +184,8 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
         f"baseline, always answering {result.majority}: {result.baseline:.1%}; "
         f"the rules are {verdict_on(result)}",
         f"balanced accuracy: {result.balanced_accuracy:.1%}",
+        f"error of the probabilities (Brier score): {result.brier:.3f}; "
+        f"of the classes' shares: {result.baseline_brier:.3f}",
         *aligned([("class", "objects", "recall", "precision"), *rows]),
         f"{result.method} method: {result.rules:.1f} rules of mean length {result.length:.2f}, "
         f"{result.conditions:.1f} conditions in all",
@@ -193,11 +196,14 @@ def _evaluation(result: Evaluation, items: Iterable[Fold]) -> View:
 
 
 def verdict_on(result: Evaluation) -> str:
-    """How the rules compare with the baseline."""
+    """How the rules compare with the baseline, in their answers and in their probabilities."""
     if result.beats_baseline:
         return "clearly better"
+    if result.beats_shares:
+        return "clearly better at telling how likely each class is, though not at naming the class"
     right = sum(row[at] for at, row in enumerate(result.confusion))
-    return "not clearly better" if right > max(map(sum, result.confusion)) else "no better"
+    leads = right > max(map(sum, result.confusion)) or result.brier < result.baseline_brier
+    return "not clearly better" if leads else "no better"
 
 
 def choice_line(result: RuleSet | Evaluation) -> str:

@@ -13,12 +13,16 @@ from tca_asp.base.errors import TcaError, TimeLimit, check_choice, check_natural
 from tca_asp.base.fractions import Number
 from tca_asp.base.message import Message
 from tca_asp.base.results import TupleItems
-from tca_asp.bits.sets import Ints
+from tca_asp.bits.sets import Floats, Ints
 from tca_asp.data.context import Data
+from tca_asp.data.table import DecisionTable
 from tca_asp.rules.auto import resolved
 from tca_asp.rules.find import request_for, rules_by, table_note
-from tca_asp.rules.folds import held_out_labels, is_clear_lead, stratified_folds
+from tca_asp.rules.folds import is_clear_gain, is_clear_lead, stratified_folds
 from tca_asp.rules.methods import AUTO, predicting_methods
+from tca_asp.rules.prediction import predict_sheet
+from tca_asp.rules.rule_set import RuleSet
+from tca_asp.schema.options import Choices
 
 _FOLDS = 10
 
@@ -50,6 +54,12 @@ class Evaluation(TupleItems[Fold]):
     classes: tuple[str, ...]
     confusion: tuple[tuple[int, ...], ...]
     """For each of the `classes`, how many of its tested objects were given each."""
+    brier: float
+    """The Brier score: the mean squared error of an object's probabilities, summed over the classes."""
+    baseline_brier: float
+    """That of always giving the classes' shares among the objects learned from."""
+    beats_shares: bool
+    """Whether `brier` is below `baseline_brier` by more than chance would make it."""
     chosen_because: str | None = None
     """Why `auto` chose the method."""
 
@@ -144,17 +154,23 @@ def evaluate(
     method, request, why = resolved(method, request)
     done: list[Fold] = []
     confusion = np.zeros((len(table.classes),) * 2, int)
+    errors: list[Floats] = []
     with suppress(TimeLimit):
         for training, testing in splits:
             with deadline.stage(f"fold {len(done) + 1} of {len(splits)}"):
                 rules = rules_by(method, request.on_rows(training))
-                answers = held_out_labels(rules, table, testing, deadline)
+                answers, chances = _held_out(rules, table, testing, deadline)
             truth = table.labels[testing]
+            shares = np.bincount(table.labels[training], minlength=len(confusion)) / len(training)
+            # Rules without conditions are the baseline, but for rounding that could seem a lead.
+            rivals = chances if rules.size else shares, shares
+            errors.append(np.array([_squared_errors(each, truth) for each in rivals]))
             np.add.at(confusion, (truth, answers), 1)
             accuracy = float(np.mean(answers == truth))
             done.append(Fold(accuracy, len(rules), rules.mean_length, len(testing)))
     if not done:
         raise TimeLimit("stopped by the time limit before the first fold was done")
+    own, of_shares = np.hstack(errors)
     return Evaluation(
         items=tuple(done),
         method=method,
@@ -162,10 +178,31 @@ def evaluate(
         seed=seed,
         classes=tuple(table.classes),
         confusion=tuple(map(tuple, confusion.tolist())),
+        brier=float(own.mean()),
+        baseline_brier=float(of_shares.mean()),
+        beats_shares=is_clear_gain(of_shares - own),
         chosen_because=why,
         notes=(table_note(method, table),),
         stopped=None if len(done) == len(splits) else "timeout",
     )
+
+
+def _held_out(
+    rules: RuleSet, table: DecisionTable, rows: Ints, deadline: Deadline
+) -> tuple[Ints, Floats]:
+    """The classes and probabilities that rules give some rows, which are read as new ones are."""
+    if not rules.complete:
+        raise TimeLimit
+    labels = {name: label for label, name in enumerate(table.classes)}
+    answers = predict_sheet(rules, table.sheet.take(rows), Choices(), deadline)
+    chances = np.zeros((len(rows), len(labels)))
+    chances[:, [labels[name] for name in answers.classes]] = [a.probabilities for a in answers]
+    return np.array([labels[answer.decision] for answer in answers], int), chances
+
+
+def _squared_errors(chances: Floats, truth: Ints) -> Floats:
+    errors: Floats = ((chances - (truth[:, None] == np.arange(chances.shape[-1]))) ** 2).sum(axis=1)
+    return errors
 
 
 def _splits(labels: Ints, folds: int | None, half: bool, seed: int) -> Sequence[tuple[Ints, Ints]]:

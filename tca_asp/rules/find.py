@@ -51,7 +51,7 @@ def find_rules(
             cover all that they can), `all` (every minimal one), `central` (the published procedure)
             or `partition`; or, from the concepts of a decision context, `classical`, `ae`, `oe` or
             `merged`. The default, `auto`, is `fewest` with uncertain rules for what it leaves, under
-            100 objects or where that predicts clearly better; else it is `list`.
+            30 objects; else it is `list`.
         irredundant: Of rules from concepts, leave out those that another makes redundant.
         inclusion: For `classical` and `oe`, ask only that the condition extent lie inside the
             decision extent. The rules are the irredundant ones, each with its whole premise.

@@ -4,12 +4,7 @@ import math
 
 import numpy as np
 
-from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TimeLimit
-from tca_asp.bits.sets import Ints
-from tca_asp.data.table import DecisionTable
-from tca_asp.rules.rule_set import RuleSet
-from tca_asp.schema.options import Choices
+from tca_asp.bits.sets import Floats, Ints
 
 _CLEAR_LEAD = 2
 """In standard deviations of the sign test."""
@@ -23,17 +18,11 @@ def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:
     return parts
 
 
-def held_out_labels(rules: RuleSet, table: DecisionTable, rows: Ints, deadline: Deadline) -> Ints:
-    """The classes that rules give some rows, which are read as new ones are."""
-    from tca_asp.rules.prediction import predict_sheet
-
-    if not rules.complete:
-        raise TimeLimit
-    labels = {name: label for label, name in enumerate(table.classes)}
-    answers = predict_sheet(rules, table.sheet.take(rows), Choices(), deadline)
-    return np.array([labels[answer.decision] for answer in answers], int)
-
-
 def is_clear_lead(wins: int, losses: int) -> bool:
     """Whether one of two is clearly better, given how many rows each alone gets right."""
     return bool(wins - losses > _CLEAR_LEAD * math.sqrt(wins + losses))
+
+
+def is_clear_gain(gains: Floats) -> bool:
+    """The same test for leads of any size, one for each row. It takes their signs for chance."""
+    return bool(gains.sum() > _CLEAR_LEAD * np.linalg.norm(gains))

@@ -41,7 +41,7 @@ def _encoded_rules(request: Request) -> RuleSet:
 
 
 AUTO = "auto"
-"""Stands for the method that `auto.choose` picks."""
+"""Stands for the method that `auto.resolved` picks."""
 _OF_CONCEPTS = ("max_premise", "min_support", "irredundant")
 METHODS = {
     "list": Method(_list_rules, takes=("max_premise", "min_support", "max_rules")),

@@ -140,15 +140,22 @@ def test_a_risk_that_is_nowhere_the_majority_still_gets_its_rule():
     )
     assert result.by_class == (("ill", 70, 0, None), ("well", 930, 1, 0.93))
     assert (result.conditions, result.beats_baseline) == (1, False)
+    assert result.beats_shares and "no better" not in tca.render(result, "text")
+    assert result.baseline_brier == pytest.approx(2 * 0.07 * 0.93)
+    risks = [(rule.counts[0] / sum(rule.counts), sum(rule.counts) / 1000) for rule in rules]
+    assert result.brier == pytest.approx(sum(2 * p * (1 - p) * n for p, n in risks), rel=0.02)
 
 
-def test_auto_takes_certain_rules_where_they_predict_clearly_better():
-    """Each code is too rare to pay for a rule of a list, but has no exception."""
-    classes = np.random.default_rng(0).choice(["p", "q"], 120)
-    codes = np.arange(600) % 120
-    table = tca.DecisionTable({"code": [f"v{at}" for at in codes], "d": classes[codes]}, id="none")
-    shown, result = tca.find_rules(table), tca.evaluate(table, folds=5)
-    assert result.method == shown.method == "fewest" and result.accuracy > 0.98
+@pytest.mark.parametrize(("size", "method"), [(29, "fewest"), (30, "list")])
+def test_auto_goes_by_the_number_of_objects(size, method):
+    table = tca.DecisionTable({"a": ["x", "y"] * 15, "d": ["p", "q"] * 15}).take(np.arange(size))
+    assert tca.find_rules(table).method == tca.evaluate(table, folds=2).method == method
+
+
+def test_a_list_without_conditions_does_not_lead_by_how_it_breaks_ties():
+    table = tca.DecisionTable({"a": ["x"] * 31, "d": ["p"] * 16 + ["q"] * 15})
+    result = tca.evaluate(table, folds=31)
+    assert result.brier == result.baseline_brier and not result.beats_shares
 
 
 def test_on_few_objects_auto_adds_uncertain_rules_for_all_that_is_left():

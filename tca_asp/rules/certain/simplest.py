@@ -47,18 +47,6 @@ def fewest_rules(request: Request) -> RuleSet:
     return replace(rules, optimal=optimal, lower_bound=search.lower_bound)
 
 
-def quick_rules(request: Request) -> RuleSet:
-    """A greedy cover by certain rules, with uncertain ones for the rest."""
-    space = RuleSpace(request.table, request.deadline)
-
-    def premises() -> Premises:
-        for label in range(len(space.table.classes)):
-            rows = np.flatnonzero(space.coverable & (space.table.labels == label))
-            yield space.greedy_cover(rows, label), label
-
-    return _rule_set(replace(request, covers_all=True), space, premises())
-
-
 def central_rules(request: Request) -> RuleSet:
     """The rules of the published procedure, in the order in which it finds them."""
     space = RuleSpace(request.table, request.deadline)

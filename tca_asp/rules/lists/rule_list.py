@@ -16,16 +16,14 @@ from tca_asp.schema.columns import MISSING, STAR, Column
 
 _CONDITION_WEIGHT = 0.5
 """The share of its naming that a condition pays: see "Accuracy" in docs/benchmarks.md."""
-_QUICK_EFFORT = 0.25
 _MOST_ROWS, _MOST_BITS = 50_000, 1 << 30
 """The search sees a fixed sample of so many rows, or fewer if all conditions would not fit."""
 
 
-def list_rules(request: Request, *, quick: bool = False) -> RuleSet:
-    """A `quick` list is annealed less and not steadied."""
+def list_rules(request: Request) -> RuleSet:
     table = request.table
     columns = {column.name: column for column in testable(table)}
-    premises = _searched(request, list(columns.values()), quick) if len(table) else None
+    premises = _searched(request, list(columns.values())) if len(table) else None
     rules = [] if premises is None else list(_counted(request, columns, premises))
     used = [each for rule in rules for each in rule.conditions]
     schema = [
@@ -36,7 +34,7 @@ def list_rules(request: Request, *, quick: bool = False) -> RuleSet:
     return RuleSet(items=tuple(request.bounded(rules)), schema=tuple(schema), ordered=True)
 
 
-def _searched(request: Request, columns: list[Column], quick: bool) -> list[list[Condition]]:
+def _searched(request: Request, columns: list[Column]) -> list[list[Condition]]:
     table, deadline = request.table, request.deadline
     by_column = [list(conditions_on(column, table.reading)) for column in columns]
     conditions = [each for own in by_column for each in own]
@@ -44,7 +42,7 @@ def _searched(request: Request, columns: list[Column], quick: bool) -> list[list
     least = request.min_support_among(len(rows))
     bounds = ListBounds(request.max_rules, request.max_premise, least)
     labels, classes = table.labels[rows], len(table.classes)
-    search, effort = ListSearch(labels, classes, bounds, deadline), _QUICK_EFFORT if quick else 1
+    search = ListSearch(labels, classes, bounds, deadline)
     offered = np.array([len(own) for own in by_column], int)
     owners = np.repeat(np.arange(len(columns)), offered)
     whole_prices = np.log(np.maximum(len(columns) * offered[owners], 2))
@@ -58,12 +56,12 @@ def _searched(request: Request, columns: list[Column], quick: bool) -> list[list
 
     try:
         holders = np.array([search.packed(met) for met in meeting()])
-        search.run(holders, prices, effort)
+        search.run(holders, prices, effort=1)
         if search.saving <= sum(whole_prices[premise].sum() for premise in search.best):
             # Chance alone gives such lists, so keep only what is worth its whole price.
             search.best.clear()
-            search.run(holders, whole_prices, effort)
-        elif not quick and steadying.is_small(len(rows), len(conditions)):
+            search.run(holders, whole_prices, effort=1)
+        elif steadying.is_small(len(rows), len(conditions)):
             meets = np.array(list(meeting()))
             if steadying.is_unsteady(search.best, meets, labels, classes):
                 given = meets, owners, prices, labels, classes, bounds, deadline

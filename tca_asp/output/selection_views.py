@@ -1,6 +1,7 @@
-"""The view of the columns that matter."""
+"""The view of what columns say about the decision."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from tca_asp.base.errors import counted, listed
 from tca_asp.output.text import aligned, printable
@@ -12,32 +13,48 @@ _MOST_NAMED = 30
 
 @view.register
 def _selection(result: Selection, _: object) -> View:
-    names = ("columns", "left_out", "bits", "baseline_bits")
+    names = ("alone", "columns", "left_out", "bits", "baseline_bits")
     summary = {name: getattr(result, name) for name in names}
     records = (each._asdict() for each in result)
-    return View("savings", SelectedColumn._fields, records, _lines(result), summary)
+    lines = chain(_alone(result), _together(result))
+    return View("savings", SelectedColumn._fields, records, lines, summary)
 
 
-def _lines(result: Selection) -> Iterator[str]:
-    if not result.columns:
-        yield (
-            "no column matters: none was found to say more about the decision than chance would"
-            if result.complete
-            else "no column was found to matter so far"
-        )
+def _alone(result: Selection) -> Iterator[str]:
+    saving = [(name, bits) for name, bits in result.alone.items() if bits]
+    if not saving:
+        if result.alone and result.columns:
+            yield "no column saves bits by itself"
         return
-    everything = counted(len(result) + len(result.left_out), "column")
+    yield f"the decision takes {result.baseline_bits:,.0f} bits, of which each column by itself saves:"
+    yield from aligned((printable(name), f"{bits:,.1f}") for name, bits in saving[:_MOST_NAMED])
+    if weaker := saving[_MOST_NAMED:]:
+        yield f"and {len(weaker):,} more, up to {weaker[0][1]:,.1f} each"
+    if idle := [name for name, bits in result.alone.items() if not bits]:
+        yield printable(f"nothing by itself: {listed(idle, _MOST_NAMED)}")
+    yield ""
+
+
+def _together(result: Selection) -> Iterator[str]:
+    if not result.columns:
+        if not result.complete:
+            yield "no columns were selected so far"
+        elif any(result.alone.values()):
+            yield "no columns were selected"
+        else:
+            yield "no column matters: none was found to say more about the decision than chance would"
+        return
+    does = "does well alone" if len(result) == 1 else "do well together"
+    claim = f"that {does}" if result.complete else "so far"
     yield (
-        f"{len(result):,} of {everything} {'matters' if len(result) == 1 else 'matter'}: "
+        f"selected {counted(len(result), 'column')} {claim}: "
         f"the decision takes {result.bits:,.0f} bits in place of {result.baseline_bits:,.0f}"
     )
     yield from aligned(
         (
             printable(each.column),
-            f"saves {each.saves:,.1f} bits",
+            f"{each.saves:,.1f} bits more without it",
             printable(f"cut at {', '.join(each.cuts)}") if each.cuts else "",
         )
         for each in result
     )
-    if result.left_out:
-        yield printable(f"left out: {listed(result.left_out, _MOST_NAMED)}")

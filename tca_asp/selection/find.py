@@ -1,4 +1,4 @@
-"""The columns that matter: those that shorten the code of the classes by more than they cost."""
+"""The columns that shorten the code of the classes by more than they cost, alone and together."""
 
 import math
 from collections.abc import Iterator
@@ -23,6 +23,8 @@ from tca_asp.selection.splits import Coded, Coder, Splits, cuts_by_column, witho
 _BIT = math.log(2)
 _MOST_ORDERED_VALUES = 1_000
 """A column with more is not cut, but taken as categories."""
+_DECIMALS = 6
+"""Savings that differ later do so by rounding errors, and keep the table's order."""
 
 
 class SelectedColumn(NamedTuple):
@@ -35,8 +37,11 @@ class SelectedColumn(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Selection(TupleItems[SelectedColumn]):
-    """The columns that matter, first that which saves most."""
+    """A few columns that do well together. Others may do as well, so `alone` is the ranking."""
 
+    alone: dict[str, float]
+    """The bits that each column saves by itself, or 0; the strongest first. It is empty if time
+    ran out before all were measured."""
     left_out: tuple[str, ...]
     bits: float
     """The code length of the classes with these columns, which includes naming them."""
@@ -49,9 +54,9 @@ class Selection(TupleItems[SelectedColumn]):
 
 
 def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -> Selection:
-    """The columns that matter for the decision, in a table that may be noisy.
+    """What each column says about a noisy decision, and a few columns that do well together.
 
-    They give the shortest code that a local search finds: the Dirichlet-multinomial code of the
+    Those give the shortest code that a local search finds: the Dirichlet-multinomial code of the
     classes in each block of rows that agree on the columns, plus log(columns) for each column, plus
     the naming of each cut of a number. Unknown cells are a value of their own.
 
@@ -62,8 +67,9 @@ def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -
 
     >>> from tca_asp import DecisionTable
     >>> rows = [(a, b, c, a != b) for a in "xy" for b in "xy" for c in "xy"] * 5
-    >>> select_columns(DecisionTable(rows, columns=["a", "b", "c", "class"])).columns
-    ('a', 'b')
+    >>> found = select_columns(DecisionTable(rows, columns=["a", "b", "c", "class"]))
+    >>> found.columns, found.alone
+    (('a', 'b'), {'a': 0.0, 'b': 0.0, 'c': 0.0})
     """
     check_natural(seed=seed)
     deadline, table = Deadline(timeout), as_table(data)
@@ -71,7 +77,9 @@ def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -
         raise TcaError("there are no objects to select columns by")
     columns = list(testable(table))
     search, stopped = SplitSearch(list(map(_coded, columns)), table.labels, deadline), None
+    alone: dict[str, float] = {}
     try:
+        alone = _alone(columns, search.whole)
         if columns and table.class_count > 1:
             search.run(seed)
     except TimeLimit:
@@ -80,6 +88,7 @@ def select_columns(data: Data, *, seed: int = 0, timeout: float | None = None) -
     kept = {each.column for each in items}
     return Selection(
         items=tuple(items),
+        alone=alone,
         left_out=tuple(name for name in table.attributes if name not in kept),
         bits=search.whole.length(search.best) / _BIT,
         baseline_bits=search.whole.length(frozenset()) / _BIT,
@@ -93,6 +102,12 @@ def _coded(column: Column) -> Coded:
     width = len(schema.values) + 1
     ordered = schema.ordered and schema.truth is None and width <= _MOST_ORDERED_VALUES
     return Coded(narrowed(codes, width), width, ordered and width > 2)
+
+
+def _alone(columns: list[Column], coder: Coder) -> dict[str, float]:
+    saved = np.maximum(coder.length(frozenset()) - coder.alone(), 0) / _BIT
+    order = np.argsort(-saved.round(_DECIMALS), kind="stable")
+    return {columns[at].name: float(saved[at]) for at in order}
 
 
 def _selected(columns: list[Column], coder: Coder, splits: Splits) -> Iterator[SelectedColumn]:

@@ -127,6 +127,26 @@ class Coder:
         lengths[list({split.column for split in splits})] -= self.column_price
         return lengths, cuts
 
+    def alone(self) -> Floats:
+        """For each column, the least length with splits of that column only."""
+        blocks, (lengths, _) = self.blocks(frozenset()), self.additions(frozenset())
+        for members, codes, width, ordered in self._batches(len(blocks.sizes), 0):
+            if ordered:
+                counts, prices = self._counts(codes, width, blocks), self.cut_prices[members]
+                lengths[members] = self._at_best_cuts(counts, prices, blocks) + self.column_price
+        return lengths
+
+    def _at_best_cuts(self, counts: Ints, prices: Floats, blocks: Blocks) -> Floats:
+        """With at least one cut. `least` is for the codes up to each one, and a cut after it."""
+        below = counts[:, 1:].cumsum(axis=1)
+        least = self._of(below, blocks) + prices[:, None]
+        for end in range(1, below.shape[1]):
+            self.deadline.check()
+            parted = least[:, :end] + self._of(below[:, end, None] - below[:, :end], blocks)
+            least[:, end] = np.minimum(least[:, end], parted.min(axis=1) + prices)
+        known = (least + self._of(below[:, -1:] - below, blocks)).min(axis=1)
+        return self._of(counts[:, 0], blocks) + known  # type: ignore[no-any-return]
+
     def _batches(self, groups: int, first: int) -> Iterator[tuple[Ints, Ints, int, bool]]:
         for members, codes, width, ordered in self._stacks:
             step = max(_CELLS_AT_A_TIME // (len(self.labels) + width * groups), 1)

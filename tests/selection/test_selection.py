@@ -46,6 +46,11 @@ def test_the_code_is_the_shortest_by_its_definition(seed):
     subsets = (chosen for size in range(5) for chosen in combinations(columns, size))
     least = min(bits_by_definition(columns, chosen, labels) for chosen in subsets)
     assert found.bits == pytest.approx(least)
+    assert list(found.alone.values()) == sorted(found.alone.values(), reverse=True)
+    baseline = bits_by_definition(columns, [], labels)
+    assert found.alone == pytest.approx(
+        {name: max(baseline - bits_by_definition(columns, [name], labels), 0) for name in columns}
+    )
     for each in found:
         others = [name for name in found.columns if name != each.column]
         assert each.saves == pytest.approx(bits_by_definition(columns, others, labels) - least)
@@ -68,6 +73,31 @@ def test_additions_are_the_best_single_splits():
                 assert lengths[at] == pytest.approx(
                     min(coder.length(splits | {s}) for s in more - splits)
                 )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_number_alone_has_the_best_of_all_sets_of_cuts(seed):
+    random = np.random.default_rng(seed)
+    codes = random.integers(0, 9, 300)
+    labels = (random.random(300) < random.random(9)[codes]).astype(int)
+    columns = [Coded(codes, 9, True), Coded(codes % 4, 4, True), Coded(codes.clip(0, 1), 3, True)]
+    coder = Coder(columns, labels, Deadline())
+    for at, length in enumerate(coder.alone()):
+        cuts = [Split(at, cut) for cut in range(1, columns[at].width)]
+        subsets = (some for size in range(1, 9) for some in combinations(cuts, size))
+        assert length == pytest.approx(min(coder.length(frozenset(some)) for some in subsets))
+
+
+def test_equal_risks_all_save_bits_though_few_are_selected():
+    random = np.random.default_rng(0)
+    risks = {f"risk{at}": random.random(1500) < 0.5 for at in range(10)}
+    labels = sum(risks.values()) + random.normal(0, 1, 1500) > 5
+    found = tca.select_columns(table_of(noise(random, 1500) | risks, labels))
+    assert {name for name, bits in found.alone.items() if bits} == risks.keys() > set(found.columns)
+    lines = tca.render(found).splitlines()
+    assert [line.split()[0] for line in lines[1:11]] == list(found.alone)[:10]
+    assert lines[11] == "nothing by itself: number, coin, letter"
+    assert "do well together" in lines[13] and "matter" not in "".join(lines)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -128,8 +158,10 @@ def test_the_command_gives_names_and_owns_up_to_a_timeout(tmp_path, capsys):
     path = tmp_path / "rows.csv"
     path.write_text("a,b,class\n" + "u,p,x\nu,q,x\nv,p,y\nv,q,y\n" * 10)
     assert run(["select", str(path), "--format", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["columns"] == ["a"]
+    document = json.loads(capsys.readouterr().out)
+    assert document["columns"] == ["a"]
+    assert document["alone"] == {"a": pytest.approx(document["savings"][0]["saves"]), "b": 0}
     assert run(["select", str(path), "--timeout", "0"]) == 3
     shown = capsys.readouterr().out
     assert "INCOMPLETE" in shown
-    assert "no column matters" not in shown
+    assert "matters" not in shown and "by itself" not in shown

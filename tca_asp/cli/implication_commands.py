@@ -149,6 +149,7 @@ def _differ(path: str, other: str) -> bool:
     "associations",
     Subject.IMPLICATIONS,
     "associations example:weather",
+    "associations example:weather --conclusion play",
     "associations example:weather --max-premise 1 --min-support 20% --top 5 --by confidence",
     "associations example:weather --classical --min-confidence 0.9 -o rules.csv",
 )
@@ -157,6 +158,9 @@ def _differ(path: str, other: str) -> bool:
     "The kind of rule: oe (with negation) or classical (without). The default is oe, except for "
     "baskets: contexts with crosses in under 2% of the cells.",
     negatable=True,
+)
+@options.names(
+    "--conclusion", "COLS", "Only rules that conclude about these columns or attributes."
 )
 @options.max_premise(2)
 @options.min_support("5%; for baskets 0.5%")

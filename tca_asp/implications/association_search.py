@@ -1,6 +1,6 @@
 """Finds association rules by rising length of premise, with no lattice.
 
-Each premise is counted with all conclusions at once. It also hands on, for each conclusion, the best
+Each premise is counted with all wanted conclusions at once. It also hands on, for each conclusion, the best
 confidence of itself and its parts, which a longer premise must beat. Those are floats, and still
 compare exactly: different fractions of up to 2 ** 26 objects never round to the same one.
 
@@ -37,6 +37,8 @@ class RuleBounds(NamedTuple):
     min_support: int
     min_confidence: Fraction
     keep_pointless: bool
+    concluded: Flags
+    """For each attribute, whether a rule may conclude it or its negation."""
 
 
 class Level(NamedTuple):
@@ -89,16 +91,21 @@ class AssociationSearch:
         self._tally = everything.keeping(self._literals)
         self._columns = np.tile(columns, 2)[self._literals]
         self._positive = self._literals < width
+        self._conclusions = np.flatnonzero(np.tile(self.bounds.concluded, 2)[self._literals])
+        self._in_premises = np.ones(len(self._literals), bool)
+        about = np.unique(self._columns[self._conclusions])
+        if len(about) == 1 and not self.bounds.keep_pointless:
+            self._in_premises = self._columns != about[0]
         self._levels: list[Level] = []
 
     def batches(self) -> Iterator[Batch]:
-        if not len(self._literals):
+        if not len(self._conclusions):
             return
         nothing, sizes = np.zeros((1, 0), np.int32), np.array([len(self.context)])
         counts = self._tally.totals[None]
-        everything = Sparse.of(np.ones(counts.shape, bool))
+        everything = Sparse.of(np.ones((1, len(self._conclusions)), bool))
         extensions = Sparse.of(self._extensions(nothing, sizes, counts))
-        shares = self._tally.totals / len(self.context)
+        shares = self._tally.totals[self._conclusions] / len(self.context)
         self._levels = [Level(nothing, np.zeros(1, int), sizes, everything, shares, extensions)]
         for length in range(1, self.bounds.max_premise + 1):
             if not len(self._levels[-1].extensions.columns):
@@ -107,33 +114,42 @@ class AssociationSearch:
 
     def _next_level(self, length: int) -> Iterator[Batch]:
         width, count = len(self._literals), len(self._levels[-1].extensions.columns)
+        wanted = self._conclusions
         template = "{:,} premises of length {} with {:,} conclusions are too many to try; {}"
-        refusal = TooLarge(Message(template, count, length, width, self.ways_out))
+        refusal = TooLarge(Message(template, count, length, len(wanted), self.ways_out))
         is_last = length == self.bounds.max_premise
         room = limits.RESULT_BYTES // _BYTES_FOR_A_CONCLUSION
-        too_slow = count * width > _MOST_CANDIDATES and not self.patient
+        too_slow = (
+            count * (len(wanted) if is_last else width) > _MOST_CANDIDATES and not self.patient
+        )
         # Nearly every negation is frequent beside nearly every premise, so those can be foreseen.
-        if too_slow or (not is_last and count * np.count_nonzero(~self._positive) > room):
+        if too_slow or (not is_last and count * np.count_nonzero(~self._positive[wanted]) > room):
             raise refusal
-        growing = GrowingLevel(length, width)
-        for parent, premises, counts, to_beat in self._counted(length):
-            sizes = counts[np.arange(len(counts)), premises[:, -1]]
+        growing = GrowingLevel(length, len(wanted), width)
+        for parent, premises, tally, to_beat in self._candidates(length):
+            last = premises[:, -1]
+            sizes = tally.totals[last]
+            if is_last and len(wanted) < len(last):  # Counting from the smaller side is quicker.
+                counts = tally.joint(wanted).T[last]
+            else:
+                with_all = tally.joint(last)
+                counts = with_all if len(wanted) == width else with_all[:, wanted]
             confidences = counts / sizes[:, None]
             yield self._rules(premises, sizes, counts, confidences > to_beat)
             if is_last:
                 continue
-            keys = parent * width + premises[:, -1].astype(np.int64)
+            keys = parent * width + last.astype(np.int64)
             frequent, best = counts >= self.bounds.min_support, np.maximum(confidences, to_beat)
-            onward = self._extensions(premises, sizes, counts)
+            onward = self._extensions(premises, sizes, with_all) & frequent.any(axis=1)[:, None]
             growing.add(premises, keys, sizes, frequent, best, onward)
             if growing.conclusions > room:
                 raise refusal
         if not is_last:
             self._levels.append(growing.level())
 
-    def _counted(self, length: int) -> Iterator[tuple[int, Ints, Ints, Floats]]:
-        """Premises that differ only in the last literal: the place of the rest, the premises, and
-        for each conclusion their supports and the confidences that they must beat."""
+    def _candidates(self, length: int) -> Iterator[tuple[int, Ints, Tally, Floats]]:
+        """Premises that differ only in the last literal: the place of the rest, the premises, the
+        tally within the rest, and for each conclusion the confidences that they must beat."""
         shorter = self._levels[-1]
         for parent, added in enumerate(shorter.extensions):
             if not len(added):
@@ -147,22 +163,19 @@ class AssociationSearch:
                 last = added[part]
                 premises = np.column_stack([np.tile(start, (len(last), 1)), last])
                 if self.bounds.keep_pointless:
-                    yield parent, premises, tally.joint(last), np.zeros(1)
+                    yield parent, premises, tally, np.zeros(1)
                     continue
                 parts = self._places_of_parts(premises)
                 # A literal that excludes nobody is idle here, and in every longer premise.
                 useful = ((parts >= 0) & (shorter.sizes[parts] > tally.totals[last])).all(axis=0)
+                useful[useful] = ~self._spell_out_a_value(premises[useful], tally)
                 if not useful.any():
                     continue
                 premises, parts = premises[useful], parts[:, useful]
-                counts = tally.joint(last[useful])
-                if (long_winded := self._spell_out_a_value(premises, counts)).any():
-                    premises, counts = premises[~long_winded], counts[~long_winded]
-                    parts = parts[:, ~long_winded]
                 to_beat = shorter.best_of(np.array([parent]))
                 for places in parts[:-1]:  # The last part is the parent.
                     to_beat = np.maximum(to_beat, shorter.best_of(places))
-                yield parent, premises, counts, to_beat
+                yield parent, premises, tally, to_beat
 
     def _places_of_parts(self, premises: Ints) -> Ints:
         """For each literal left out and each premise, the place of the rest in its level, or -1."""
@@ -175,19 +188,21 @@ class AssociationSearch:
             places[level.keys.take(places, mode="clip") != keys] = -1
         return places
 
-    def _spell_out_a_value(self, premises: Ints, counts: Ints) -> Flags:
+    def _spell_out_a_value(self, premises: Ints, tally: Tally) -> Flags:
         """Whether several literals of one column only say what one of its attributes says."""
         columns = self._columns[premises]
         found: Flags = (columns == columns[:, :1]).all(axis=1) & (premises.shape[1] > 1)
-        for at in np.flatnonzero(found):
+        if not found.any():
+            return found
+        for at, counts in zip(np.flatnonzero(found), tally.joint(premises[found, -1])):
             values = self._positive & (self._columns == columns[at, 0])
-            size = counts[at, premises[at, 0]]
-            found[at] = (values & (counts[at] == size) & (self._tally.totals == size)).any()
+            size = counts[premises[at, 0]]
+            found[at] = (values & (counts == size) & (self._tally.totals == size)).any()
         return found
 
     def _extensions(self, premises: Ints, sizes: Ints, counts: Ints) -> Flags:
         later = np.arange(len(self._literals)) > premises.max(axis=1, initial=-1)[:, None]
-        allowed: Flags = later & (counts >= self.bounds.min_support)
+        allowed: Flags = later & self._in_premises & (counts >= self.bounds.min_support)
         return allowed if self.bounds.keep_pointless else allowed & (counts < sizes[:, None])
 
     def _rules(self, premises: Ints, sizes: Ints, counts: Ints, improving: Flags) -> Batch:
@@ -196,10 +211,11 @@ class AssociationSearch:
         wanted = improving & (counts >= np.maximum(confident, self.bounds.min_support)[:, None])
         for literals in premises.T:
             if self.bounds.keep_pointless:
-                wanted[np.arange(len(wanted)), literals] = False
+                wanted &= literals[:, None] != self._conclusions
             else:
-                wanted &= self._columns[literals, None] != self._columns
-        which, conclusions = np.nonzero(wanted)
+                wanted &= self._columns[literals, None] != self._columns[self._conclusions]
+        which, places = np.nonzero(wanted)
+        conclusions = self._conclusions[places]
         return (
             self._literals[premises][which],
             self._literals[conclusions],
@@ -233,10 +249,10 @@ def _negation_is_another_value(context: Context, columns: Ints) -> Flags:
 class GrowingLevel:
     """A level's rows, as they are found."""
 
-    def __init__(self, length: int, width: int) -> None:
+    def __init__(self, length: int, conclusions: int, literals: int) -> None:
         self._premises, self._keys = Collector(np.int32, length), Collector(np.int64)
         self._sizes, self._best = Collector(np.int64), Collector(np.float64)
-        self._frequent, self._extensions = _GrowingSparse(width), _GrowingSparse(width)
+        self._frequent, self._extensions = _GrowingSparse(conclusions), _GrowingSparse(literals)
         self.conclusions = 0
 
     def add(
@@ -248,7 +264,7 @@ class GrowingLevel:
         self._frequent.add(frequent)
         self._best.add(best[frequent])
         self._extensions.add(onward)
-        self.conclusions += int(np.count_nonzero(frequent))
+        self.conclusions += int(max(np.count_nonzero(frequent), np.count_nonzero(onward)))
 
     def level(self) -> Level:
         return Level(

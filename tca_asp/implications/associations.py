@@ -15,12 +15,12 @@ from tca_asp.base.fractions import Number, exact_confidence, least_rows
 from tca_asp.base.listing import Batch, Listing
 from tca_asp.base.message import Message
 from tca_asp.base.results import Items
-from tca_asp.bits.sets import Floats, Ints, chunks
+from tca_asp.bits.sets import Flags, Floats, Ints, chunks
 from tca_asp.bits.sparse import column_counts
 from tca_asp.data.context import Context, Data, as_context
 from tca_asp.data.kinds import Kind, implication_kind
 from tca_asp.implications.association_search import AssociationSearch, RuleBounds
-from tca_asp.names.names import Signed, handles
+from tca_asp.names.names import NameList, Signed, handles
 
 _CELLS_FOR_A_CROSS_IN_BASKETS = 50
 """With fewer crosses, nearly every object lacks nearly everything, and negation says little."""
@@ -60,6 +60,8 @@ class Associations(Items[Association]):
 
     context: Context
     classical: bool
+    conclusion: tuple[str, ...]
+    """The columns and attributes that the conclusions were fixed to, if any."""
     max_premise: int
     min_support: int
     min_confidence: Fraction
@@ -100,6 +102,7 @@ def find_associations(
     kind: Kind | str | None = None,
     *,
     classical: bool | None = None,
+    conclusion: NameList | None = None,
     max_premise: int = 2,
     min_support: Number | None = None,
     min_confidence: Number | None = None,
@@ -121,6 +124,8 @@ def find_associations(
         kind: `oe`, with negation, or `classical`, without. The default is `oe`, except for baskets:
             data with crosses in under 2% of its cells.
         classical: True is short for the kind `classical`, and False for `oe`.
+        conclusion: Only rules that conclude one of these attributes, or an attribute of one of these
+            columns, or the negation of one.
         max_premise: The greatest number of literals in a premise.
         min_support: The least number of objects on both sides, or a share such as 0.05 or `5%`.
             By default 5%, or 0.5% for baskets, and at least 2.
@@ -149,12 +154,14 @@ def find_associations(
     if min_support is None:
         share = _SUPPORT_IN_BASKETS if baskets else _SUPPORT
         min_support = max(least_rows(share, len(context)), _FEWEST_OBJECTS)
+    asked, concluded = _concluded(context, conclusion)
     bounds = RuleBounds(
         negation=not baskets if kind is None else kind is Kind.OE,
         max_premise=max_premise,
         min_support=max(1, least_rows(min_support, len(context))),
         min_confidence=exact_confidence(_CONFIDENCE if min_confidence is None else min_confidence),
         keep_pointless=keep_pointless,
+        concluded=concluded,
     )
     listing = _listing(bounds, limit, top)
     listing.notes.append(context.note)
@@ -169,6 +176,7 @@ def find_associations(
     return Associations(
         context=context,
         classical=not bounds.negation,
+        conclusion=asked,
         max_premise=max_premise,
         min_support=bounds.min_support,
         min_confidence=bounds.min_confidence,
@@ -183,6 +191,19 @@ def find_associations(
         notes=tuple(listing.notes),
         stopped=listing.stopped,
     )
+
+
+def _concluded(context: Context, conclusion: NameList | None) -> tuple[tuple[str, ...], Flags]:
+    """The names that were asked for, and for each attribute whether they mean it."""
+    if conclusion is None:
+        return (), np.ones(context.shape[1], bool)
+    names = context.attribute_names.with_more(context.columns, "column or attribute")
+    if not (chosen := names.select(conclusion)):
+        raise TcaError(Message("{conclusion} must name a column or an attribute"))
+    asked = dict.fromkeys(names.names[at] for at in chosen)
+    pairs = zip(context.attributes, context.columns)
+    scaled = np.array([column in asked and name != column for name, column in pairs])
+    return tuple(asked), scaled | np.isin(np.arange(len(scaled)), chosen)
 
 
 def _is_baskets(context: Context) -> bool:

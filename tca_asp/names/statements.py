@@ -219,6 +219,12 @@ class Names:
     def _positions(self) -> dict[str, int]:
         return {handle: position for position, handle in enumerate(handles(self.names))}
 
+    def with_more(self, names: Iterable[str], what: str) -> "Names":
+        """These names, and after them those of the others that are new."""
+        known = set(self.names)
+        new = (name for name in dict.fromkeys(names) if name not in known)
+        return Names([*self.names, *new], what, self._absent)
+
     def find(self, name: str) -> int:
         for spelling in (name, tidy(name)):
             if spelling in self._positions:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from tca_asp.base.errors import counted
+from tca_asp.base.errors import counted, listed
 from tca_asp.files.formats.cxt import cell_rows
 from tca_asp.implications.associations import Association, Associations
 from tca_asp.implications.basis import Basis
@@ -96,7 +96,7 @@ def _associations(found: Associations, items: Iterable[Association]) -> View:
         Association._fields,
         (rule._asdict() for rule in items),
         lines(PLAIN),
-        {name: getattr(found, name) for name in (*names, "total")},
+        {name: getattr(found, name) for name in (*names, "conclusion", "total")},
         notated=lines,
         typeset=Table(Association._fields, (rule._asdict() | sides(rule) for rule in items)),
         document="associations",
@@ -105,6 +105,8 @@ def _associations(found: Associations, items: Iterable[Association]) -> View:
 
 def _associations_heading(found: Associations) -> str:
     rules = counted(found.total, "association rule")
+    if found.conclusion:
+        rules += f" about {listed(found.conclusion)}"
     if len(found) < found.total:
         rules = f"the top {len(found):,} of {rules}"
     return (

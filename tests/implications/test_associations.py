@@ -83,6 +83,39 @@ def assert_as_defined(context, seed):
     rules = {(as_literals(rule.premise), as_literals(rule.conclusion)): rule[2:] for rule in found}
     assert rules == wanted
     assert found.complete and len(found) == found.total == len(wanted)
+    if names := sorted({*context.attributes, *context.columns}):
+        asked = chance.sample(names, min(chance.choice([1, 1, 2]), len(names)))
+        assert_conclusion_only_filters(context, asked, found, bounds)
+
+
+def assert_conclusion_only_filters(context, asked, everything, bounds):
+    meant = {pair[0] for pair in zip(context.attributes, context.columns) if {*pair} & {*asked}}
+    wanted = [r for r in everything if meant & {*r.conclusion.positive, *r.conclusion.negative}]
+    assert list(tca.find_associations(context, conclusion=asked, **bounds)) == wanted
+    best = tca.find_associations(context, conclusion=asked, top=2, **bounds)
+    assert (list(best), best.total) == (wanted[:2], len(wanted))
+    some = tca.find_associations(context, conclusion=asked, limit=3, **bounds)
+    assert len(some) == min(3, len(wanted)) and set(some) <= set(wanted)
+
+
+def test_the_command_fixes_the_conclusion(tca_command):
+    def run(names, *more):
+        return tca_command("associations", "example:weather", "--conclusion", names, *more)
+
+    heading, *rules = run("play", "--limit", "0").out.splitlines()
+    assert heading.startswith(f"{len(rules)} association rules about play by lift")
+    assert rules and all("-> play=" in rule for rule in rules)
+    assert run("play", "--count").out == run("play=N, play=P", "--count").out == f"{len(rules)}\n"
+    for names, cause in {"plai": "did you mean", "not play=N": "negated", "": "must name"}.items():
+        assert run(names).status == 2 and cause in run(names).err
+
+
+def test_a_fixed_conclusion_makes_a_search_possible(monkeypatch):
+    monkeypatch.setattr(association_search, "_MOST_CANDIDATES", 10_000)
+    context = noise(100, 30)
+    with pytest.raises(tca.TooLarge):
+        tca.find_associations(context)
+    assert tca.find_associations(context, conclusion=context.attributes[0])
 
 
 def noise(objects, attributes, density=0.5, seed=0):

@@ -1,5 +1,6 @@
 """A few OE concepts that sum up a context, found without its lattice."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -30,6 +31,13 @@ def worth_lacking(context: Context) -> Flags:
     return np.array([not name.startswith(f"{column}=") for name, column in sources], bool)
 
 
+def worth_having(context: Context) -> Flags:
+    """A column with one value, such as a number that is never cut, says only that a cell is filled."""
+    sources = list(zip(context.attributes, context.columns))
+    values = Counter(column for name, column in sources if name != f"{column}=?")
+    return worth_lacking(context) | np.array([values[column] > 1 for _, column in sources], bool)
+
+
 def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
     """Each says the most about objects that no earlier one holds.
 
@@ -39,7 +47,7 @@ def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
     packing, width = Packing(context, Kind.OE, Stored.INTENT), context.shape[1]
     columns, names = packing.columns, handles(context.attributes)
     bits = -np.log2(np.maximum(sizes(columns), 1) / max(len(context), 1))
-    is_worth_telling = (bits > 0) & np.concatenate([np.ones(width, bool), worth_lacking(context)])
+    is_worth_telling = (bits > 0) & np.concatenate([worth_having(context), worth_lacking(context)])
     is_first = np.array([one != other for one, other in pairwise([None, *context.columns])], bool)
 
     def telling(extents: Words) -> Flags:
@@ -55,7 +63,7 @@ def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
         while True:
             deadline.check()
             narrower = extent & columns
-            scores = sizes(narrower & unseen) * (telling(narrower) @ bits)
+            scores = sizes(narrower & unseen) * (telling(narrower) @ bits) * is_worth_telling
             if scores.max() <= best:
                 break
             extent, best = narrower[scores.argmax()], scores.max()

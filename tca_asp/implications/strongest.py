@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from tca_asp.base.errors import TimeLimit
-from tca_asp.concepts.groups import worth_lacking
+from tca_asp.concepts.groups import worth_having, worth_lacking
 from tca_asp.data.context import Context
 from tca_asp.implications.associations import find_associations
 from tca_asp.implications.check import Implication
@@ -25,13 +25,14 @@ def telling_implications(
     """By falling support times the surprise of the conclusion. None restates a scale.
 
     Each comes with all that its premise concludes, and a link between two columns is told once. So is a
-    set of objects. Given `decisions`, each concludes a class, for more objects than chance would.
+    set of objects. Given `decisions`, each concludes a class from one literal, for more objects than
+    chance would: a second literal can remove the exceptions of a strong first one by luck.
     """
     rows, width = context.shape
-    longest = 2 if width <= _MOST_FOR_PAIRS and rows <= _MOST_ROWS_FOR_PAIRS else 1
+    is_small = width <= _MOST_FOR_PAIRS and rows <= _MOST_ROWS_FOR_PAIRS
     found = find_associations(
         context,
-        max_premise=longest,
+        max_premise=2 if is_small and not decisions else 1,
         min_confidence=1,
         conclusion=decisions or None,
         top=_MOST_RANKED,
@@ -41,11 +42,13 @@ def telling_implications(
         raise TimeLimit
     column_of = dict(zip(handles(context.attributes), context.columns))
     idle = set(compress(column_of, ~worth_lacking(context)))
-    least = math.log(width**longest / _BY_CHANCE) if decisions else 0
+    empty = set(compress(column_of, ~worth_having(context)))
+    least = math.log(width / _BY_CHANCE) if decisions else 0
     plain = (
         rule
         for rule in found
         if idle.isdisjoint(rule.premise.negative + rule.conclusion.negative)
+        and empty.isdisjoint(rule.premise.positive + rule.conclusion.positive)
         and not any(name.endswith("=?") for name in rule.conclusion.positive)
         and rule.support * math.log(rule.lift) > least
     )

@@ -257,7 +257,7 @@ def _reducts(study: Study) -> Iterator[str]:
     if not (reducts := study.reducts) or not reducts.minimal:
         return
     kept = reducts[0].attributes
-    which = f"all {len(kept)} columns" if len(kept) == len(reducts.columns) > 1 else joined(kept)
+    which = "every column" if len(kept) == len(reducts.columns) > 1 else joined(kept)
     yield (
         f"To tell the classes apart as well as the whole table does takes {which or 'no column'} "
         f"({_how_many(reducts)})."

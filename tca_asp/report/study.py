@@ -31,20 +31,23 @@ from tca_asp.schema.variety import are_marks
 from tca_asp.selection.find import Selection, select_columns
 
 T = TypeVar("T")
-_MOST_COUNTED, _MOST_REDUCTS, _MOST_GROUPS, _MOST_IMPLICATIONS = 1_000_000, 500, 8, 12
+_MOST_COUNTED, _MOST_REDUCTS, _MOST_GROUPS, _MOST_IMPLICATIONS = 250_000, 500, 8, 12
 
-# Each size below keeps its step to some seconds, or tens of seconds for the rules.
+# The sizes up to which each step is done. They aim at seconds; many classes make rules slower.
 _MOST_CELLS = 20_000_000
-_MOST_TO_LEARN, _MOST_TO_TEST = 50_000_000, 10_000_000
+_MOST_TO_LEARN, _MOST_TO_TEST = 20_000_000, 2_000_000
 """In cells times classes."""
+_MOST_COLUMNS_TO_SELECT = 5_000
 _FOLDS, _FEWER_FOLDS, _MOST_FOR_ALL_FOLDS = 5, 3, 100_000
 """Each fold costs nearly as much as the rules themselves."""
 _MOST_CELLS_TO_REDUCE, _MOST_COLUMNS_TO_REDUCE = 1_000_000, 200
+_MOST_TO_LIST = 5_000_000
+"""In rows times columns squared. Past it, one reduct is found."""
 _MOST_COLUMNS_TO_TRY, _MOST_ROWS_TO_COMPARE = 10, 2_000
 """Where cells match loosely or beta is below 1, every set of columns may need a test."""
 _MOST_FOR_GROUPS, _MOST_FOR_IMPLICATIONS, _WORDS_FOR_A_PAIR = 20_000_000, 200_000_000, 10
 """In words, to compare all pairs of attributes. A pair costs some even with few objects."""
-_COUNTING_CELLS = 300_000_000_000
+_COUNTING_CELLS = 250_000_000_000
 """The concepts that are counted, times the cells."""
 
 
@@ -123,7 +126,8 @@ class Study:
             "the columns that matter",
             "select FILE",
             lambda t: select_columns(table, timeout=t),
-            fits=_learning_work(table) <= _MOST_TO_LEARN,
+            fits=_learning_work(table) <= _MOST_TO_LEARN
+            and len(table.conditions) <= _MOST_COLUMNS_TO_SELECT,
         )
 
     @cached_property
@@ -138,9 +142,8 @@ class Study:
         fits = width <= _MOST_COLUMNS_TO_REDUCE and rows * width <= _MOST_CELLS_TO_REDUCE
         if is_hard:
             fits = width <= _MOST_COLUMNS_TO_TRY and rows <= _MOST_ROWS_TO_COMPARE
-        return self.run(
-            "reducts", command, lambda t: find(limit=_MOST_REDUCTS, timeout=t), fits=fits
-        )
+        most = _MOST_REDUCTS if rows * width**2 <= _MOST_TO_LIST else 1
+        return self.run("reducts", command, lambda t: find(limit=most, timeout=t), fits=fits)
 
     @cached_property
     def regions(self) -> dict[str, tuple[int, ...]] | None:

@@ -103,10 +103,10 @@ def test_names_show_as_typed_and_a_cut_value_says_so():
     assert "\\" not in text and '"the screen"' not in text
 
 
-def test_intervals_are_put_in_words_and_only_used_objects_are_counted():
-    columns = {"x": list("ppppqqqqq"), "age": [20, 21, 22, 20, 40, 41, 42, 43, None]}
-    table = tca.DecisionTable(columns, decision="age", cuts={"age": [22.5]})
-    text = text_of(tca.build_report(table.to_context()).html.split('<section id="diagram">')[0])
+def test_intervals_are_put_in_words_and_only_used_objects_are_counted(tmp_path):
+    (file := tmp_path / "ages.csv").write_text("x,age\n" + "p,20\np,21\nq,40\nq,41\n" * 2 + "q,?\n")
+    context = tca.read_context(file, decision="age", cuts={"age": [22.5]})
+    text = text_of(tca.build_report(context).html.split('<section id="diagram">')[0])
     assert "age is up to 22.5" in text and "age is over 22.5" in text and "inf." not in text
     assert "8 objects, 1 column" in text
 

@@ -15,7 +15,7 @@ from tca_asp.data.table import DecisionTable
 from tca_asp.names.names import handles
 from tca_asp.rough.numeric import Relation
 from tca_asp.rules.auto import FEW_OBJECTS
-from tca_asp.rules.lists.weights import weighted_list, weighted_rows
+from tca_asp.rules.lists.weights import by_name, weighed, weighted_rows
 from tca_asp.rules.methods import AUTO, predicting_methods
 from tca_asp.rules.prediction import Prediction, Predictions
 from tca_asp.schema.frames import is_frame, to_sheet
@@ -41,6 +41,8 @@ from sklearn.utils.validation import (  # noqa: E402
 )
 
 _ANY_CELLS = {"dtype": None, "ensure_all_finite": "allow-nan"}
+_LEAD = 1e-9
+"""Of weighted classes that tie, the one that a rule concludes is so much more probable."""
 
 
 class _TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -110,13 +112,13 @@ def _worst_first(y: Any, labels: Ints) -> Ints:
     return classes
 
 
-def _checked_weights(given: Any, size: int, name: str = "sample_weight") -> Floats:
+def _checked_weights(given: Any, size: int) -> Floats:
     given = np.full(size, given) if np.isscalar(given) else given
-    weights: Floats = check_array(given, ensure_2d=False, dtype=float, input_name=name)
+    weights: Floats = check_array(given, ensure_2d=False, dtype=float, input_name="sample_weight")
     if weights.shape != (size,):
-        raise TcaError(f"{name} must have the shape {(size,)}, not {weights.shape}")
+        raise TcaError(f"sample_weight must have the shape {(size,)}, not {weights.shape}")
     if weights.min() < 0 or not weights.any():
-        raise TcaError(f"no {name} may be negative, and not all may be zero")
+        raise TcaError("no sample_weight may be negative, and not all may be zero")
     return weights
 
 
@@ -162,29 +164,31 @@ class RuleClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
         weights = None if self.class_weight is None else self._class_weights(table)
         self.rules_ = tca_asp.find_rules(
             table,
-            self.method if weights is None else "list",
+            self.method,
             min_confidence=self.min_confidence,
             max_premise=self.max_premise,
             min_support=self.min_support,
             max_rules=self.max_rules,
+            class_weight=weights,
             timeout=deadline.remaining,
         )
         self._weighted_chances = None
         if weights is not None:
-            self.rules_, self._weighted_chances = weighted_list(self.rules_, table, weights)
+            masses = weighed(np.array([rule.counts for rule in self.rules_]), table, weights)
+            concluded = [table.classes.index(rule.decision or "") for rule in self.rules_]
+            masses[np.arange(len(masses)), concluded] *= 1 + _LEAD
+            self._weighted_chances = masses / masses.sum(axis=1, keepdims=True)
         self._note_completeness(self.rules_.stopped)
         return self
 
-    def _class_weights(self, table: DecisionTable) -> Floats:
-        if self.method not in (AUTO, "list"):
-            raise TcaError(f"class_weight needs method='list' or 'auto', not {self.method!r}")
-        if isinstance(self.class_weight, Mapping):
-            given = compute_class_weight(
-                dict(self.class_weight), classes=self.classes_, y=self.classes_
-            )
-            return _checked_weights(given[self._positions], table.class_count, "class_weight")
-        check_choice(str(self.class_weight), "class_weight", ["balanced"])
-        return 1 / np.bincount(table.labels)
+    def _class_weights(self, table: DecisionTable) -> dict[str, float] | str:
+        """The keys are labels of `y`, which the table may spell otherwise."""
+        if not isinstance(self.class_weight, Mapping):
+            return by_name(table, str(self.class_weight))
+        given = compute_class_weight(
+            dict(self.class_weight), classes=self.classes_, y=self.classes_
+        )
+        return by_name(table, dict(zip(table.classes, given[self._positions].tolist())))
 
     def explain(self, X: Any) -> Predictions:
         """The predictions, each with the rule behind it."""

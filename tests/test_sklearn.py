@@ -155,9 +155,9 @@ def test_a_timeout_leaves_a_model_that_says_it_is_partial(selecting, method):
 @pytest.mark.parametrize(
     ("estimator", "weights", "words"),
     [
-        (RuleClassifier("fewest", class_weight="balanced"), None, "needs method='list'"),
+        (RuleClassifier("fewest", class_weight="balanced"), None, "goes with list"),
         (RuleClassifier(class_weight="even"), None, "balanced"),
-        (RuleClassifier(class_weight={"ill": -1}), None, "negative"),
+        (RuleClassifier(class_weight={"ill": -1}), None, "0 or more"),
         (RuleClassifier(), -1, "negative"),
         (ReductSelector(method="select", shortest=True), None, "do not go with"),
         (ReductSelector(method="select", relation="fuzzy"), None, "do not go with"),

@@ -315,11 +315,14 @@ criterion = together(
     proportion("--epsilon", "E", "The share of the measure that may be lost (default: 0)."),
 )
 reduct_kind = concept_kind(purpose=", for a criterion on a context")
-rule_bounds = together(
+rule_settings = together(
     max_premise(),
     min_support(),
     min_confidence(),
     number("--max-rules", "The most rules in a list."),
+    names(
+        "--class-weight", "balanced|ill=5", "A list's rules conclude the class that weighs most."
+    ),
 )
 const = names("--const", "k=2", "Set a constant of your program.", Section.ASP)
 

@@ -22,7 +22,7 @@ from tca_asp.cli.job import DONE, FAILS, Job, command
 @options.encoding("Rules from the equal extents of this file's concepts.")
 @options.flag("--irredundant", "Leave out the rules that another makes redundant.")
 @options.flag("--inclusion", "For classical and oe: extents need not be equal.")
-@options.rule_bounds
+@options.rule_settings
 @options.flag("--objects", "Also name each rule's objects.")
 @options.count
 @options.limit
@@ -76,7 +76,7 @@ def consistent(job: Job, **settings: Any) -> int:
 @command("predict", Subject.RULES, "predict rules.json example:weather")
 @click.argument("rules_file", metavar="RULES.json")
 @options.file
-@options.proportion("--threshold", "P", "Answer defer where no class is so probable.")
+@options.proportion("--threshold", "P", "Answer defer where the class is less probable.")
 @options.result(searches=False)
 @options.parsing
 def predict(job: Job, rules_file: str, threshold: str | None) -> int:
@@ -100,7 +100,7 @@ def predict(job: Job, rules_file: str, threshold: str | None) -> int:
 @options.number("--folds", "The number of stratified folds (default: 10).")
 @options.flag("--half", "The recognition rate: learn on half, classify all.")
 @options.seed
-@options.rule_bounds
+@options.rule_settings
 @options.result(notated=())
 @options.table
 def evaluate(job: Job, **settings: Any) -> int:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from tca_asp.base.deadline import Deadline
-from tca_asp.base.errors import TcaError, check_natural, listed, quoted, refuse_idle
-from tca_asp.base.fractions import Number, exact
+from tca_asp.base.errors import TcaError, check_natural, listed, refuse_idle
+from tca_asp.base.fractions import Number
 from tca_asp.base.message import Message
 from tca_asp.bits.partitions import partition
 from tca_asp.bits.sets import mask_of, members
 from tca_asp.data.context import Data
 from tca_asp.data.table import DecisionTable
-from tca_asp.names.names import NameList, assignments, named
-from tca_asp.names.statements import Names
+from tca_asp.names.amounts import amounts
+from tca_asp.names.names import NameList, named
 from tca_asp.reducts.goal import Definition, Goal
 from tca_asp.reducts.levels import chains_of
 from tca_asp.reducts.search import Wanted
@@ -59,7 +59,7 @@ class ReductJob:
         if require & self._forbid:
             raise TcaError("a column cannot be both required and forbidden")
         self.wanted = Wanted((1 << width) - 1 & ~self._forbid, require, query.max_size)
-        self.costs = None if query.cost is None else _costs(self._items, query.cost)
+        self.costs = None if query.cost is None else amounts(self._items, query.cost, "cost")
         self.weights = _whole(self.costs) if self.costs else [1] * width
         """The costs as whole numbers."""
 
@@ -90,19 +90,6 @@ class ReductJob:
 def _whole(costs: list[Fraction]) -> list[int]:
     scale = math.lcm(*(cost.denominator for cost in costs))
     return [int(cost * scale) for cost in costs]
-
-
-def _costs(names: Names, given: Costs) -> list[Fraction]:
-    if not isinstance(given, str) and not hasattr(given, "items"):
-        raise TcaError(Message("{cost} must be a mapping from column names to their costs"))
-    costs = [Fraction(1)] * len(names.names)
-    for name, amount in assignments(given, "cost") if isinstance(given, str) else given.items():
-        what = f"the cost of {quoted(str(name))}"
-        at, cost = names.find(str(name)), exact(amount, what)
-        if cost < 0:
-            raise TcaError(f"{what} must be 0 or more, not {amount}")
-        costs[at] = cost
-    return costs
 
 
 _LEAST_OBJECTS = 100

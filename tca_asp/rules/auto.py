@@ -23,6 +23,9 @@ def resolved(method: str, request: Request) -> tuple[str, Request, str | None]:
 def _choose(request: Request) -> tuple[str, str]:
     """`fewest` or `list`, and why."""
     table = request.table
+    if request.class_weight is not None:
+        refuse_idle("a list, which weights call for", {"min_confidence": request.min_confidence})
+        return "list", "only a list heeds class weights"
     is_bounded = request.max_rules or request.max_premise is not None or request.min_support
     if is_bounded and not (len(table) < FEW_OBJECTS and _fewest_keep_to_bounds(request)):
         refuse_idle("a list, which the bounds call for", {"min_confidence": request.min_confidence})

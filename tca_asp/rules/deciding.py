@@ -83,7 +83,10 @@ class Decider:
         chances = spoken @ self._chances + (1 - spoken.sum(axis=1, keepdims=True)) * self._shares
         rows = np.arange(len(labels))
         others = np.where(np.arange(len(self._shares)) == labels[:, None], 0, chances).max(axis=1)
-        chances[rows, labels] = np.maximum(chances[rows, labels], others + _LEAD)
+        own = chances[rows, labels]
+        # Under class weights, a list's rule may conclude a less probable class.
+        is_turned = self._ordered & is_matched & (own < others)
+        chances[rows, labels] = np.where(is_turned, own, np.maximum(own, others + _LEAD))
         contested = np.count_nonzero(votes, axis=1) > 1
         return Decided(
             labels, rules, is_matched, contested, chances / chances.sum(axis=1, keepdims=True)

@@ -19,6 +19,7 @@ from tca_asp.data.table import DecisionTable
 from tca_asp.rules.auto import resolved
 from tca_asp.rules.find import request_for, rules_by, table_note
 from tca_asp.rules.folds import is_clear_gain, is_clear_lead, stratified_folds
+from tca_asp.rules.lists.weights import ClassWeight
 from tca_asp.rules.methods import AUTO, predicting_methods
 from tca_asp.rules.prediction import predict_sheet
 from tca_asp.rules.rule_set import RuleSet
@@ -127,6 +128,7 @@ def evaluate(
     max_premise: int | None = None,
     min_support: Number | None = None,
     max_rules: int | None = None,
+    class_weight: ClassWeight | None = None,
     timeout: float | None = None,
 ) -> Evaluation:
     """The accuracy of rules on objects that they were not learned from, by cross-validation.
@@ -135,7 +137,8 @@ def evaluate(
     whole table, so that the method assessed is the one whose rules `find_rules` gives.
 
     Args:
-        data, method, min_confidence, max_premise, min_support, max_rules: As for `find_rules`.
+        data, method, min_confidence, max_premise, min_support, max_rules, class_weight: As for
+            `find_rules`.
         folds: The number of folds; by default 10.
         half: Give the recognition rate instead: learn on a random half, classify the whole table.
         seed: Seeds the split.
@@ -147,7 +150,7 @@ def evaluate(
     """
     check_choice(method, "method", predicting_methods())
     check_natural(folds=folds, seed=seed)
-    bounds = (min_confidence, max_premise, min_support, max_rules)
+    bounds = (min_confidence, max_premise, min_support, max_rules, class_weight)
     request = request_for(data, method, Deadline(timeout), *bounds)
     table, deadline = request.table, request.deadline
     splits = _splits(table.labels, folds, half, seed)

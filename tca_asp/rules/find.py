@@ -13,6 +13,7 @@ from tca_asp.data.kinds import Kind
 from tca_asp.data.table import DecisionTable
 from tca_asp.files.source import PathName
 from tca_asp.rules.auto import resolved
+from tca_asp.rules.lists.weights import ClassWeight, by_name
 from tca_asp.rules.methods import AUTO, method_named, refuse_untaken
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import RuleSet, with_schema
@@ -34,6 +35,7 @@ def find_rules(
     max_premise: int | None = None,
     min_support: Number | None = None,
     max_rules: int | None = None,
+    class_weight: ClassWeight | None = None,
     objects: bool = False,
     encoding: PathName | None = None,
     const: Constants | None = None,
@@ -60,6 +62,8 @@ def find_rules(
         max_premise, min_support: The most conditions of a rule, and its least objects, which may be a
             share such as 0.05 or `"5%"`. They do not go with `fewest` or `central`.
         max_rules: The most rules of a list, with its last one.
+        class_weight: `"balanced"`, or weights such as `{"ill": 5}` or `"ill=5"`; other classes have 1.
+            The rules are then a list, and each concludes the class that weighs most among its rows.
         objects: Give each rule its `objects`.
         encoding, const: Your own kind of concept, as for `find_concepts`. A rule joins a condition
             intent and a decision intent that have the same extent.
@@ -86,7 +90,7 @@ def find_rules(
         refuse_idle(
             "rules by inclusion, of which none is redundant", {"irredundant": irredundant or None}
         )
-    bounds = (min_confidence, max_premise, min_support, max_rules)
+    bounds = (min_confidence, max_premise, min_support, max_rules, class_weight)
     request = request_for(data, method, Deadline(timeout), *bounds, limit)
     method, request, why = resolved(method, replace(request, encoded=encoded, inclusion=inclusion))
     rules = rules_by(method, request, irredundant=irredundant)
@@ -101,6 +105,7 @@ def request_for(
     max_premise: int | None,
     min_support: Number | None,
     max_rules: int | None,
+    class_weight: ClassWeight | None,
     limit: int | None = None,
 ) -> Request:
     """A user's settings, checked."""
@@ -120,8 +125,12 @@ def request_for(
         max_premise=max_premise,
         min_support=least or None,
         max_rules=max_rules,
+        class_weight=class_weight,
     )
-    return Request(data, confidence, deadline, listing, None, max_premise, least, max_rules)
+    request = Request(data, confidence, deadline, listing, None, max_premise, least, max_rules)
+    if class_weight is None:
+        return request
+    return replace(request, class_weight=by_name(request.table, class_weight))
 
 
 def rules_by(method: str, request: Request, *, irredundant: bool = False) -> RuleSet:

@@ -44,7 +44,7 @@ AUTO = "auto"
 """Stands for the method that `auto.resolved` picks."""
 _OF_CONCEPTS = ("max_premise", "min_support", "irredundant")
 METHODS = {
-    "list": Method(_list_rules, takes=("max_premise", "min_support", "max_rules")),
+    "list": Method(_list_rules, takes=("max_premise", "min_support", "max_rules", "class_weight")),
     "fewest": Method(simplest.fewest_rules, takes=("min_confidence",)),
     "central": Method(simplest.central_rules, takes=("min_confidence",)),
     "all": Method(simplest.all_rules),

@@ -33,14 +33,14 @@ DEFER = "defer"
 class Prediction(NamedTuple):
     object: str
     decision: str
-    """A class, or `defer` if none is as probable as the threshold."""
+    """A class, or `defer` if it is not as probable as the threshold."""
     basis: str
     """`match`, `conflict` (matching rules disagree), `nearest` (none matches) or `majority`."""
     rule: Rule | None
     number: int | None
     """The rule's number in its set, from 1."""
     probability: float
-    """That of the likeliest class."""
+    """That of the class decided on, which is the likeliest unless classes were weighted."""
     failed: tuple[str, ...]
     """The rule's conditions that the row does not meet."""
     probabilities: tuple[float, ...]
@@ -83,7 +83,7 @@ def predict(
         rules: Rules that name classes, from `find_rules` or `load_rules`.
         data: A file, frame, mapping of columns, list of dictionaries, table or context, which
             needs only the rules' columns.
-        threshold: Answer `defer` where the likeliest class is less probable than this.
+        threshold: Answer `defer` where the class decided on is less probable than this.
         id, missing, na, decimal, dates, input_format, header, skip, delimiter, charset, sheet: As
             for `read_table`. By default cells are read as those of the rules' own table were.
 

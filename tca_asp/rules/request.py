@@ -1,7 +1,7 @@
 """What a method of finding rules is given."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -34,6 +34,8 @@ class Request:
     max_premise: int | None = None
     min_support: int = 0
     max_rules: int | None = None
+    class_weight: Mapping[str, float] | str | None = None
+    """A weight for every class, or `balanced`."""
     covers_all: bool = False
     """Whether uncertain rules are wanted for whatever certain ones leave uncovered."""
     inclusion: bool = False

@@ -43,7 +43,7 @@ def rows_of(columns):
 
 def test_a_range_and_a_negation_are_found_and_print_so():
     rules = tca.find_rules(tca.DecisionTable(noisy_columns(0, 4000, 0.05)))
-    assert (rules.method, rules.size) == ("list", 3) and "held-out" in rules.chosen_because
+    assert (rules.method, rules.size) == ("list", 3) and "30 objects" in rules.chosen_because
     assert list(map(str, rules)) == ["40<age<=60, region!=north -> class=ill", "-> class=well"]
 
 
@@ -144,6 +144,36 @@ def test_a_risk_that_is_nowhere_the_majority_still_gets_its_rule():
     assert result.baseline_brier == pytest.approx(2 * 0.07 * 0.93)
     risks = [(rule.counts[0] / sum(rule.counts), sum(rule.counts) / 1000) for rule in rules]
     assert result.brier == pytest.approx(sum(2 * p * (1 - p) * n for p, n in risks), rel=0.02)
+
+
+def smokers():
+    classes = ["ill"] * 30 + ["well"] * 70 + ["ill"] * 8 + ["well"] * 392
+    return tca.DecisionTable({"smoker": ["yes"] * 100 + ["no"] * 400, "d": classes})
+
+
+@pytest.mark.parametrize("weight", ["balanced", "ill=5", {"well": 0.2}])
+def test_class_weights_change_the_answers_and_not_the_probabilities(weight, tmp_path):
+    tca.save(tca.find_rules(smokers(), class_weight=weight), tmp_path / "rules.json")
+    yes, no = tca.predict(tca.load_rules(tmp_path / "rules.json"), {"smoker": ["yes", "no"]})
+    assert (yes.decision, no.decision) == ("ill", "well")
+    assert yes.probability == pytest.approx(0.3, abs=0.01)
+    result = tca.evaluate(smokers(), class_weight=weight)
+    assert result.confusion == ((30, 8), (70, 392))
+    assert result.brier == tca.evaluate(smokers()).brier
+
+
+def test_a_weighted_class_may_be_absent_from_a_fold():
+    table = tca.DecisionTable({"a": ["x", "y"] * 3, "d": [*"pqpqpr"]})
+    assert tca.evaluate(table, class_weight="r=9").method == "list"
+
+
+@pytest.mark.parametrize(
+    ("weight", "words"),
+    [("even", "balanced"), ("sick=2", "sick"), ("ill=x", "number"), ("ill=0,well=0", "above 0")],
+)
+def test_bad_class_weights_are_refused(weight, words):
+    with pytest.raises(tca.TcaError, match=words):
+        tca.find_rules(smokers(), class_weight=weight)
 
 
 @pytest.mark.parametrize(("size", "method"), [(29, "fewest"), (30, "list")])

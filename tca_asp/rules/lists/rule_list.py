@@ -9,6 +9,7 @@ from tca_asp.bits.sets import Flags, Ints
 from tca_asp.rules.lists import steadying
 from tca_asp.rules.lists.list_search import ListBounds, ListSearch
 from tca_asp.rules.lists.thresholds import conditions_on, testable, with_only
+from tca_asp.rules.lists.weights import weighed
 from tca_asp.rules.request import Request
 from tca_asp.rules.rule_set import Condition, Operator, Rule, RuleSet, table_rule
 from tca_asp.schema import discretize
@@ -25,6 +26,10 @@ def list_rules(request: Request) -> RuleSet:
     columns = {column.name: column for column in testable(table)}
     premises = _searched(request, list(columns.values())) if len(table) else None
     rules = [] if premises is None else list(_counted(request, columns, premises))
+    if request.class_weight is not None:
+        request.listing.notes.append(
+            "each rule concludes the class that weighs most among its rows"
+        )
     used = [each for rule in rules for each in rule.conditions]
     schema = [
         with_only(column, {each.value for each in used if each.column == name}).schema
@@ -101,6 +106,7 @@ def _counted(
     codes = {name: _known_codes(columns[name], table.reading) for name in used}
     left = np.arange(len(table))
     everyone = np.bincount(table.labels, minlength=len(table.classes))
+    weights = request.class_weight
     for premise in [*premises, []]:
         met: Flags = np.ones(len(left), bool)
         for each in premise:
@@ -108,7 +114,8 @@ def _counted(
         counts = np.bincount(table.labels[left[met]], minlength=len(everyone))
         if premise and counts.max() < max(request.min_support, 1):
             continue
-        left, label = left[~met], int(np.lexsort([-everyone, -counts])[0])
+        masses = counts if weights is None else weighed(counts, table, weights)
+        left, label = left[~met], int(np.lexsort([-everyone, -masses])[0])
         rule = table_rule(table, _tightest(premise), label, int(counts[label]), int(counts.sum()))
         yield rule._replace(counts=tuple(counts.tolist()))
 

@@ -1,17 +1,22 @@
 """Weights of rows, as how often each is taken; and of classes, as what a list's rules conclude."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
+from tca_asp.base.errors import TcaError, quoted
+from tca_asp.base.fractions import Number
+from tca_asp.base.message import Message
 from tca_asp.bits.sets import Floats, Ints
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules.rule_set import RuleSet, table_rule
+from tca_asp.names.amounts import amounts
+from tca_asp.names.statements import Names
 
+ClassWeight = Mapping[Any, Number] | str
+BALANCED = "balanced"
 _MOST_ROWS = 1_000_000
 """Whole weights make a table no longer than this, unless it is already."""
-_LEAD = 1e-9
-"""Of classes that tie, the one that a rule concludes is so much more probable."""
 
 
 def weighted_rows(weights: Floats, labels: Ints) -> Ints:
@@ -31,20 +36,30 @@ def weighted_rows(weights: Floats, labels: Ints) -> Ints:
     return np.sort(order[ends.searchsorted((np.arange(size) + 0.5) * ends[-1] / size)])
 
 
-def weighted_list(rules: RuleSet, table: DecisionTable, weights: Floats) -> tuple[RuleSet, Floats]:
-    """The list in which each rule concludes its weightiest class, and each rule's probabilities.
+def by_name(table: DecisionTable, given: ClassWeight) -> dict[str, float] | str:
+    """A user's weights, checked: one for every class, or `balanced`."""
+    if isinstance(given, str) and "=" not in given:
+        if given != BALANCED:
+            template = "{class_weight} must be balanced, or weights such as ill=5, not {}"
+            raise TcaError(Message(template, quoted(given)))
+        return given
+    weights = amounts(Names(table.classes, "class"), given, "class_weight")
+    if not any(weights):
+        raise TcaError(Message("{class_weight} must be above 0 for some class"))
+    return dict(zip(table.classes, map(float, weights)))
+
+
+def weighed(counts: Ints, table: DecisionTable, given: Mapping[str, float] | str) -> Floats:
+    """How much each class weighs among a rule's rows, which `counts` has by class.
 
     A rule is taken to have seen one row more, shared out as the table's classes are. Shared out
     evenly, it would turn small rules to a heavy class that they never saw.
     """
-    sizes = np.bincount(table.labels)
-    chances = (np.array([rule.counts for rule in rules]) + sizes / sizes.sum()) * weights
-    labels = chances.argmax(axis=1)
-    chances[np.arange(len(labels)), labels] *= 1 + _LEAD
-    items = []
-    for rule, label in zip(rules, labels.tolist()):
-        turned = table_rule(table, rule.conditions, label, rule.counts[label], sum(rule.counts))
-        items.append(turned._replace(counts=rule.counts))
-    notes = (*rules.notes, "each rule concludes the class that weighs most among its rows")
-    weighted = replace(rules, items=tuple(items), notes=notes)
-    return weighted, chances / chances.sum(axis=1, keepdims=True)
+    sizes = np.bincount(table.labels, minlength=len(table.classes))
+    weights = (
+        1 / np.maximum(sizes, 1)
+        if isinstance(given, str)
+        else [given[name] for name in table.classes]
+    )
+    masses: Floats = (counts + sizes / sizes.sum()) * weights
+    return masses

@@ -62,7 +62,7 @@ def test_classes_take_turns_when_even_greedy_covers_are_cut_short(ticking):
         {"a": [f"v{at % 45}" for at in range(90)], "d": list("xyz") * 30}, categories="a"
     )
     ticking(0.02)
-    rules = tca.find_rules(table, timeout=0)
+    rules = tca.find_rules(table, "fewest", timeout=0)
     assert {rule.decision for rule in rules} == set("xyz")
     assert 3 <= rules.lower_bound <= 45 and len(rules.uncovered) == 90 - 2 * len(rules) > 0
 

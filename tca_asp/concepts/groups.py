@@ -35,7 +35,7 @@ def worth_having(context: Context) -> Flags:
     """A column with one value, such as a number that is never cut, says only that a cell is filled."""
     sources = list(zip(context.attributes, context.columns))
     values = Counter(column for name, column in sources if name != f"{column}=?")
-    return worth_lacking(context) | np.array([values[column] > 1 for _, column in sources], bool)
+    return np.logical_or(worth_lacking(context), [values[column] > 1 for _, column in sources])
 
 
 def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:

@@ -169,10 +169,10 @@ def _words(side: Side, style: str) -> list[Word]:
         parts = [("+", side.positive), ("-", side.negative)]
     if style == "counts":
         return [Word(str(len(names)), sign) for sign, names in parts]
-    return [Word(_as_one(str(name)), sign) for sign, names in parts for name in names]
+    return [Word(as_one(str(name)), sign) for sign, names in parts for name in names]
 
 
-def _as_one(name: str) -> str:
+def as_one(name: str) -> str:
     """A name that cannot be taken for two."""
     return printable(f"“{name}”" if any(comma in name for comma in ",，、") else name)
 

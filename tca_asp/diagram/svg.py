@@ -10,7 +10,7 @@ from tca_asp.diagram.figure import LEGEND_SIZE, Figure
 from tca_asp.diagram.labels import Placed, rim_of
 from tca_asp.diagram.layout import RADIUS
 from tca_asp.diagram.lettering import FONT_SIZE, LINE, Line, line_width
-from tca_asp.diagram.scene import ROLES
+from tca_asp.diagram.scene import ROLES, as_one
 from tca_asp.names.names import Signed
 from tca_asp.names.parts import Parts
 from tca_asp.output.concept_views import title
@@ -64,11 +64,13 @@ def diagram_svg(figure: Figure, deadline: Deadline) -> str:
 
 def _tooltip(side: Side) -> str:
     """The start of a side. Quoting all the names of a large one would take most of the drawing."""
-    if isinstance(side, Signed):
-        side = Signed(side.positive[:_TOOLTIP_LENGTH], side.negative[:_TOOLTIP_LENGTH])
-    elif not isinstance(side, CentralIntent | Parts):
-        side = side[:_TOOLTIP_LENGTH]
-    return braced(side)[:_TOOLTIP_LENGTH]
+    if isinstance(side, CentralIntent | Parts):
+        text = braced(side)
+    else:
+        parts = zip(("", "not "), side if isinstance(side, Signed) else [side])
+        names = (sign + as_one(str(name)) for sign, own in parts for name in own[:_TOOLTIP_LENGTH])
+        text = "{" + ", ".join(names) + "}"
+    return text if len(text) <= _TOOLTIP_LENGTH else f"{text[:_TOOLTIP_LENGTH]}…"
 
 
 def _node(figure: Figure, at: int) -> Iterator[str]:

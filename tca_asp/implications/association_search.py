@@ -140,7 +140,8 @@ class AssociationSearch:
                 continue
             keys = parent * width + last.astype(np.int64)
             frequent, best = counts >= self.bounds.min_support, np.maximum(confidences, to_beat)
-            onward = self._extensions(premises, sizes, with_all) & frequent.any(axis=1)[:, None]
+            onward = self._extensions(premises, sizes, with_all)
+            onward[~frequent.any(axis=1)] = False  # No wanted conclusion is within reach.
             growing.add(premises, keys, sizes, frequent, best, onward)
             if growing.conclusions > room:
                 raise refusal
@@ -167,9 +168,10 @@ class AssociationSearch:
                     continue
                 parts = self._places_of_parts(premises)
                 # A literal that excludes nobody is idle here, and in every longer premise.
-                useful = ((parts >= 0) & (shorter.sizes[parts] > tally.totals[last])).all(axis=0)
-                useful[useful] = ~self._spell_out_a_value(premises[useful], tally)
-                if not useful.any():
+                narrowing = (parts >= 0) & (shorter.sizes[parts] > tally.totals[last])
+                useful = np.flatnonzero(narrowing.all(axis=0))
+                useful = useful[~self._spell_out_a_value(premises[useful], tally)]
+                if not len(useful):
                     continue
                 premises, parts = premises[useful], parts[:, useful]
                 to_beat = shorter.best_of(np.array([parent]))

@@ -39,8 +39,22 @@ def test_nothing_is_cut_off_in_print(visit, report):
     assert page.locator("details:not([open])").count() == 0
 
 
+def test_a_heading_is_printed_with_its_picture(visit, report):
+    """Columns of a sheet's size break as sheets do, and can be measured."""
+    page = visit(report, viewport=A4_TEXT)
+    page.emulate_media(media="print")
+    page.add_style_tag(content="body { columns: 1; column-fill: auto; height: 265mm; }")
+    for millimetres in range(0, 250, 20):
+        page.add_style_tag(content=f"h1 {{ padding-top: {millimetres}mm; }}")
+        heading, picture = (page.locator(f"#diagram {tag}").bounding_box() for tag in ("h2", "svg"))
+        assert heading["x"] > A4_TEXT["width"]
+        assert 0 <= picture["x"] - heading["x"] < A4_TEXT["width"]
+
+
 def test_it_fits_a_phone_in_dark_mode(visit, report):
     page = visit(report, viewport=PHONE, color_scheme="dark")
+    page.locator("#reading details").evaluate("(each) => each.open = true")
     assert page.evaluate(OVERFLOWING, PHONE["width"]) == []
+    assert page.locator("#reading .scroll").evaluate("(it) => it.scrollWidth <= it.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(22, 24, 28)"

@@ -182,6 +182,7 @@ def lattice(job: Job, kind: str | None, count: bool, **query: Any) -> int:
 @options.context
 def facts(job: Job, kind: str | None, beta: str, relation: Any) -> int:
     """Print FILE as ASP facts for plain clingo."""
+    job.writes_only("lp")
     if kind == "table":
         idle.refuse("the facts of a table", "scale")
     elif kind is not None:

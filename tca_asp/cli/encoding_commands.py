@@ -60,6 +60,7 @@ def copy(job: Job, name: str, target: str | None) -> int:
     """Copy a stock encoding to a new file, to edit it."""
     name = name.removesuffix(".lp")
     text, job.output = stock_encoding(name), target or f"{name}.lp"
+    job.writes_only("lp")
     if Path(job.output).exists():
         raise TcaError(f"{job.output} exists, and may hold your edits; choose another name")
     with job.opened("asp") as file:

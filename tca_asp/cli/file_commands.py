@@ -41,6 +41,9 @@ def analyze(job: Job) -> int:
 @options.context
 def report(job: Job, beta: str) -> int:
     """Write the findings and their evidence as one HTML page."""
+    from tca_asp.output.formats import check_report_suffix
+
+    check_report_suffix(job.output)
     words = click.get_current_context().meta["arguments"]
     line = shlex.join(["tca", *(_without_folder(word, [job.file, job.output]) for word in words)])
     page = tca.build_report(

@@ -45,6 +45,7 @@ def only_for(
         def checked(job: Job, **values: Any) -> int:
             if values.get("count"):
                 refuse("a count", "format", *names)
+                job.format()  # A suffix that no count has is refused before the work.
             elif (format := job.format(more)) not in formats:
                 refuse(f"this result as {format}", *names)
             return function(job, **values)

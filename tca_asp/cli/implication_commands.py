@@ -61,11 +61,13 @@ def explore(
     from tca_asp.cli.dialogue import Dialogue
     from tca_asp.files.format import format_to_write
     from tca_asp.implications.exploration import exploring
+    from tca_asp.output.formats import check_suffix
 
     if "-" in (job.file, state, context_file):
         raise TcaError("the dialogue takes standard input and output, so - cannot name a file")
     # Whatever can be wrong with the outputs is said before the first question.
     output_is_data = job.format() != "text" and not job.output
+    check_suffix(state, "json")
     if context_file:
         format_to_write(context_file, None)
     start, state = _start_and_state(job, is_classical(kind), state, context_file)

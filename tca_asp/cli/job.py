@@ -134,6 +134,11 @@ class Job:
         check_choice(name, "format", known)
         return name
 
+    def writes_only(self, format: str) -> None:
+        from tca_asp.output.formats import check_suffix
+
+        check_suffix(self.output, format)
+
     @contextmanager
     def opened(self, format: str, *, by_line: bool = False) -> Iterator[TextIO]:
         """The output. Text for people adapts to a terminal; all else is UTF-8."""

@@ -34,7 +34,12 @@ _SUFFIXES = {
     "htm": "html",
 }
 _DATA_SUFFIXES = (".cxt", ".cex", ".arff", ".dat")
-_FOREIGN = ("xlsx", "xls", "ods", "docx", "doc", "jpg", "jpeg", "gif", "tiff", "webp", "eps", "ps")
+_FOREIGN = (
+    *("xlsx", "xls", "ods", "docx", "doc", "odt", "rtf", "pptx", "xml", "yaml", "yml", "toml"),
+    *("jpg", "jpeg", "gif", "tif", "tiff", "bmp", "webp", "eps", "ps"),
+    *("cxt", "cex", "arff", "mat", "parquet", "npy", "npz", "pkl", "zip", "gz", "bz2", "xz"),
+)
+"""Suffixes of formats in which no result is written, and whose readers would fail on text."""
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda array: array.tolist()).encode
 T = TypeVar("T")
 
@@ -143,6 +148,21 @@ def format_for(path: PathName, known: Collection[str]) -> str:
             f"{path}: this result cannot be written as {name}; choose from {', '.join(known)}"
         )
     return name if name in known else "text"
+
+
+def check_suffix(path: PathName | None, format: str) -> None:
+    """Refuse another format's suffix, for plain text that comes in only this one."""
+    if path is not None and Path(path).suffix.lower() != ".txt":
+        format_for(path, [format])
+
+
+def check_report_suffix(path: PathName | None) -> None:
+    """A path without a suffix may be a device or a pipe."""
+    if path is not None and Path(path).suffix.lower() not in ("", ".html", ".htm"):
+        raise TcaError(
+            f"{path}: a report is an HTML page, so name it .html; "
+            "for a PDF, open that in a browser and print it"
+        )
 
 
 def write(

@@ -67,10 +67,11 @@ def explore(
         raise TcaError("the dialogue takes standard input and output, so - cannot name a file")
     # Whatever can be wrong with the outputs is said before the first question.
     output_is_data = job.format() != "text" and not job.output
-    check_suffix(state, "json")
     if context_file:
         format_to_write(context_file, None)
     start, state = _start_and_state(job, is_classical(kind), state, context_file)
+    if not Path(state).exists():  # One that was saved before resumes under any name.
+        check_suffix(state, "json")
     screen = sys.stderr if output_is_data else sys.stdout
 
     def save(exploration: "Exploration") -> None:

@@ -14,11 +14,11 @@ import pytest
         "lattice empty.csv --count -o out.svg",
         "reducts empty.csv --count -o out.pdf",
         "associations empty.csv -o out.parquet",
-        "explore empty.csv -o out.csv",
+        "explore example:mixed -o out.csv",
         "encodings copy oe out.pdf",
     ],
 )
-def test_a_wrong_suffix_is_refused_before_the_file_is_read(line, tca_command, file_of):
+def test_a_wrong_suffix_is_refused_before_the_work(line, tca_command, file_of):
     file_of("", "empty.csv")
     result = tca_command(*line.split())
     (message,) = result.err.splitlines()

@@ -61,6 +61,7 @@ def explore(
     from tca_asp.cli.dialogue import Dialogue
     from tca_asp.files.format import format_to_write
     from tca_asp.implications.exploration import exploring
+    from tca_asp.output.formats import check_suffix
 
     if "-" in (job.file, state, context_file):
         raise TcaError("the dialogue takes standard input and output, so - cannot name a file")
@@ -69,6 +70,8 @@ def explore(
     if context_file:
         format_to_write(context_file, None)
     start, state = _start_and_state(job, is_classical(kind), state, context_file)
+    if not Path(state).exists():  # One that was saved before resumes under any name.
+        check_suffix(state, "json")
     screen = sys.stderr if output_is_data else sys.stdout
 
     def save(exploration: "Exploration") -> None:

@@ -93,7 +93,7 @@ class Study:
 
     @property
     def is_drawable(self) -> bool:
-        return len(self.context) * self.context.shape[1] <= _MOST_CELLS
+        return self.context.is_sparse or len(self.context) * self.context.shape[1] <= _MOST_CELLS
 
     @cached_property
     def rules(self) -> RuleSet | None:
@@ -179,7 +179,7 @@ class Study:
             found = telling_implications(self.context, timeout, self.decisions)
             return list(islice(found, _MOST_IMPLICATIONS))
 
-        fits = _pairing_work(self.context) <= _MOST_FOR_IMPLICATIONS
+        fits = self.context.is_sparse or _pairing_work(self.context) <= _MOST_FOR_IMPLICATIONS
         return self.run("implications", "associations FILE --min-confidence 1", first, fits=fits)
 
     @cached_property

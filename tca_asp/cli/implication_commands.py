@@ -61,6 +61,7 @@ def explore(
     from tca_asp.cli.dialogue import Dialogue
     from tca_asp.files.format import format_to_write
     from tca_asp.implications.exploration import exploring
+    from tca_asp.output.formats import check_suffix
 
     if "-" in (job.file, state, context_file):
         raise TcaError("the dialogue takes standard input and output, so - cannot name a file")
@@ -69,6 +70,8 @@ def explore(
     if context_file:
         format_to_write(context_file, None)
     start, state = _start_and_state(job, is_classical(kind), state, context_file)
+    if not Path(state).exists():  # One that was saved before resumes under any name.
+        check_suffix(state, "json")
     screen = sys.stderr if output_is_data else sys.stdout
 
     def save(exploration: "Exploration") -> None:
@@ -149,6 +152,7 @@ def _differ(path: str, other: str) -> bool:
     "associations",
     Subject.IMPLICATIONS,
     "associations example:weather",
+    "associations example:weather --conclusion play",
     "associations example:weather --max-premise 1 --min-support 20% --top 5 --by confidence",
     "associations example:weather --classical --min-confidence 0.9 -o rules.csv",
 )
@@ -157,6 +161,9 @@ def _differ(path: str, other: str) -> bool:
     "The kind of rule: oe (with negation) or classical (without). The default is oe, except for "
     "baskets: contexts with crosses in under 2% of the cells.",
     negatable=True,
+)
+@options.names(
+    "--conclusion", "COLS", "Only rules that conclude about these columns or attributes."
 )
 @options.max_premise(2)
 @options.min_support("5%; for baskets 0.5%")

@@ -1,5 +1,6 @@
 """A few OE concepts that sum up a context, found without its lattice."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -8,13 +9,13 @@ import numpy as np
 
 from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Flags, Words, pack, sizes, unpack
-from tca_asp.bits.sparse import column_counts
 from tca_asp.concepts.packing import Packing, Stored
 from tca_asp.data.context import Context
 from tca_asp.data.kinds import Kind
 from tca_asp.names.names import Signed, handles
 
-_COMMON = 0.15
+_MOST_TRIED = 40
+"""Bounds the work where concept after concept is passed over."""
 
 
 class Group(NamedTuple):
@@ -25,10 +26,16 @@ class Group(NamedTuple):
 
 
 def worth_lacking(context: Context) -> Flags:
-    """To lack a rare value of a many-valued column, such as one of thirty intervals, says nothing."""
-    is_plain = [name == column for name, column in zip(context.attributes, context.columns)]
-    is_common = column_counts(context.crosses.cells) >= _COMMON * len(context)
-    return np.logical_or(is_plain, is_common)
+    """To lack one value of a column says little that having another does not say better."""
+    sources = zip(context.attributes, context.columns)
+    return np.array([not name.startswith(f"{column}=") for name, column in sources], bool)
+
+
+def worth_having(context: Context) -> Flags:
+    """A column with one value, such as a number that is never cut, says only that a cell is filled."""
+    sources = list(zip(context.attributes, context.columns))
+    values = Counter(column for name, column in sources if name != f"{column}=?")
+    return np.logical_or(worth_lacking(context), [values[column] > 1 for _, column in sources])
 
 
 def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
@@ -40,7 +47,7 @@ def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
     packing, width = Packing(context, Kind.OE, Stored.INTENT), context.shape[1]
     columns, names = packing.columns, handles(context.attributes)
     bits = -np.log2(np.maximum(sizes(columns), 1) / max(len(context), 1))
-    is_worth_telling = (bits > 0) & np.concatenate([np.ones(width, bool), worth_lacking(context)])
+    is_worth_telling = (bits > 0) & np.concatenate([worth_having(context), worth_lacking(context)])
     is_first = np.array([one != other for one, other in pairwise([None, *context.columns])], bool)
 
     def telling(extents: Words) -> Flags:
@@ -51,12 +58,12 @@ def telling_groups(context: Context, deadline: Deadline) -> Iterator[Group]:
         return intents
 
     everyone = unseen = pack(np.ones(len(context), bool))
-    while width:
+    for _ in range(_MOST_TRIED if width else 0):
         extent, best = everyone, 0.0
         while True:
             deadline.check()
             narrower = extent & columns
-            scores = sizes(narrower & unseen) * (telling(narrower) @ bits)
+            scores = sizes(narrower & unseen) * (telling(narrower) @ bits) * is_worth_telling
             if scores.max() <= best:
                 break
             extent, best = narrower[scores.argmax()], scores.max()

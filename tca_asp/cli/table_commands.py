@@ -134,5 +134,5 @@ def trend(job: Job, **settings: Any) -> int:
 @options.result(notated=())
 @options.table
 def select(job: Job, seed: int) -> int:
-    """Find the columns that matter for the class, despite noise."""
+    """Rank the columns, and find a few that do well together."""
     return job.show(tca.select_columns(job.table(), seed=seed, timeout=job.timeout))

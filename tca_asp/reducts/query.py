@@ -110,5 +110,5 @@ def identifying_note(job: ReductJob, reduct: Collection[str]) -> list[str]:
         return []
     return [
         f"the first reduct has {count:,} different rows for {len(table):,} objects, so it may only "
-        "identify them; for noisy data, tca select (select_columns) finds the columns that matter"
+        "identify them; for noisy data, tca select (select_columns) ranks the columns"
     ]

@@ -14,6 +14,7 @@ from tca_asp.data.context import Data
 from tca_asp.files.output import text_file
 from tca_asp.files.source import PathName
 from tca_asp.output import pages
+from tca_asp.output.formats import check_report_suffix
 from tca_asp.report import exhibits
 from tca_asp.report.findings import decision_of
 from tca_asp.report.overview import overview_of
@@ -31,6 +32,7 @@ class Report(Result):
     html: str
 
     def save(self, path: PathName) -> None:
+        check_report_suffix(path)
         with text_file(path) as file:
             file.write(self.html)
 

@@ -16,7 +16,7 @@ from tca_asp.base.results import TupleItems
 from tca_asp.bits.sets import Floats, Ints
 from tca_asp.data.context import Data
 from tca_asp.data.table import DecisionTable
-from tca_asp.rules.auto import resolved
+from tca_asp.rules.auto import FEW_OBJECTS, resolved
 from tca_asp.rules.find import request_for, rules_by, table_note
 from tca_asp.rules.folds import is_clear_gain, is_clear_lead, stratified_folds
 from tca_asp.rules.lists.weights import ClassWeight
@@ -60,7 +60,8 @@ class Evaluation(TupleItems[Fold]):
     baseline_brier: float
     """That of always giving the classes' shares among the objects learned from."""
     beats_shares: bool
-    """Whether `brier` is below `baseline_brier` by more than chance would make it."""
+    """Whether `brier` is below `baseline_brier` by more than chance would make it. Fewer than 30
+    tested objects cannot show that."""
     chosen_because: str | None = None
     """Why `auto` chose the method."""
 
@@ -183,7 +184,7 @@ def evaluate(
         confusion=tuple(map(tuple, confusion.tolist())),
         brier=float(own.mean()),
         baseline_brier=float(of_shares.mean()),
-        beats_shares=is_clear_gain(of_shares - own),
+        beats_shares=len(own) >= FEW_OBJECTS and is_clear_gain(of_shares - own),
         chosen_because=why,
         notes=(table_note(method, table),),
         stopped=None if len(done) == len(splits) else "timeout",

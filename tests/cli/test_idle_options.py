@@ -57,7 +57,7 @@ VALUES = {
     "format": "csv", "notation": "short", "output": "out.json", "output_format": "tsv",
     "labels": "full", "layout": "layered", "shards": "out", "decision": "c", "categories": "e",
     "scale": "ordinal", "discretize": "width:2", "cuts": "e=3", "missing": "value|dont-care",
-    "order": "c=w<v<u", "levels": "a<b", "class_weight": "y=9",
+    "order": "c=w<v<u", "levels": "a<b", "class_weight": "y=9", "conclusion": "d",
     "relation": "dominance", "radius": "0.9", "metric": "manhattan", "t_norm": "min", "normalize": "none",
     "lower_is_better": "a", "thresholds": "0.6,0.3", "losses": "0,1,4,5,2,0",
     "na": "u", "decimal": "comma", "input_format": "baskets", "delimiter": ";", "charset": "utf-16",

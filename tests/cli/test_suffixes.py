@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import tca_asp as tca
+
 
 @pytest.mark.parametrize(
     "line",
@@ -38,3 +40,9 @@ def test_a_suffix_that_claims_no_other_format_is_taken(line, tca_command, tmp_pa
     *words, name = line.split()
     assert tca_command(*words, tmp_path / name).status == 0
     assert (tmp_path / name).read_text("utf-8")
+
+
+def test_a_report_is_saved_only_as_html(tmp_path):
+    with pytest.raises(tca.TcaError, match="for a PDF"):
+        tca.build_report(tca.read_table("example:cars")).save(tmp_path / "out.pdf")
+    assert not list(tmp_path.iterdir())

@@ -121,3 +121,9 @@ def test_new_data_is_read_as_the_training_data_was():
     columns = {"a": [1.5, 2.5, -999, 3.5, 1.2, 3.1, -999], "y": list("pqrqpqr")}
     rules = tca.find_rules(tca.DecisionTable(columns, na=[-999], missing="value"))
     assert [answer.decision for answer in tca.predict(rules, columns)] == columns["y"]
+
+
+def test_a_handful_of_objects_shows_no_clear_gain_in_probabilities():
+    result = tca.evaluate(tca.read_table("example:weather"), folds=7)
+    assert result.brier < result.baseline_brier
+    assert not result.beats_shares

@@ -69,7 +69,8 @@ def _giveaways(study: Study) -> Iterator[str]:
         if len(table) - (right := counts.max(axis=1).sum()) <= few:
             yield (
                 f"By itself, {name} gives {decision_of(study)} for {percent(right / len(table), 1)} "
-                "of the objects. It may have been recorded afterwards; if so, leave it out with "
+                "of the objects. It may have been recorded afterwards, once that was known; "
+                "if so, leave it out with "
                 "--ignore."
             )
 

@@ -1,6 +1,5 @@
 """Line diagrams as TikZ: a file that compiles alone, and that a paper can `\\input`."""
 
-import re
 from collections.abc import Iterator
 
 from tca_asp.base.deadline import Deadline
@@ -8,6 +7,7 @@ from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.labels import Placed
 from tca_asp.diagram.lettering import Piece
 from tca_asp.diagram.scene import ROLES
+from tca_asp.output.latex_fonts import font_setup
 from tca_asp.output.latex_text import escaped
 
 _STYLES = r"""  every node/.style={font=\sffamily\fontsize{9}{10.5}\selectfont, inner sep=0pt},
@@ -43,15 +43,16 @@ def diagram_tikz(figure: Figure, deadline: Deadline) -> str:
     )
     width, height = figure.width * unit + 8, figure.height * unit + 8
     page = f"paperwidth={width:.0f}pt,paperheight={height:.0f}pt,margin=4pt"
-    chinese = r"\usepackage{xeCJK}" if re.search(r"[\u2e80-\u9fff]", body) else ""
-    return rf"""% Compile this file alone, or load tikz and \input it. Non-Latin names need xelatex.
+    advice, fonts = font_setup(body)
+    return rf"""% Compile this file alone, or load tikz and \input it.{advice}
 \ifdefined\tikzpicture\def\tcaend{{}}\else\def\tcaend{{\end{{document}}}}\fi
 \def\tcastart{{\documentclass{{article}}\usepackage[{page}]{{geometry}}%
-  \usepackage{{tikz}}{chinese}\pagestyle{{empty}}\begin{{document}}\centering\noindent}}
+  \usepackage{{tikz}}{fonts}\pagestyle{{empty}}\begin{{document}}\centering\noindent}}
 \ifdefined\tikzpicture\else\expandafter\tcastart\fi
 \begin{{tikzpicture}}[x={unit:.4f}pt, y=-{unit:.4f}pt,
 {_STYLES}
 {colours}
+\tracinglostchars=3 % A letter that the font lacks is an error, not a gap.
 {body}
 \end{{tikzpicture}}
 \tcaend

@@ -141,7 +141,7 @@ def rules_by(method: str, request: Request, *, irredundant: bool = False) -> Rul
         kept = (rule for rule in rules if request.admits(rule))
         rules = replace(rules, items=tuple(r for r in kept if not (irredundant and r.redundant)))
     if "inclusion" in chosen.takes and not (len(rules) or request.inclusion or listing.stopped):
-        listing.notes.append("equal extents give no rule; the option inclusion may give some")
+        listing.notes.append(Message("equal extents give no rule; {inclusion:True} may give some"))
     if chosen.predicts:
         listing.notes.insert(0, table_note(method, request.table))
         rules = with_schema(rules, request.table)

@@ -66,7 +66,9 @@ def test_cuts_are_saved_and_applied(tmp_path):
 def test_a_saved_rule_set_opens_whole(method, tmp_path):
     rules = tca.find_rules(tca.read_table("example:weather"), method)
     tca.save(rules, tmp_path / "rules.json")
-    assert vars(tca.load_rules(tmp_path / "rules.json")) == vars(rules)
+    notes = tuple(note.replace("inclusion=True", "--inclusion") for note in rules.notes)
+    # A file names an option as the command line does.
+    assert vars(tca.load_rules(tmp_path / "rules.json")) == vars(rules) | {"notes": notes}
 
 
 def test_version_1_rule_sets_stay_readable():

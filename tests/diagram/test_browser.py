@@ -130,11 +130,10 @@ def test_keys_reach_every_neighbour_and_return(visit):
             press("ArrowDown", "ArrowRight", "ArrowUp") == press("ArrowUp", "ArrowDown") == [node]
         )
     before, place = points(page), centre(page, dot(3))
-    press("Alt+ArrowRight")
+    press("Shift+ArrowRight")
     assert np.allclose((points(page) - before)[3], [5, 0])
-    press("Control+z", "Shift+ArrowLeft")
+    assert press("Control+z", "Escape", "Shift+ArrowLeft") == []
     assert (points(page) == before).all() and centre(page, dot(3))[0] > place[0]
-    assert press("Escape") == []
 
 
 def test_dragging_keeps_the_order_and_can_be_undone(visit):

@@ -30,31 +30,34 @@ function stepAside(direction) {
 }
 
 function arrow([right, down], event, focused) {
-  if (event.shiftKey) pan(PAN_PIXELS * right, PAN_PIXELS * down);
-  else if (selected === null) goTo(focused);
-  else if (event.altKey) {
+  if (selected === null) {
+    if (event.shiftKey) pan(PAN_PIXELS * right, PAN_PIXELS * down);
+    else goTo(Math.max(0, focused));
+  } else if (event.shiftKey) {
     nodeMover(selected)(NUDGE * right, NUDGE * down);
     keepMove();
   } else if (right) stepAside(right);
   else stepAlong(down < 0 ? uppers : lowers);
 }
 
-stage.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || !nodes.length) return;
-  const focused = Math.max(0, drawing.groups.indexOf(event.target));
-  const action = {
-    "+": () => zoom(ZOOM_STEP), "=": () => zoom(ZOOM_STEP), "-": () => zoom(1 / ZOOM_STEP), 0: fit,
-    Enter: () => goTo(focused), " ": () => goTo(focused), Escape: () => select(null),
-  }[event.key];
-  if (event.key in DIRECTIONS) arrow(DIRECTIONS[event.key], event, focused);
-  else if (action) action();
-  else return;
-  event.preventDefault();
-});
+// What a key does, unless it belongs to the browser, to the focused control or to the page around this one.
+function actionOf(event) {
+  const { key, target, shiftKey } = event;
+  if (event.altKey || target.matches("input:not([type=checkbox])") || !nodes.length) return undefined;
+  if (event.ctrlKey && key === "y") return redo;
+  if (event.ctrlKey || event.metaKey) return { z: shiftKey ? redo : undo }[key.toLowerCase()];
+  const focused = drawing.groups.indexOf(target);
+  if (key in DIRECTIONS) {
+    const scrolls = target.matches(".scroll") || (isEmbedded && selected === null && !shiftKey);
+    return scrolls ? undefined : () => arrow(DIRECTIONS[key], event, focused);
+  }
+  if (key === "Enter" || key === " ") return focused < 0 || focused === selected ? undefined : () => goTo(focused);
+  const zoomIn = () => zoom(ZOOM_STEP);
+  return { "+": zoomIn, "=": zoomIn, "-": () => zoom(1 / ZOOM_STEP), 0: fit, Escape: () => select(null) }[key];
+}
 
 document.addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.target.matches("[type=search]")) return;
-  const action = { z: event.shiftKey ? redo : undo, y: redo }[event.key.toLowerCase()];
+  const action = actionOf(event);
   if (!action) return;
   action();
   event.preventDefault();

@@ -3,6 +3,8 @@ const ZOOM_STEP = 1.3;
 const LARGEST_SCALE = 6;
 const LARGEST_FIT = 1.7;
 const BORDER = 24;
+const REACH_PIXELS = 17; // A square of 24 pixels, the least that a finger can hit, fits in this radius.
+const smallScreen = matchMedia("(max-width: 640px), (pointer: coarse)");
 const view = { x: 0, y: 0, scale: 1, fitScale: 1, fitted: true };
 
 // The least shift of the view that brings a point on screen.
@@ -40,6 +42,15 @@ function pointAt(pointer) {
   return { x: view.x + right / view.scale, y: view.y + down / view.scale };
 }
 
+// The node that a pointer means: the nearest within reach, or else the one whose label it is on, or -1.
+function nodeAt(pointer) {
+  const { x, y } = pointAt(pointer);
+  const pixels = drawing.shown.map((place) => Math.hypot(place.x - x, place.y - y) * view.scale);
+  const nearest = nodes.reduce((best, node) => (pixels[node] < pixels[best] ? node : best), 0);
+  if (pixels[nearest] <= REACH_PIXELS || pointer.target.matches(".node circle")) return nearest;
+  return drawing.groups.indexOf(pointer.target.closest(".node"));
+}
+
 const allowedScale = (scale) => clamp(scale, view.fitScale / 2, LARGEST_SCALE);
 
 // Brings a point of the diagram under a pointer.
@@ -52,9 +63,11 @@ function hold(point, pointer, wantedScale) {
 const zoom = (factor) => look(view.x, view.y, allowedScale(view.scale * factor));
 const pan = (right, down) => look(view.x + right / view.scale, view.y + down / view.scale);
 
+// Brings the selected node into sight, and its explanation too where the panel has little room.
 function reveal(node) {
   const [dx, dy] = shiftTo(drawing.shown[node]);
-  if (dx || dy) look(drawing.shown[node].x, drawing.shown[node].y);
+  if ((dx || dy) && !view.fitted) look(drawing.shown[node].x, drawing.shown[node].y);
+  if (smallScreen.matches) byId("concept").scrollIntoView({ block: "nearest" });
 }
 
 byId("zoom-in").onclick = () => zoom(ZOOM_STEP);

@@ -6,10 +6,10 @@ const pointers = new Map();
 let gesture = null;
 
 function dragging(down) {
-  const node = drawing.groups.indexOf(down.target.closest(".node"));
+  const node = nodeAt(down);
   const start = pointAt(down);
   if (node < 0) return { down, move: (pointer) => hold(start, pointer, view.scale), click: () => select(null) };
-  const label = labelOf(down.target.closest("text") ?? down.target);
+  const label = drawing.groups[node].contains(down.target) && labelOf(down.target.closest("text") ?? down.target);
   const shift = label ? labelMover(node, label) : nodeMover(node);
   const box = stage.getBoundingClientRect();
   function move({ clientX, clientY }) {
@@ -64,5 +64,5 @@ stage.addEventListener("wheel", (event) => {
   hold(pointAt(event), event, view.scale * Math.exp(-event.deltaY / WHEEL_PIXELS));
 }, { passive: false });
 stage.addEventListener("touchstart", (event) => {
-  if (event.touches.length > 1 || event.target.closest(".node")) event.preventDefault();
+  if (event.touches.length > 1 || nodeAt(event.touches[0]) >= 0) event.preventDefault();
 }, { passive: false });

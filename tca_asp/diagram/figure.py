@@ -14,7 +14,7 @@ from tca_asp.bits.sets import Floats, Ints
 from tca_asp.diagram.labels import KINDS, Label, Placed, place_labels, rim_of, usual_place
 from tca_asp.diagram.layout import CLEARANCE, RADIUS, REFINING_SHARE, Box, Layout
 from tca_asp.diagram.lettering import FONT_SIZE, broken, label_lines, text_width
-from tca_asp.diagram.saved_layout import SavedLayout, concept_keys
+from tca_asp.diagram.saved_layout import SavedLayout, concept_keys, saved_path
 from tca_asp.diagram.scene import ROLES, Scene, Word
 from tca_asp.diagram.segments import clearance
 
@@ -53,6 +53,7 @@ class Figure:
         if not isinstance(layout, Layout):
             saved = [layout[key] for key in self.keys]
             points = np.array([node.point for node in saved]).reshape(-1, 2)
+            route = partial(_as_saved, layout, [(self.keys[a], self.keys[b]) for a, b in edges])
             for at, node in enumerate(saved):
                 fixed |= {(at, kind): offset for kind, offset in node.offsets.items()}
         elif (shape := layout.shape(len(scene.nodes), edges)) is not None:
@@ -138,6 +139,10 @@ def _labels(scene: Scene, deadline: Deadline) -> list[Label]:
 
 def _straight(points: Floats, edges: Ints) -> list[Floats]:
     return list(points[edges])
+
+
+def _as_saved(layout: SavedLayout, edges: list[tuple[str, str]], _: Floats) -> list[Floats]:
+    return [saved_path(layout, *ends) for ends in edges]
 
 
 def _segments(paths: list[Floats]) -> Floats:

@@ -21,7 +21,7 @@ _GAPS, _FAR_GAPS = np.array([3.0, 6.0, 10.0]), np.array([20.0, 29.0, 40.0, 53.0,
 _FURTHEST_UNLED = 14.0
 """A label that is further from the rim gets a leader line."""
 _RING = 3.0
-_EDGE_ROOM, _EDGE_COMFORT, _NODE_ROOM = 1.5, 4.0, RADIUS + 3
+EDGE_ROOM, _EDGE_COMFORT, _NODE_ROOM = 1.5, 4.0, RADIUS + 3
 _LABEL_ROOM, _LABEL_COMFORT = np.array([5.0, 1.0]), np.array([12.0, 7.0])
 _COVERING, _TOUCHING, _AMBIGUOUS, _LEADER, _CROSSING, _WRONG_SIDE = 600, 110, 14, 6, 3, 7
 _HIDDEN_LEADER = 55
@@ -47,8 +47,15 @@ class Label:
     def half(self) -> Floats:
         return np.array([max(map(line_width, self.lines)) / 2, LINE * len(self.lines) / 2])
 
+    @property
+    def reach(self) -> float:
+        """How far from the node's centre it may be without a leader."""
+        return self.rim + _FURTHEST_UNLED
+
 
 class Placed(NamedTuple):
+    """The page follows the same rules for a label that is moved, in `assets/lettering.js`."""
+
     label: Label
     offset: Floats
     """From the node's centre to the label's."""
@@ -60,7 +67,7 @@ class Placed(NamedTuple):
         """The offset at which a line from the node ends, if the label is too far to do without."""
         nearest = _nearest(self.offset, self.label.half)
         distance = float(np.hypot(*nearest))
-        return nearest * (1 - 2 / distance) if distance > self.label.rim + _FURTHEST_UNLED else None
+        return nearest * (1 - 2 / distance) if distance > self.label.reach else None
 
     @property
     def align(self) -> str:
@@ -144,7 +151,7 @@ _SHARES, _DIRECTIONS = _around()
 def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None) -> _Spots:
     half, centre = label.half, points[label.node]
     if fixed is not None:
-        passing = _meet(segments, centre + fixed, half + _EDGE_ROOM)
+        passing = _meet(segments, centre + fixed, half + EDGE_ROOM)
         return _Spots(fixed[None], np.zeros(1), np.array([passing.any()]))
     reach = 2 * half + label.rim + _FAR_GAPS[-1] + _EDGE_COMFORT
     near = segments[_meet(segments, centre, reach)] - centre
@@ -174,7 +181,7 @@ def _spots_at(gaps: Floats, label: Label, others: Floats, near: Floats) -> _Spot
     is_led, ends = gap > _FURTHEST_UNLED, _nearest(offsets, half)
 
     room = _room(near, offsets[:, None], half)
-    touched = (room < _EDGE_ROOM).sum(axis=1)
+    touched = (room < EDGE_ROOM).sum(axis=1)
     costs = _taste(label, offsets) + gap / 6 + _LEADER * is_led
     costs += np.where(touched, _TOUCHING + np.minimum(touched, 20) * _CROSSING, 0)
     costs += (room < _EDGE_COMFORT).any(axis=1) * 0.8
@@ -231,14 +238,12 @@ class _Board:
         ends, their_ends = _nearest(offsets, half), _nearest(theirs, halves)
         is_led = np.hypot(*ends.T) > self._rims[at] + _FURTHEST_UNLED
         if is_led.any():
-            cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + _EDGE_ROOM)
+            cut = _meet(_from_origin(ends[is_led])[:, None], nodes + theirs, halves + EDGE_ROOM)
             costs[is_led] += _HIDDEN_LEADER * cut.sum(axis=1)
         are_led = np.hypot(*their_ends.T) > self._rims[is_near] + _FURTHEST_UNLED
         if are_led.any():
             leaders = (_from_origin(their_ends) + nodes[:, None])[are_led]
-            costs += _HIDDEN_LEADER * _meet(leaders, offsets[:, None], half + _EDGE_ROOM).sum(
-                axis=1
-            )
+            costs += _HIDDEN_LEADER * _meet(leaders, offsets[:, None], half + EDGE_ROOM).sum(axis=1)
             costs += _LEADER * _crossings(ends, leaders)
         return costs
 

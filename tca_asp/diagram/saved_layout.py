@@ -1,4 +1,7 @@
-"""Layout files: where an author has put the nodes and labels of a diagram."""
+"""Layout files: where an author has put the nodes, labels and bends of a diagram.
+
+The page reads and writes them in `assets/layouts.js`.
+"""
 
 import hashlib
 from typing import Any, NamedTuple
@@ -18,13 +21,15 @@ from tca_asp.names.names import Signed
 from tca_asp.output.text import braced, parts_of, phrase, printable
 
 _LONGEST_KEY, _DIGEST_LENGTH = 200, 16
-_FURTHEST = 1_000_000
+FURTHEST = 1_000_000
 """Pixels. No diagram that is drawn here comes near it."""
 
 
 class SavedNode(NamedTuple):
     point: Floats
     offsets: dict[str, Floats]
+    bends: dict[str, list[Floats]]
+    """On the way up to each concept that a bent edge leads to."""
 
 
 SavedLayout = dict[str, SavedNode]
@@ -55,6 +60,11 @@ def read_layout(path: PathName, lattice: Lattice) -> SavedLayout:
     return layout
 
 
+def saved_path(layout: SavedLayout, lower: str, upper: str) -> Floats:
+    """The polyline of an edge."""
+    return np.array([layout[lower].point, *layout[lower].bends.get(upper, []), layout[upper].point])
+
+
 def _sorted(side: Side) -> str:
     if isinstance(side, Signed):
         return "{" + phrase(Signed(*(tuple(sorted(part)) for part in side))) + "}"
@@ -77,16 +87,20 @@ def _node(entry: dict[str, Any]) -> SavedNode:
         if kind not in KINDS:
             raise TcaError(f"there is no label {quoted(kind)}; there are {', '.join(KINDS)}")
     offsets = {kind: _pair(offset, f'"{kind}"') for kind, offset in labels.items()}
-    return SavedNode(_pair([entry.get("x"), entry.get("y")], '"x" and "y"'), offsets)
+    ways = entry.get("bends", {})
+    if not isinstance(ways, dict) or not all(isinstance(way, list) for way in ways.values()):
+        raise TcaError('"bends" must be like {"{a}": [[40, 90], [40, 70]]}')
+    bends = {upper: [_pair(bend, "a bend") for bend in way] for upper, way in ways.items()}
+    return SavedNode(_pair([entry.get("x"), entry.get("y")], '"x" and "y"'), offsets, bends)
 
 
 def _pair(values: object, what: str) -> Floats:
     if not (
         isinstance(values, list)
         and len(values) == 2
-        and all(type(value) in (int, float) and abs(value) <= _FURTHEST for value in values)
+        and all(type(value) in (int, float) and abs(value) <= FURTHEST for value in values)
     ):
-        raise TcaError(f"{what} must be two numbers between -{_FURTHEST:,} and {_FURTHEST:,}")
+        raise TcaError(f"{what} must be two numbers between -{FURTHEST:,} and {FURTHEST:,}")
     return np.array(values, float).round(1)
 
 
@@ -100,6 +114,8 @@ def _check_fit(layout: SavedLayout, lattice: Lattice) -> None:
     for lower, upper in ((keys[lower], keys[upper]) for lower, upper in lattice.edges.tolist()):
         if layout[lower].point[1] <= layout[upper].point[1]:
             raise TcaError(f'{quoted(lower)} must be below {quoted(upper)}, with a greater "y"')
+        if (np.diff(saved_path(layout, lower, upper)[:, 1]) > 0).any():
+            raise TcaError(f"the bends from {quoted(lower)} to {quoted(upper)} must rise")
     standing: dict[tuple[float, ...], str] = {}
     for key in keys:
         if (first := standing.setdefault(tuple(layout[key].point), key)) != key:

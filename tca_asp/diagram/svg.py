@@ -31,6 +31,7 @@ _LETTERS: dict[str, dict[str, object]] = {
     "tag": {"font_weight": "bold"},
 }
 _ANCHORS = {"left": ("start", -1), "center": ("middle", 0), "right": ("end", 1)}
+_HIDDEN: dict[str, object] = {"display": "none"}
 _TOOLTIP_LENGTH = 400
 # Few fonts have the superscript signs or ∅, and a renderer then changes font for the whole line.
 _RAISED = {
@@ -42,7 +43,8 @@ _EMPTY_SET = "Ø"
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Noto Sans CJK SC', sans-serif"
 
 
-def diagram_svg(figure: Figure, deadline: Deadline) -> str:
+def diagram_svg(figure: Figure, deadline: Deadline, movable: bool = False) -> str:
+    """If it is `movable`, labels also have, hidden, the leaders and backings that they may need."""
     scene, edges = figure.scene, []
     plain = scene.look.black_and_white
     for (lower, upper), path in zip(scene.lattice.edges.tolist(), figure.paths):
@@ -53,7 +55,7 @@ def diagram_svg(figure: Figure, deadline: Deadline) -> str:
     for at, concept in enumerate(scene.lattice):
         deadline.check()
         described = printable(" ".join(map(_tooltip, concept)))
-        content = "\n".join([_tag("title", escape(described)), *_node(figure, at)])
+        content = "\n".join([_tag("title", escape(described)), *_node(figure, at, movable)])
         parts.append(_tag("g", content, class_="node", data_node=at))
     fill = INK if plain else MUTED
     for role, x, y in figure.marks:
@@ -73,31 +75,33 @@ def _tooltip(side: Side) -> str:
     return text if len(text) <= _TOOLTIP_LENGTH else f"{text[:_TOOLTIP_LENGTH]}…"
 
 
-def _node(figure: Figure, at: int) -> Iterator[str]:
+def _node(figure: Figure, at: int, movable: bool) -> Iterator[str]:
     node, (x, y) = figure.scene.nodes[at], figure.points[at]
     plain = figure.scene.look.black_and_white
     has_formulas = figure.scene.look.notation is not Notation.PLAIN
     for placed in figure.labels[at]:
-        if (end := placed.leader) is not None:
-            ends = {"x1": x, "y1": y, "x2": x + end[0], "y2": y + end[1]}
+        if (end := placed.leader) is not None or movable:
+            ends = (
+                _HIDDEN if end is None else {"x1": x, "y1": y, "x2": x + end[0], "y2": y + end[1]}
+            )
             dotted = {"stroke": INK, "stroke_dasharray": "1.5 2"}
             yield _tag("line", class_="leader", data_label=placed.label.kind, **ends, **dotted)
-        for element in _label(placed, x, y, plain):
+        for element in _label(placed, x, y, plain, movable):
             yield element.replace("∅", _EMPTY_SET) if has_formulas else element
     yield from _dot(x, y, node.role, tagged=bool(node.tag) and not plain)
 
 
-def _label(placed: Placed, x: float, y: float, plain: bool) -> Iterator[str]:
+def _label(placed: Placed, x: float, y: float, plain: bool, movable: bool) -> Iterator[str]:
     label, (dx, dy) = placed.label, placed.offset
     anchor, side = _ANCHORS[placed.align]
     x, top = x + dx + side * label.half[0], y + dy - label.half[1]
     fill = MUTED if label.kind in ("objects", "caption") and not plain else INK
     style = {"fill": fill, "text_anchor": anchor, **_LETTERS[label.kind]}
     for line in label.lines:
-        if placed.backed:  # An edge through a minus sign would make a plus of it.
+        if placed.backed or movable:  # An edge through a minus sign would make a plus of it.
             width = line_width(line)
             box = {"x": x - width * (1 + side) / 2, "y": top, "width": width, "height": LINE}
-            paper = {"fill": PAPER, "opacity": 0.9, "rx": 4}
+            paper = {"fill": PAPER, "opacity": 0.9, "rx": 4} | ({} if placed.backed else _HIDDEN)
             yield _tag("rect", class_="paper", data_label=label.kind, **box, **paper)
         place = {"x": x, "y": top + _BASELINE, "data_dx": dx, "data_dy": dy}
         yield _tag("text", _words(line, plain), class_=label.kind, **place, **style)

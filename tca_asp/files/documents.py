@@ -6,7 +6,7 @@ from typing import Any
 from tca_asp.base.errors import TcaError, quoted
 from tca_asp.files.source import Source
 
-_LATER_VERSIONS = {"tca-rules": 3, "tca-table": 3}
+_LATER_VERSIONS = {"tca-layout": 2, "tca-rules": 3, "tca-table": 3}
 
 
 def envelope(format: str) -> dict[str, Any]:

@@ -185,11 +185,12 @@ def test_what_is_saved_is_the_arranged_picture(visit, tmp_path):
 
     svg = saved(page, "svg", tmp_path).read_text("utf-8")
     assert (~np.isclose(drawn(svg), drawn(original))).any(axis=1).sum() == 2
-    classes = [sorted(re.findall(r'class="([^"]*)"', text)) for text in (svg, original)]
-    assert classes[0] == classes[1] and "data-path" not in svg
     layout = saved(page, "layout", tmp_path)
+    again = tca.draw(MIXED, layout=layout).text()
+    classes = [sorted(re.findall(r'class="(?!legend)([^"]*)"', text)) for text in (svg, again)]
+    assert classes[0] == classes[1] and "data-path" not in svg
     assert layout.name == "mixed.layout.json"
-    assert np.allclose(drawn(tca.draw(MIXED, layout=layout).text()), drawn(svg), atol=0.11)
+    assert np.allclose(drawn(again), drawn(svg), atol=0.11)
 
     nodes, tikz = json.loads(layout.read_text("utf-8"))["nodes"], saved(page, "tikz", tmp_path)
     assert "(n10) at ({x:.1f},{y:.1f})".format(**nodes[10]) in tikz.read_text("utf-8")

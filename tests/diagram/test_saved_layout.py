@@ -88,6 +88,9 @@ def test_long_keys_stay_short_and_apart():
         (lambda nodes: nodes[1].update(labels=[]), '"labels" must be'),
         (lambda nodes: nodes[1].update(labels={"objects": [1]}), '"objects" must be'),
         (lambda nodes: nodes[1].update(labels={"object": [1, 1]}), "no label 'object'"),
+        (lambda nodes: nodes[1].update(bends=[[1, 1]]), '"bends" must be'),
+        (lambda nodes: nodes[1].update(bends={"{}": [1, 1]}), "a bend must be two numbers"),
+        (lambda nodes: nodes[1].update(bends={"{}": [[0, 9000]]}), "to '{}' must rise"),
     ],
 )
 def test_a_damaged_layout_gets_one_line(damage, message, saved):

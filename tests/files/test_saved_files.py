@@ -39,6 +39,13 @@ def test_a_layout_keeps_its_nodes_and_its_moved_label():
     assert 'data-dx="-90' in picture.text()
 
 
+def test_a_layout_keeps_its_bends():
+    lattice = tca.build_lattice(tca.read_context("example:mixed"))
+    picture = tca.draw(lattice, layout=SAVED / "layout-v2.json")
+    (x, y), svg = picture.positions[1], picture.text()
+    assert f'points="{x:.1f},{y:.1f} {x:.1f},{y - 20:.1f} {x + 30:.1f},{y - 35:.1f} ' in svg
+
+
 def test_an_exploration_resumes_with_its_answers():
     state = tca.load_exploration(SAVED / "exploration-v1.json")
     assert not state.complete and not state.classical

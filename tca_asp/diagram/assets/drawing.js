@@ -1,5 +1,6 @@
 // Puts the nodes and labels of an SVG diagram where an arrangement says.
-// An arrangement has `{x, y, labels}` for each node, and a label is its offset `[dx, dy]`.
+// An arrangement has `{x, y, labels, bends}` for each node. A label is its offset `[dx, dy]`, and
+// `bends` has the points `[x, y]` of each bent edge that leads up, under the node that it leads to.
 const LABELS = ["attributes", "objects", "caption", "tag"];
 const rounded = (value) => Math.round(value * 10) / 10;
 const labelOf = (shape) => shape.dataset.label ?? LABELS.find((name) => shape.classList.contains(name));
@@ -23,6 +24,11 @@ function setAttributes(shape, values) {
   Object.entries(values).forEach(([name, value]) => shape.setAttribute(name, value));
 }
 
+function display(shape, isShown) {
+  if (isShown) shape.removeAttribute("display");
+  else shape.setAttribute("display", "none");
+}
+
 function addShape(group, tag, className, values) {
   const shape = group.appendChild(document.createElementNS(svg.namespaceURI, tag));
   setAttributes(shape, { class: className, ...values });
@@ -35,19 +41,28 @@ function placeOf(group) {
   return { x, y, labels: Object.fromEntries(texts.map(([name, { dataset }]) => [name, [Number(dataset.dx), Number(dataset.dy)]])) };
 }
 
+function edgePath(arrangement, [lower, upper]) {
+  const [start, end] = [lower, upper].map((node) => [arrangement[node].x, arrangement[node].y]);
+  return [start, ...(arrangement[lower].bends[upper] ?? []), end];
+}
+
 // Its SVG must be in the document, where text can be measured.
 class Drawing {
   constructor(root) {
     this.root = root;
     this.groups = [...root.querySelectorAll(".node")];
     this.edges = [...root.querySelectorAll(".edge")];
-    this.routes = this.edges.map((edge) => edge.getAttribute("points"));
-    this.original = this.shown = this.groups.map(placeOf);
+    this.original = this.shown = this.settled = this.groups.map((group) => ({ ...placeOf(group), bends: {} }));
+    covers.forEach(([lower, upper], at) => {
+      const bends = this.edges[at].getAttribute("points").split(" ").slice(1, -1);
+      if (bends.length) this.original[lower].bends[upper] = bends.map((bend) => bend.split(",").map(Number));
+    });
     this.shapes = this.groups.map((group) =>
       [...group.querySelectorAll("circle, text, rect")].map((shape) => ({ shape, label: labelOf(shape), shift: shifter(shape) })));
     this.paper = root.querySelector(":scope > rect.paper");
-    this.legend = [...root.querySelectorAll(":scope > text, :scope > circle")].map(shifter);
     this.originalBottom = this.bottom();
+    this.legendShift = 0;
+    this.legend = [...root.querySelectorAll(":scope > text, :scope > circle")].map(shifter);
   }
 
   // An arrangement is never changed in place, so an entry that is the same object has not moved.
@@ -55,29 +70,30 @@ class Drawing {
     const changed = (node) => arrangement[node] !== this.shown[node];
     nodes.filter(changed).forEach((node) => this.placeNode(node, arrangement[node]));
     covers.forEach((ends, at) => {
-      if (!ends.some(changed)) return;
-      const straight = ends.map((node) => `${arrangement[node].x},${arrangement[node].y}`).join(" ");
-      this.edges[at].setAttribute("points", ends.some((node) => this.hasMoved(node, arrangement)) ? straight : this.routes[at]);
+      if (ends.some(changed)) this.edges[at].setAttribute("points", edgePath(arrangement, ends).join(" "));
     });
     this.shown = arrangement;
   }
 
-  hasMoved(node, arrangement) {
-    return arrangement[node].x !== this.original[node].x || arrangement[node].y !== this.original[node].y;
-  }
-
-  placeNode(node, { x, y, labels }) {
-    const first = this.original[node];
+  placeNode(node, place) {
+    const [first, { x, y }] = [this.original[node], place];
     for (const { shape, label, shift } of this.shapes[node]) {
-      const [dx, dy] = labels[label] ?? [0, 0];
-      const [firstDx, firstDy] = first.labels[label] ?? [0, 0];
-      shift(x - first.x + dx - firstDx, y - first.y + dy - firstDy);
-      if (label && shape.matches("text")) Object.assign(shape.dataset, { dx, dy });
+      if (!label) {
+        shift(x - first.x, y - first.y);
+        continue;
+      }
+      const [now, before] = [place, first].map((each) => labelAt(node, label, each));
+      const [dx, dy] = now.offset;
+      const isText = shape.matches("text");
+      const spare = now.half[0] - (isText ? 0 : shape.getAttribute("width") / 2);
+      const flush = (flushSide(now) - flushSide(before)) * spare;
+      shift(x - first.x + dx - before.offset[0] + flush, y - first.y + dy - before.offset[1]);
+      if (isText) setAttributes(shape, { "data-dx": dx, "data-dy": dy, "text-anchor": ["start", "middle", "end"][flushSide(now) + 1] });
     }
     for (const leader of this.groups[node].querySelectorAll(".leader")) {
-      const box = boxAround([...this.groups[node].querySelectorAll(`text.${leader.dataset.label}`)]);
-      const [x2, y2] = [clamp(x, box.x, box.x + box.width), clamp(y, box.y, box.y + box.height)].map(rounded);
-      setAttributes(leader, { x1: x, y1: y, x2, y2 });
+      const end = leaderEnd(labelAt(node, leader.dataset.label, place));
+      display(leader, end);
+      if (end) setAttributes(leader, { x1: x, y1: y, x2: rounded(x + end[0]), y2: rounded(y + end[1]) });
     }
   }
 
@@ -86,10 +102,21 @@ class Drawing {
     return box.y + box.height;
   }
 
-  // Keeps the legend under the diagram.
-  placeLegend() {
+  // What waits for the end of a move: paper behind labels that lie on edges, and the legend's place.
+  settle() {
+    if (this.settled === this.shown) return;
+    this.settled = this.shown;
+    const segments = covers.flatMap((ends) => edgePath(this.shown, ends).flatMap((point, at, path) => (at ? [[...path[at - 1], ...point]] : [])));
+    this.shown.forEach((place, node) => Object.keys(place.labels).forEach((name) => {
+      const isBacked = needsBacking(labelAt(node, name, place), place, segments);
+      this.backings(node, name).forEach((backing) => display(backing, isBacked));
+    }));
     this.legendShift = Math.round(this.bottom() - this.originalBottom);
     this.legend.forEach((shift) => shift(0, this.legendShift));
+  }
+
+  backings(node, name) {
+    return this.groups[node].querySelectorAll(`rect[data-label="${name}"]`);
   }
 
   bounds() {

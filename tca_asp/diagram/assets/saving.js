@@ -8,8 +8,9 @@ const TEX_WIDENING = 1.05; // TeX's letters may be wider than the browser's.
 function picture() {
   const root = document.body.appendChild(pristine.cloneNode(true));
   const copy = new Drawing(root);
-  copy.show(drawing.shown.map((place, node) => (place === drawing.original[node] ? copy.original[node] : place)));
-  copy.placeLegend();
+  if (drawing.shown !== drawing.original) copy.show(drawing.shown);
+  copy.settle();
+  root.querySelectorAll("[display=none]").forEach((unneeded) => unneeded.remove());
   const box = copy.bounds();
   root.remove();
   const [x, y] = [box.x, box.y].map((start) => Math.floor(start - MARGIN));
@@ -33,29 +34,38 @@ async function png() {
   return Uint8Array.from(atob(canvas.toDataURL().split(",")[1]), (letter) => letter.charCodeAt(0));
 }
 
-// The text that tikz.py wrote, with the numbers of this arrangement.
+const tikzPair = (...values) => values.map((value) => value.toFixed(1)).join(",");
+
+function tikzLabel(node, name, text) {
+  const [label, backings] = [labelAt(node, name, drawing.shown[node]), drawing.backings(node, name)];
+  const style = [name];
+  if (backings.length > 1) style.push(`align=${["left", "center", "right"][flushSide(label) + 1]}`);
+  if (!backings[0].hasAttribute("display")) style.push("backed");
+  const leader = leaderEnd(label) ? `\n\\draw[leader] (n${node}) -- (n${node}-${name});` : "";
+  return `\\node[${style.join(", ")}] (n${node}-${name}) at ([shift={(${tikzPair(...label.offset)})}]n${node}.center) ${text}${leader}`;
+}
+
+function tikzEdge(lower, upper) {
+  const bends = (drawing.shown[lower].bends[upper] ?? []).map((bend) => `(${tikzPair(...bend)})`);
+  return [`(n${lower})`, ...bends, `(n${upper})`].join(" -- ");
+}
+
+// The text that tikz.py wrote, for this arrangement.
 function tikz() {
   if (drawing.shown === drawing.original) return data.tikz;
-  const pair = (...values) => values.map((value) => value.toFixed(1)).join(",");
-  const isStraight = (...ends) => ends.some((node) => drawing.hasMoved(node, drawing.shown));
   const unit = Number(data.tikz.match(/\[x=([\d.]+)pt/)[1]);
   const points = (pixels) => Math.ceil((pixels * TEX_WIDENING + 2 * MARGIN) * unit);
   const { width, height } = picture();
   return data.tikz
     .replace(/^(\\node\[[^\]]*\] \(n(\d+)\) at \()[^)]*/gm,
-      (_, start, node) => start + pair(drawing.shown[node].x, drawing.shown[node].y))
-    .replace(/^(\\node\[[^\]]*\] \(n(\d+)-(\w+)\) at \(\[shift=\{\()[^)]*/gm,
-      (_, start, node, label) => start + pair(...drawing.shown[node].labels[label]))
-    .replace(/^(\\draw\[[^\]]*\] \(n(\d+)\)) -- .* -- \(n(\d+)\);$/gm,
-      (bent, start, lower, upper) => (isStraight(lower, upper) ? `${start} -- (n${upper});` : bent))
+      (_, start, node) => start + tikzPair(drawing.shown[node].x, drawing.shown[node].y))
+    .replace(/^\\node\[[^\]]*\] \(n(\d+)-(\w+)\) at \S+ (.*)(?:\n\\draw\[leader\].*)?/gm,
+      (_, node, name, text) => tikzLabel(node, name, text))
+    .replace(/^(\\draw\[[^\]]*\] )\(n(\d+)\) .* \(n(\d+)\);$/gm,
+      (_, start, lower, upper) => `${start}${tikzEdge(lower, upper)};`)
     .replace(/^(\\node\[[^\]]*\] at \()([^,]*),([^)]*)/gm,
-      (_, start, x, y) => start + pair(Number(x), Number(y) + drawing.legendShift))
+      (_, start, x, y) => start + tikzPair(Number(x), Number(y) + drawing.legendShift))
     .replace(/paperwidth=\d+pt,paperheight=\d+pt/, `paperwidth=${points(width)}pt,paperheight=${points(height)}pt`);
-}
-
-function layout() {
-  const entries = drawing.shown.map((place, node) => JSON.stringify({ concept: data.keys[node], ...place }));
-  return `{"format": "tca-layout", "version": 1, "nodes": [\n${entries.join(",\n")}\n]}\n`;
 }
 
 function download(suffix, type, content) {
@@ -66,7 +76,7 @@ function download(suffix, type, content) {
 byId("save-svg").onclick = () => download(".svg", "image/svg+xml", markupOf(picture().root));
 byId("save-png").onclick = async () => download(".png", "image/png", await png());
 byId("save-tikz").onclick = () => download(".tex", "application/x-tex", tikz());
-byId("save-layout").onclick = () => download(".layout.json", "application/json", layout());
+byId("save-layout").onclick = () => download(".layout.json", "application/json", layoutText(drawing.shown, data.keys));
 byId("print").onclick = () => window.print();
 
 // In a shadow tree the page's colours do not reach the picture.

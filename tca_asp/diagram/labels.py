@@ -151,7 +151,7 @@ _SHARES, _DIRECTIONS = _around()
 def _spots(label: Label, points: Floats, segments: Floats, fixed: Floats | None) -> _Spots:
     half, centre = label.half, points[label.node]
     if fixed is not None:
-        passing = _meet(segments, centre + fixed, half + EDGE_ROOM)
+        passing = _room(segments, centre + fixed, half) < EDGE_ROOM
         return _Spots(fixed[None], np.zeros(1), np.array([passing.any()]))
     reach = 2 * half + label.rim + _FAR_GAPS[-1] + _EDGE_COMFORT
     near = segments[_meet(segments, centre, reach)] - centre

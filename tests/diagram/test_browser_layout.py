@@ -173,7 +173,7 @@ def test_the_page_its_pictures_and_its_layout_give_one_figure(visit, tmp_path, l
     for shift in [(-120, -30), (260, 90)]:
         drag(page.mouse, centre(page, 1, "text.attributes"), shift)
         drag(page.mouse, centre(page, 4), (25, 5))
-        assert leader.is_visible()
+        assert leader.get_attribute("display") is None
         picture = tca.draw(lattice, layout=saved(page, "layout", tmp_path))
         svg, tikz = (saved(page, what, tmp_path).read_text("utf-8") for what in ("svg", "tikz"))
         assert same(shown(page), picture.text()) and same(svg, picture.text())
@@ -183,7 +183,7 @@ def test_the_page_its_pictures_and_its_layout_give_one_figure(visit, tmp_path, l
     page = visit(picture.text("html"))
     start = centre(page, 1, "text.attributes")
     drag(page.mouse, start, centre(page, 1) - start - (0, 20))
-    assert not leader.is_visible()
+    assert leader.get_attribute("display") == "none"
     assert "(n1) -- (n1-attributes)" not in saved(page, "tikz", tmp_path).read_text("utf-8")
 
 

@@ -13,13 +13,13 @@ function leaderEnd({ offset, half, reach }) {
 const flushSide = ({ offset: [dx], half: [wide] }) => (Math.abs(dx) < wide - 1 ? 0 : -Math.sign(dx));
 
 // Whether one of the segments passes behind the label of the node at this place.
-function needsBacking({ offset, half }, place, segments) {
-  const [wide, tall] = half.map((size) => size + data.edgeRoom);
+function needsBacking({ offset, half: [wide, tall] }, place, segments) {
+  const room = data.edgeRoom;
   return segments.some(([x1, y1, x2, y2]) => {
     const dx = (x2 - x1) / 2, dy = (y2 - y1) / 2;
     const x = place.x + offset[0] - (x1 + dx), y = place.y + offset[1] - (y1 + dy);
-    return Math.abs(x) < wide + Math.abs(dx) && Math.abs(y) < tall + Math.abs(dy)
-      && Math.abs(x * dy - y * dx) < wide * Math.abs(dy) + tall * Math.abs(dx);
+    return Math.abs(x) < wide + Math.abs(dx) + room && Math.abs(y) < tall + Math.abs(dy) + room
+      && Math.abs(x * dy - y * dx) < wide * Math.abs(dy) + tall * Math.abs(dx) + room * Math.hypot(dx, dy);
   });
 }
 

@@ -27,8 +27,9 @@ _ALWAYS_ENDS = re.compile(r"[,，→]|->|\Z")
 _MAY_END = re.compile(r"[,，→∧、⇒]|->|(?<!\S)=>(?!\S)|\Z")
 _DOUBLE_QUOTED = r'"(?P<double>(?:[^"\\]|\\.|"")*)"'
 _QUOTED = re.compile(
-    rf"""\s*(?P<negation>{NEGATION}|非\s*)?(?:{_DOUBLE_QUOTED}|'(?P<single>[^']*)')
-        (?P<sign>[⁺⁻])?\s*(?P<end>[,，→∧、⇒]|->|=>|\Z)""",
+    rf"""\s*(?P<negation>{NEGATION}|非\s*)?(?P<opening>)
+        (?:{_DOUBLE_QUOTED}|'(?P<single>[^']*)'|“(?P<curly>.*?)”)
+        (?P<sign>[-+⁺⁻])?\s*(?P<end>[,，→∧、⇒]|->|=>|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 _SET = r'∅|\{(?:"(?:[^"\\]|\\.)*"|[^{}"])*\}|[^\W_]+'
@@ -126,9 +127,10 @@ class _Reader:
         for word, end in reversed(candidates):
             if self._names.has_handle(word) and written(word) == word:
                 return [(self._names.find(word), False)], end[0], end.end()
-        if item := _QUOTED.match(text, start):
-            name = item["single"] or re.sub(r'\\([\\"])|"(")', r"\1\2", item["double"] or "")
-            negated = bool(item["negation"]) != (item["sign"] == "⁻")
+        if (item := _QUOTED.match(text, start)) and not self._opens_name(item):
+            double = re.sub(r'\\([\\"])|"(")', r"\1\2", item["double"] or "")
+            name = item["single"] or item["curly"] or double
+            negated = bool(item["negation"]) != (item["sign"] in ("⁻", "-"))
             meant = None if negated else self._condition(name)
             return [self._named(name, negated)] if meant is None else meant, item["end"], item.end()
         for word, end in reversed(candidates[1:]):
@@ -137,6 +139,13 @@ class _Reader:
         word, end = candidates[0]
         meant = [] if word in ("", "∅") else self._condition(word)
         return [self.literal(word)] if meant is None else meant, end[0], end.end()
+
+    def _opens_name(self, item: re.Match[str]) -> bool:
+        """Whether a curly quote is a name's own first character, which we print as it is."""
+        rest = item.string[item.start("opening") :]
+        return rest[0] == "“" and any(
+            n[:1] == "“" and rest.startswith(n) for n in self._names.names
+        )
 
     def _condition(self, text: str) -> list[Literal] | None:
         """What a rule's condition comes to, where it is not itself an attribute."""
@@ -164,6 +173,8 @@ class _Reader:
                 return self._named(text[:-1], text.endswith("⁻"))
             if text.startswith("非") and not names.knows(text):
                 return self._named(text[1:].lstrip(), True)
+            if text.endswith(("+", "-")) and names.knows(text[:-1]) and not names.knows(text):
+                return self._named(text[:-1], text.endswith("-"))
         return self._named(text, False)
 
     def _named(self, name: str, negated: bool) -> Literal:

@@ -6,12 +6,12 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Words, pack, to_int
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.data.kinds import Kind
+from tca_asp.diagram.conditions import conditions_of
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.scene import is_stock
 from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.names.names import handles
-from tca_asp.names.statements import EVERYTHING
 from tca_asp.output import pages
 from tca_asp.output.concept_views import title
 
@@ -24,7 +24,7 @@ def diagram_html(figure: Figure, deadline: Deadline) -> str:
         "keys": figure.keys,
         "tikz": diagram_tikz(figure, deadline),
         "stem": PurePath(source or "").stem or "lattice",
-        "everything": EVERYTHING,
+        "conditions": list(conditions_of(lattice.context)),
     }
     return pages.page(
         "diagram/assets/explorer.html",

@@ -1,8 +1,8 @@
 // The selected node: its marks, the sentences that explain it, and links to its neighbours.
 const NAMES_IN_A_LINK = 4;
 const ROLES = {
-  comprehensive: "It is grey because it is comprehensive: its intent has both conditions and decisions.",
-  central: "It is black because it is central: every object with its conditions has its decisions.",
+  comprehensive: "It is shaded because it is comprehensive: its intent has both conditions and decisions.",
+  central: "It is solid because it is central: every object with its conditions has its decisions.",
   rule: "It has a ring because it is a central concept that gave a rule: every object with its conditions has its decisions.",
 };
 let selected = null;

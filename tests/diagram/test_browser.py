@@ -288,16 +288,15 @@ def test_an_implication_is_completed_restated_and_in_sight(visit):
 def random_implication(chance, names):
     def literal():
         name = chance.choice(names)
-        spelling = chance.choice([written(name)] * 4 + [name, f"'{name}'"])
-        forms = ["{}"] * 8 + ["not {}", "NOT {}", "¬{}", "非{}", "{}⁺", "{}⁻"]
+        spelling = chance.choice([written(name)] * 4 + [name, f"'{name}'", f"“{name}”"])
+        forms = ["{}"] * 8 + ["not {}", "NOT {}", "¬{}", "非{}", "{}⁺", "{}⁻", "{}+", "{}-"]
         return chance.choice(forms).format(spelling)
 
     def side():
         separator = chance.choice([", ", ",", " ∧ ", "、", "，"])
         return separator.join(literal() for _ in range(chance.choice([0, 1, 1, 1, 2])))
 
-    forms = ["{} -> {}", "{}→{}", "{} ⇒ {}", "{} => {}", "{{{}}} → {{{}}}", "{} -> everything"]
-    forms += ["3. {} -> {} (support 2)", "({{{}}}, ∅) → (∅, {{{}}})"]
+    forms = ["{} -> {}", "{}->{}", "{}→{}", "{} ⇒ {}", "{} => {}"]
     return chance.choice(forms).format(side(), side())
 
 
@@ -318,7 +317,7 @@ TYPE_EACH = """texts => texts.map((text) => {
 @pytest.mark.parametrize("kind", ["classical", "oe", "ae"])
 def test_implications_agree_with_python(visit, kind):
     pool, outcomes = (
-        [*AWKWARD, "x", "p∧q", "非常", "m⁺", '"lead', "{z}", "u => v", "e\u0301"],
+        [*AWKWARD, "x", "p∧q", "非常", "m⁺", '"lead', "{z}", "u => v", "e\u0301", "x+", "“x”"],
         set(),
     )
     for seed in range(4):
@@ -338,8 +337,6 @@ def test_implications_agree_with_python(visit, kind):
             except tca.TcaError:
                 scene = None
                 assert not any(shown["tags"]) and not any(shown["paths"]), text
-                if kind == "classical" and "everything" in text:
-                    continue  # On the context, that would include the negations.
             try:
                 on = context if scene is None else lattice
                 verdict = tca.check_implication(on, text, objects=kind == "ae")

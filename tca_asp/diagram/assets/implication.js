@@ -5,8 +5,7 @@ const [tested, witnesses] = ofObjects ? [objects, attributes] : [attributes, obj
 const field = byId("implication");
 
 function verdictOn(text) {
-  const everything = range(tested.names.length * (ofObjects || data.kind === "oe" ? 2 : 1));
-  const [premise, conclusion] = new Reader(tested).implication(text, everything);
+  const [premise, conclusion] = new Reader(tested).implication(text);
   const valueOf = (witness, item) => (ofObjects ? cell(tested.position(item), witness) : cell(witness, tested.position(item)));
   const meets = (witness, item) => valueOf(witness, item) === (tested.part(item) === 0);
   const satisfying = range(witnesses.names.length).filter((witness) => premise.every((item) => meets(witness, item)));
@@ -62,6 +61,7 @@ function verdictInWords({ premise, conclusion, satisfying, failing, undecided })
   const lines = [paragraph(outcome, side(premise), " → ", side(conclusion))];
   const meeting = `${counted(satisfying.length, witnesses.noun)} ${satisfying.length === 1 ? "meets" : "meet"} the premise`;
   if (failing.length) lines.push(paragraph(`${meeting}. The conclusion fails for `, listed(witnesses, failing), "."));
+  else if (!conclusion.length) lines.push(paragraph("The conclusion is empty, so this holds in any data."));
   else if (satisfying.length) lines.push(paragraph(`${meeting}, and also the conclusion.`));
   else lines.push(paragraph(`No ${witnesses.noun} meets the premise, so there is no counterexample.`));
   if (undecided.length) lines.push(paragraph("Only unknown cells make it fail for ", listed(witnesses, undecided), "."));
@@ -89,7 +89,7 @@ function testImplication() {
     byId("verdict").append(...verdictInWords(verdict), note(obstacle ? `Nothing is marked: ${obstacle}.` : marksInWords(verdict)));
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    byId("verdict").append(note(error.message));
+    byId("verdict").append(note(error.message), ...corrections(field, [error]));
   }
 }
 
@@ -97,7 +97,7 @@ function testImplication() {
 function suggest() {
   const caret = field.selectionStart;
   const before = field.value.slice(0, caret);
-  const pieces = [...before.matchAll(/(?<![\p{L}\p{N}])(?:"(?:[^"\\]|\\.)*"?|'[^']*'?)|(?<separator>[,，∧、→⇒]|[-=]>)/gu)];
+  const pieces = [...before.matchAll(/(?<![\p{L}\p{N}])(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|“[^”]*”?)|(?<separator>[,，∧、→⇒]|[-=]>)/gu)];
   const last = pieces.findLast(({ groups }) => groups.separator);
   const start = last ? last.index + last[0].length : 0;
   const word = before.slice(start).trimStart();
@@ -105,7 +105,7 @@ function suggest() {
   function complete(item) {
     const name = tested.names[tested.position(item)];
     // `not sure` would be ambiguous if it were also a name.
-    const text = tested.part(item) && tested.positions.has(typed(item)) ? `not "${name}"` : typed(item);
+    const text = tested.part(item) && tested.positions.has(typed(item)) ? `not ${inQuotes(name)}` : typed(item);
     field.setRangeText((start ? " " : "") + text, start, caret, "end");
     field.focus({ preventScroll: true });
     field.dispatchEvent(new Event("input"));

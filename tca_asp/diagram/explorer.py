@@ -7,6 +7,7 @@ from tca_asp.base.deadline import Deadline
 from tca_asp.bits.sets import Words, pack, to_int
 from tca_asp.concepts.lattice import Lattice
 from tca_asp.data.kinds import Kind
+from tca_asp.diagram.conditions import conditions_of
 from tca_asp.diagram.figure import Figure
 from tca_asp.diagram.labels import EDGE_ROOM, Label
 from tca_asp.diagram.saved_layout import FURTHEST
@@ -15,7 +16,6 @@ from tca_asp.diagram.svg import diagram_svg
 from tca_asp.diagram.tikz import diagram_tikz
 from tca_asp.files.documents import envelope
 from tca_asp.names.names import handles
-from tca_asp.names.statements import EVERYTHING
 from tca_asp.output import pages
 from tca_asp.output.concept_views import title
 
@@ -34,7 +34,7 @@ def diagram_html(figure: Figure, deadline: Deadline) -> str:
         "fingerprint": hashlib.sha256(ascii((source, figure.keys, svg)).encode()).hexdigest(),
         "tikz": diagram_tikz(figure, deadline),
         "stem": PurePath(source or "").stem or "lattice",
-        "everything": EVERYTHING,
+        "conditions": list(conditions_of(lattice.context)),
     }
     return pages.page(
         "diagram/assets/explorer.html",

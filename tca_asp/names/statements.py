@@ -173,7 +173,9 @@ class _Reader:
                 return self._named(text[:-1], text.endswith("⁻"))
             if text.startswith("非") and not names.knows(text):
                 return self._named(text[1:].lstrip(), True)
-            if text.endswith(("+", "-")) and names.knows(text[:-1]) and not names.knows(text):
+            # After a value a plain sign may belong to it, as in `grade=A-`.
+            is_signed = text.endswith(("+", "-")) and "=" not in text
+            if is_signed and names.knows(text[:-1]) and not names.knows(text):
                 return self._named(text[:-1], text.endswith("-"))
         return self._named(text, False)
 

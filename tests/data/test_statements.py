@@ -102,3 +102,9 @@ def test_the_rules_of_a_table_read_back(source, notation):
 def test_a_plain_list_refuses_negation():
     with pytest.raises(tca.TcaError, match="'not 1': no object can be negated here"):
         MIXED.select("not 1")
+
+
+def test_a_sign_after_a_value_is_no_negation():
+    context = tca.Context([[1, 0], [0, 1]], attributes=["grade=A", "passed"])
+    with pytest.raises(tca.TcaError, match="grade=A-"):
+        tca.check_implication(context, "grade=A- -> passed")

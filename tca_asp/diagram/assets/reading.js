@@ -104,7 +104,7 @@ class Reader {
     if (/[⁺⁻]$/.test(text)) return this.named(text.slice(0, -1), text.endsWith("⁻"));
     if (this.find(text) !== undefined) return this.named(text);
     if (text.startsWith("非")) return this.named(text.slice(1).trimStart(), true);
-    if (/[-+]$/.test(text)) return this.named(text.slice(0, -1), text.endsWith("-"));
+    if (/^[^=]*[-+]$/.test(text)) return this.named(text.slice(0, -1), text.endsWith("-"));
     return this.named(text);
   }
 
